@@ -1,0 +1,49 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import { writeNotices } from './notices.js';
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+
+const entryPoints = Object.entries({
+  cli: 'src/cli/main.ts',
+  index: 'src/index.ts',
+  reachable: 'src/reachable.ts',
+  transform: 'src/transform.ts',
+})
+  .filter(([, file]) => existsSync(file))
+  .map(([out, file]) => ({ in: file, out }));
+
+rmSync('dist', { recursive: true, force: true });
+
+// Light packages are bundled, since loading their many files costs more than a small run.
+// The heavy ones stay dependencies and are imported only when an input needs them.
+const { metafile } = await build({
+  entryPoints,
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  external: Object.keys(manifest.dependencies),
+  metafile: true,
+  logLevel: 'warning',
+});
+
+const assets = [
+  'node_modules/tree-sitter-python/tree-sitter-python.wasm',
+  ...globSync('src/languages/pydantic/**/*.py'),
+];
+for (const file of assets) cpSync(file, `dist/assets/${basename(file)}`);
+
+writeNotices([...Object.keys(metafile.inputs), ...assets], 'dist/THIRD-PARTY-NOTICES.txt');
+if (existsSync('src/index.ts')) {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {
+    stdio: 'inherit',
+  });
+}
