@@ -1,0 +1,48 @@
+export const ANNOTATION = 'x-mcp-header';
+
+/** A JSON Schema object. Nothing is assumed about its keywords: they are users' data. */
+export type Schema = Record<string, unknown>;
+
+/** A JSON pointer from the root of an input schema. The root itself is `''`. */
+export type Pointer = string;
+
+/** The property names that lead to an argument: `['site', 'zone']`. */
+export type Path = readonly string[];
+
+export type HeaderType = 'string' | 'integer' | 'boolean';
+
+/** A header that clients send, and the argument that they copy into it. */
+export interface Header {
+  /** The annotation's value, without the `Mcp-Param-` prefix. */
+  readonly name: string;
+  readonly path: Path;
+  readonly type: HeaderType;
+}
+
+export function isObject(value: unknown): value is Schema {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isHeaderType(type: unknown): type is HeaderType {
+  return type === 'string' || type === 'integer' || type === 'boolean';
+}
+
+/** Reads a key that users chose, such as `constructor`, without seeing the prototype's. */
+export function own(container: unknown, key: string): unknown {
+  return typeof container === 'object' && container !== null && Object.hasOwn(container, key)
+    ? (container as Schema)[key]
+    : undefined;
+}
+
+/** Writes a key that users chose, such as `__proto__`, as an ordinary member. */
+export function setOwn(container: object, key: string, value: unknown): void {
+  if (key !== '__proto__') (container as Schema)[key] = value;
+  else {
+    Object.defineProperty(container, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
+  }
+}

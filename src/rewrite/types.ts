@@ -1,0 +1,111 @@
+import type { Header, Path, Pointer, Schema } from '../analyze/schema.js';
+
+/** `exact` changes no verdict on any arguments; `unsafe` is applied only on request. */
+export type Level = 'exact' | 'default' | 'unsafe';
+
+export interface FixOptions {
+  /** Apply exact steps only. */
+  readonly exact?: boolean;
+  /** Also apply the steps that can change what a caller may send, or expose a secret. */
+  readonly unsafe?: boolean;
+  /** For a header that several arguments claim, the one that keeps it: `{ Zone: 'to.zone' }`. */
+  readonly keep?: Readonly<Record<string, string>>;
+  /** Give up the headers that cannot be fixed, to get the tool back. */
+  readonly stripUnfixable?: boolean;
+}
+
+/** What is known about the code behind a schema. Both are false for a JSON file. */
+export interface Host {
+  /**
+   * The schema is generated from zod or Pydantic source, so a required nullable leaf can be given a
+   * null default, and a nullable parent keeps its null.
+   */
+  readonly generated: boolean;
+  /** The server validates calls against the advertised schema, so narrowing it rejects calls. */
+  readonly validates: boolean;
+}
+
+export type StepKind =
+  /** Replace the `$ref` at `path` with what it points at. */
+  | 'inline'
+  /** Replace a composition that has one member with that member. */
+  | 'unwrap'
+  /** Leave the composition at `path`, and declare what leads to the annotation beside it. */
+  | 'restate'
+  /** State the one permitted type that the leaf's other keywords imply. */
+  | 'declare-type'
+  /** Spell a parent's type array as `anyOf`. */
+  | 'split-types'
+  /** Stop advertising null at `path`. */
+  | 'collapse-null'
+  /** Take `path` out of `required`. */
+  | 'make-optional'
+  /** Give the required leaf at `path` a null default. Only for a generated schema. */
+  | 'default-null'
+  /** Narrow the leaf's bounds to the safe integers. */
+  | 'clamp'
+  /** Changes nothing by itself: records that the fix starts sending a credential. */
+  | 'send-credential'
+  /** The annotation at `pointer` has moved to its direct use, and the remaining copy loses it. */
+  | 'remove-shared'
+  /** The annotation at `pointer` is in a definition that nothing uses. */
+  | 'remove-unused'
+  /** The annotation at `pointer` lost to another path under `keep`. */
+  | 'remove-unkept'
+  /** The annotation at `pointer` is given up under `stripUnfixable`. */
+  | 'strip'
+  /** Delete the definition at `pointer`, which the other steps left without a use. */
+  | 'remove-definition'
+  /** Point the reference at `pointer` to where its old meaning now lives. */
+  | 'redirect-reference';
+
+export interface Step {
+  readonly kind: StepKind;
+  readonly level: Level;
+  /** The position in the schema as it was read. */
+  readonly pointer: Pointer;
+  /** The argument that the step is about. Absent where it concerns no annotated path. */
+  readonly path?: Path;
+  /** What the step does: "inline Site at site". */
+  readonly message: string;
+  /** What callers or operators will notice. Every step that is not exact has one. */
+  readonly cost?: string;
+}
+
+export interface Refusal {
+  /** The position in the schema as it was read. */
+  readonly pointer: Pointer;
+  /** Why there is no fix. */
+  readonly reason: string;
+  /** What the user can do, with the flag that would unlock a fix if there is one. */
+  readonly remedy: string;
+}
+
+export interface PlannedHeader extends Header {
+  /** The annotated schemas, as read, whose annotation this header comes from. */
+  readonly sites: readonly Pointer[];
+}
+
+/** Where the parts of a rewritten schema came from, so that moved text can be copied. */
+export interface Origins {
+  /** The position, as read, of the object or array that `container` is an edited copy of. */
+  of(container: object): Pointer | undefined;
+  /** The position, as read, of the member that now stands at `key` in `container`. */
+  ofMember(container: object, key: string): Pointer | undefined;
+}
+
+export interface Fix {
+  readonly kind: 'fix';
+  /** Along each annotated path from the root down, then the removals. */
+  readonly steps: readonly Step[];
+  /** Every header that the tool sends afterwards, those that already worked included. */
+  readonly headers: readonly PlannedHeader[];
+  /** The schema after the steps. It shares the parts that did not change with the one read. */
+  readonly schema: Schema;
+  readonly origins: Origins;
+}
+
+export type Plan =
+  | { readonly kind: 'conforms' }
+  | { readonly kind: 'refused'; readonly refusals: readonly Refusal[] }
+  | Fix;
