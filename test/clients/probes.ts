@@ -1,0 +1,84 @@
+import { execFile, execFileSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { ROOT } from '../support/paths.js';
+import { INTERPRETER } from '../support/python.js';
+import setUpPython from '../support/setup-python.js';
+
+/**
+ * A probe is a small program around one official client. It reads a JSON array of jobs. For each,
+ * it lists the server at `url`, which has one tool, calls the tool if the client kept it, and
+ * prints its `Fate` on a line.
+ */
+export interface Probe {
+  client: string;
+  version: string;
+  command: [string, ...string[]];
+}
+
+export interface Job {
+  url: string;
+  arguments: object;
+}
+
+/** `rejected`: the client failed on the whole list. */
+export type Fate = 'kept' | 'dropped' | 'rejected';
+
+export function buildProbes(): Probe[] {
+  return [typescript(), python(), go(), rust()];
+}
+
+export async function runProbe({ client, command: [file, ...args] }: Probe, jobs: Job[]) {
+  const running = promisify(execFile)(file, args);
+  running.child.stdin!.end(JSON.stringify(jobs));
+  const fates = (await running).stdout.trim().split(/\r?\n/) as Fate[];
+  if (fates.length !== jobs.length) throw new Error(`The ${client} probe skipped jobs.`);
+  return fates;
+}
+
+const here = (path: string) => join(ROOT, 'test/clients', path);
+
+function output(folder: string, file: string, ...args: string[]) {
+  const stdio = ['ignore', 'pipe', 'inherit'] as const;
+  return execFileSync(file, args, {
+    cwd: here(folder),
+    encoding: 'utf8',
+    stdio: [...stdio],
+  }).trim();
+}
+
+function typescript(): Probe {
+  const manifest = join(ROOT, 'node_modules/@modelcontextprotocol/client/package.json');
+  const { version } = JSON.parse(readFileSync(manifest, 'utf8'));
+  return {
+    client: 'TypeScript',
+    version,
+    command: [process.execPath, here('typescript/probe.js')],
+  };
+}
+
+function python(): Probe {
+  setUpPython();
+  const script = 'from importlib.metadata import version; print(version("mcp"))';
+  const version = output('python', INTERPRETER, '-c', script);
+  return { client: 'Python', version, command: [INTERPRETER, here('python/probe.py')] };
+}
+
+function go(): Probe {
+  const run = (...args: string[]) => output('go', 'go', ...args);
+  rmSync(here('go/go.mod'), { force: true });
+  run('mod', 'init', 'probe');
+  run('get', 'github.com/modelcontextprotocol/go-sdk/mcp@latest');
+  run('build', '-buildvcs=false', '-o', 'target/', '.');
+  const version = run('list', '-m', '-f', '{{.Version}}', 'github.com/modelcontextprotocol/go-sdk');
+  return { client: 'Go', version: version.slice(1), command: [here('go/target/probe')] };
+}
+
+function rust(): Probe {
+  const run = (...args: string[]) => output('rust', 'cargo', ...args, '--quiet');
+  run('update');
+  run('build', '--target-dir', 'target');
+  const version = run('pkgid', 'rmcp').split('@').at(-1)!;
+  return { client: 'Rust', version, command: [here('rust/target/debug/probe')] };
+}
