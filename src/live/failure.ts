@@ -13,14 +13,14 @@ import { ServerError, type Server } from './server.js';
 const MAX_QUOTE_LENGTH = 300;
 const LOG_LINES = 15;
 
-const DROPPED = 'the server closed the connection before it answered.';
+export const HUNG_UP = 'the server closed the connection before it answered.';
 
 /** What a port, or a proxy in front of it, does until the server behind it is up. */
 const EARLY_FAULTS = new Map([
   ['ECONNREFUSED', 'the connection was refused. Is the server running, and on this port?'],
-  ['ECONNRESET', DROPPED],
-  ['EPIPE', DROPPED],
-  ['UND_ERR_SOCKET', DROPPED],
+  ['ECONNRESET', HUNG_UP],
+  ['EPIPE', HUNG_UP],
+  ['UND_ERR_SOCKET', HUNG_UP],
 ]);
 const EARLY_STATUSES = new Set([502, 503]);
 
@@ -38,9 +38,10 @@ export function describeFailure(error: unknown, server: Server): string {
     return `HTTP 403 Forbidden. The token lacks a scope: ${quote(error.message, server)}`;
   }
   if (error instanceof ProtocolError) {
+    if (error.message === HUNG_UP) return HUNG_UP;
     return `the server answered with error ${error.code}: ${quote(error.message, server)}`;
   }
-  if (error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed) return DROPPED;
+  if (error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed) return HUNG_UP;
 
   const root = rootCause(error);
   // A parser's message quotes a few characters of the reply, too few for a mask to match.

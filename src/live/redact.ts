@@ -4,8 +4,9 @@ import { mayBeKey, type HttpServer, type Server } from './server.js';
 
 const SECRET_NAME = /key|token|secret|passw|passphrase|credential|auth|cookie/i;
 
-/** `NAME=value`, `--name=value` or `--name value`, with the value quoted or bare. */
-const SETTING = /(?:([\w-]+)=|(--[\w-]+)\s+(?!-))(?=(?:"([^"]*)"|'([^']*)'|([^\s&"']+)))/g;
+/** `NAME=value`, `Name: value` or `--name value`, with the value quoted or bare. */
+const SETTING =
+  /(?:([\w-]+)(?:=|: *(?:Bearer +)?)|(--[\w-]+)\s+(?!-))(?=(?:"([^"]*)"|'([^']*)'|([^\s&;|"']+)))/g;
 
 /** What gives a credential away wherever it comes from: `//user:password@` and `Bearer token`. */
 const EVIDENT = /(?<=\/\/)[^\s/@]+(?=@)|(?<=\bBearer )[\w.~+/=-]{8,}/g;

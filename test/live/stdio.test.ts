@@ -1,0 +1,72 @@
+import { describe, expect, test } from 'vitest';
+import { listTools } from '../../src/live/list.js';
+import { serverFrom } from '../../src/live/server.js';
+import { project } from '../support/project.js';
+import { hasPython, INTERPRETER } from '../support/python.js';
+import { expectGone, fixture, node, pidIn, tool, TOOLS } from './support.js';
+
+const list = (stdio: string, timeout = 100) => listTools(serverFrom({ stdio, timeout })!);
+const saved = (tools: object[]) => project({ tools: JSON.stringify(tools) }).path('tools');
+
+test.each(['sdk1', 'sdk2'])('lists every page of a server built on %s', async (sdk) => {
+  expect(await list(node('serve.js', sdk, saved(TOOLS)))).toEqual(TOOLS);
+});
+
+test.each([
+  ['answer', 100],
+  ['exit', 100],
+  ['ignore', 6],
+])('lists an early server that would %s an unknown request', async (onUnknown, timeout) => {
+  expect(await list(node('early.js', onUnknown, saved(TOOLS)), timeout)).toEqual(TOOLS);
+});
+
+test('takes a page above the 10 MB at which the SDK gives up', async () => {
+  const tools = [tool('large', {}, { description: 'é'.repeat(6_000_000) })];
+  expect(await list(node('early.js', 'answer', saved(tools)))).toEqual(tools);
+});
+
+describe.skipIf(!hasPython)('Python', () => {
+  test('lists a FastMCP server', async () => {
+    const tools: any[] = await list(`"${INTERPRETER}" "${fixture('fastmcp_server.py')}"`);
+    expect(tools.map(({ name }) => name).sort()).toEqual(['ping', 'run_query']);
+    expect(JSON.stringify(tools)).toContain('"x-mcp-header":"Region"');
+  });
+
+  test('shows why the SDK refuses to start', async () => {
+    await expect(list(`"${INTERPRETER}" "${fixture('mcp_server.py')}"`)).rejects.toThrow(
+      /exited with code 1 .*'place_job' has an invalid x-mcp-header/s,
+    );
+  });
+});
+
+describe.skipIf(process.platform === 'win32')('processes', () => {
+  test('one that exits is reported with its last words, less its credentials', async () => {
+    await expect(list('API_KEY=hunter22; echo "bad key $API_KEY" >&2; exit 3')).rejects.toThrow(
+      'stdio: the server exited with code 3 before it listed its tools. ' +
+        'Its standard error ends with:\n  | bad key ***',
+    );
+  });
+
+  test('a missing program is named', async () => {
+    await expect(list('./no-such-server')).rejects.toThrow(/code 127.*no-such-server/s);
+  });
+
+  test('a grandchild that ignores SIGTERM does not outlive a time-out', async () => {
+    const pids = project().path('pids');
+    await expect(list(`${node('stubborn.js', pids)}; true`, 3)).rejects.toThrow(
+      /timed out after 3 s/,
+    );
+    await expectGone(await pidIn(pids));
+  });
+
+  test('a helper in the background does not outlive a listing', async () => {
+    const pids = project().path('pids');
+    const helper = `sleep 600 >/dev/null 2>&1 & echo $! > "${pids}"`;
+    expect(await list(`${helper}; ${node('early.js', 'answer', saved(TOOLS))}`)).toEqual(TOOLS);
+    await expectGone(await pidIn(pids));
+  });
+
+  test('a helper that holds the pipes does not hide a crash', async () => {
+    await expect(list('sleep 600 & exit 4')).rejects.toThrow(/exited with code 4/);
+  });
+});

@@ -1,0 +1,91 @@
+import { spawn } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import type { RequestListener } from 'node:http';
+import { join } from 'node:path';
+import { json, text } from 'node:stream/consumers';
+import { expect, onTestFinished, vi } from 'vitest';
+import { listen } from '../../fixtures/live/http.js';
+import { BIN, ROOT } from '../support/paths.js';
+
+export const fixture = (name: string) => join(ROOT, 'fixtures/live', name);
+
+/** The shell line that runs a script of fixtures/live. */
+export const node = (script: string, ...args: (string | number)[]) =>
+  [process.execPath, fixture(script), ...args].map((word) => `"${word}"`).join(' ');
+
+export const ZONE = { type: 'string', 'x-mcp-header': 'Zone' };
+export const NULLABLE_ZONE = { type: ['string', 'null'], 'x-mcp-header': 'Zone' };
+
+export const tool = (name: string, properties: object = {}, rest = {}) => ({
+  name,
+  inputSchema: { type: 'object', properties },
+  ...rest,
+});
+
+/** Three pages of the fixture servers. Clients drop the first and the last tool. */
+export const TOOLS = [
+  tool('place_job', { zone: NULLABLE_ZONE }),
+  tool('ping'),
+  tool('find_zone', { zone: ZONE }),
+  tool('list_jobs'),
+  tool('drain', { zones: { type: 'array', items: ZONE } }),
+];
+
+/** Serves on loopback until the test ends, and gives the endpoint's URL. */
+export async function serve(listener: RequestListener) {
+  const server = await listen(listener);
+  onTestFinished(async () => void (await server.close()));
+  return `${server.origin}/mcp`;
+}
+
+/** A port that was ours a moment ago, and where nothing listens. */
+export async function closedPort() {
+  const server = await listen(() => {});
+  await server.close();
+  return Number(new URL(server.origin).port);
+}
+
+/** A server of 2026-07-28 that answers tools/list with anything, which the SDK's would not. */
+export function scripted(answer: (cursor: string | undefined) => object): RequestListener {
+  const common = { resultType: 'complete', ttlMs: 0, cacheScope: 'private' };
+  const discovery = { ...common, supportedVersions: ['2026-07-28'], capabilities: { tools: {} } };
+  return (request, response) =>
+    void json(request).then(({ id, method, params }: any) => {
+      const body = method === 'server/discover' ? discovery : answer(params.cursor);
+      const reply = 'error' in body ? body : { result: { ...common, ...body } };
+      response.setHeader('content-type', 'application/json');
+      response.end(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
+    });
+}
+
+/** Runs the built command without blocking the servers in this process. */
+export function start(args: string[], cwd: string) {
+  const child = spawn(process.execPath, [BIN, ...args], { cwd });
+  const exit = new Promise<{ status: number | null; signal: string | null }>((resolve) =>
+    child.on('close', (status, signal) => resolve({ status, signal })),
+  );
+  const result = Promise.all([exit, text(child.stdout), text(child.stderr)]).then(
+    ([ending, stdout, stderr]) => ({ ...ending, stdout, stderr }),
+  );
+  return { child, result };
+}
+
+export const PATIENCE = { timeout: 30_000, interval: 20 };
+
+/** Waits for `stubborn.js` to have written its process id to `file`. */
+export const pidIn = (file: string) =>
+  vi.waitUntil(() => existsSync(file) && Number(readFileSync(file, 'utf8')), PATIENCE);
+
+export function expectGone(pid: number) {
+  return expect.poll(() => isRunning(pid), PATIENCE).toBe(false);
+}
+
+function isRunning(pid: number) {
+  try {
+    process.kill(pid, 0);
+    // An orphan stays a zombie in a container whose first process reaps nothing.
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
