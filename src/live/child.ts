@@ -3,12 +3,6 @@ import type { Readable, Writable } from 'node:stream';
 import { atMost } from './abort.js';
 import { ServerError } from './server.js';
 
-/** Where a server's command runs. Both default to this process's own. */
-export interface Launch {
-  readonly cwd?: string | undefined;
-  readonly env?: NodeJS.ProcessEnv;
-}
-
 export type Start = (command: string) => Child;
 
 /** A server's command, with every process that it starts. */
@@ -35,8 +29,8 @@ const WINDOWS = process.platform === 'win32';
  * Runs a command in a process group of its own. `npm start` and `uv run` leave the real server a
  * grandchild, which the SDK's transport would not stop: it signals one process.
  */
-export function startChild(command: string, launch: Launch): Child {
-  const child = spawn(command, { ...launch, shell: true, detached: !WINDOWS, windowsHide: true });
+export function startChild(command: string, cwd: string | undefined): Child {
+  const child = spawn(command, { cwd, shell: true, detached: !WINDOWS, windowsHide: true });
   let log = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     log += text;

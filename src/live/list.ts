@@ -1,5 +1,5 @@
 import { interruptible } from './abort.js';
-import { startChild, type Child, type Launch, type Start } from './child.js';
+import { startChild, type Child, type Start } from './child.js';
 import { describeFailure, describeLog } from './failure.js';
 import { AddressTaken, startAndListOverHttp } from './http-child.js';
 import { listOverHttp } from './http.js';
@@ -15,10 +15,10 @@ export function listTools(server: Server): Promise<unknown[]> {
 export async function listUntil(
   interrupt: AbortSignal,
   server: Server,
-  launch: Launch = {},
+  cwd?: string,
 ): Promise<unknown[]> {
   let child: Child | undefined;
-  const start = (command: string): Child => (child = startChild(command, launch));
+  const start = (command: string): Child => (child = startChild(command, cwd));
 
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), server.timeout * 1000);

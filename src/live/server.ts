@@ -50,6 +50,16 @@ export function serverFrom(options: ServerOptions): Server | undefined {
   return { kind: 'stdio', command: stdio, timeout };
 }
 
+/** The server that `--verify` starts: at `url` if there is one, else over stdio. */
+export function startedServer(command: string, options: Omit<ServerOptions, 'stdio'>): Server {
+  if (command.trim() === '') {
+    throw new ServerError('--verify needs the command that starts a server.');
+  }
+  const { url, header, timeout = DEFAULT_TIMEOUT } = options;
+  const server = serverFrom({ url, header, timeout });
+  return server ? { ...server, command } : { kind: 'stdio', command, timeout };
+}
+
 /** A name that is safe to print. Commands and queries often hold a key, so it shows neither. */
 export function serverLabel(server: Server): string {
   if (server.kind === 'stdio') return 'stdio';
