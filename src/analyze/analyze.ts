@@ -1,0 +1,76 @@
+import { finding, verdictOf, type Finding, type Verdict } from './finding.js';
+import { buildGraph, type Graph } from './graph.js';
+import { countAnnotationKeys } from './limits.js';
+import { portability } from './portability.js';
+import { directPath, isSite, positionsUnder, rootPosition, type Position } from './positions.js';
+import { findRoutes, type Routes } from './routes.js';
+import { checkName } from './rules/name.js';
+import { checkReachable } from './rules/reachable.js';
+import { checkSafeInteger, type Spell } from './rules/safe-integer.js';
+import { checkSensitive } from './rules/sensitive.js';
+import { checkType } from './rules/type.js';
+import { checkUnique, headerKey } from './rules/unique.js';
+import { ANNOTATION, isObject, type Header, type HeaderType, type Schema } from './schema.js';
+
+export interface Analysis {
+  readonly verdict: Verdict;
+  readonly findings: readonly Finding[];
+  /** What clients send. A tool that does not conform sends nothing. */
+  readonly headers: readonly Header[];
+  /** The graph, if the analysis had need of one. */
+  readonly graph?: Graph;
+}
+
+const UNANNOTATED: Analysis = { verdict: 'conforms', findings: [], headers: [] };
+
+/** Holds an input schema to the seven clauses. Throws a `LimitError` for one past the limits. */
+export function analyze(schema: Schema, spell?: Spell): Analysis {
+  const { sites, graph } = findSites(schema);
+  if (sites.length === 0) return UNANNOTATED;
+
+  let routes: Routes | undefined;
+  const getRoutes = (): Routes => (routes ??= findRoutes(graph ?? buildGraph(schema)));
+  const firsts = new Map<unknown, Position>();
+  const findings: Finding[] = [];
+  for (const site of sites) {
+    const key = headerKey(site);
+    const first = firsts.get(key) ?? site;
+    firsts.set(key, first);
+    const found = [
+      checkReachable(site, getRoutes),
+      checkName(site),
+      checkUnique(site, first),
+      checkType(site),
+      checkSafeInteger(site, spell),
+      checkSensitive(site),
+    ];
+    for (const each of found) if (each) findings.push(each);
+  }
+
+  const verdict = verdictOf(findings);
+  if (verdict !== 'conforms') return { verdict, findings, headers: [], graph };
+  const headers = sites.map((site) => ({
+    name: site.schema[ANNOTATION] as string,
+    path: directPath(site),
+    type: site.schema.type as HeaderType,
+  }));
+  for (const { pointer, message } of portability(schema, headers)) {
+    findings.push(finding('portability', message, pointer));
+  }
+  return { verdict, findings, headers, graph };
+}
+
+/** The annotations in an output schema, where they mean nothing and break nothing. */
+export function countOutOfScope(outputSchema: unknown): number {
+  return isObject(outputSchema) ? findSites(outputSchema).sites.length : 0;
+}
+
+/** References are resolved only if the key stands somewhere other than on direct properties. */
+function findSites(schema: Schema): { sites: readonly Position[]; graph?: Graph } {
+  const keys = countAnnotationKeys(schema);
+  if (keys === 0) return { sites: [] };
+  const sites = positionsUnder(rootPosition(schema)).filter(isSite);
+  if (sites.length === keys && sites.every((site) => site.direct && site.parent)) return { sites };
+  const graph = buildGraph(schema);
+  return { sites: graph.sites, graph };
+}
