@@ -25,9 +25,10 @@ export interface Job {
 /** `rejected`: the client failed on the whole list. */
 export type Fate = 'kept' | 'dropped' | 'rejected';
 
-export function buildProbes(): Probe[] {
-  return [typescript(), python(), go(), rust()];
-}
+export const currentProbes = () => [typescript(), python(), go(), rust()];
+
+/** The last releases that mishandled everyday conforming schemas. Programs built on them remain. */
+export const earlierProbes = () => [go('1.8.0'), rust('3.5.1')];
 
 export async function runProbe({ client, command: [file, ...args] }: Probe, jobs: Job[]) {
   const running = promisify(execFile)(file, args);
@@ -65,20 +66,24 @@ function python(): Probe {
   return { client: 'Python', version, command: [INTERPRETER, here('python/probe.py')] };
 }
 
-function go(): Probe {
+function go(wanted?: string): Probe {
   const run = (...args: string[]) => output('go', 'go', ...args);
+  const module = 'github.com/modelcontextprotocol/go-sdk';
   rmSync(here('go/go.mod'), { force: true });
   run('mod', 'init', 'probe');
-  run('get', 'github.com/modelcontextprotocol/go-sdk/mcp@latest');
-  run('build', '-buildvcs=false', '-o', 'target/', '.');
-  const version = run('list', '-m', '-f', '{{.Version}}', 'github.com/modelcontextprotocol/go-sdk');
-  return { client: 'Go', version: version.slice(1), command: [here('go/target/probe')] };
+  run('get', `${module}/mcp@${wanted ? `v${wanted}` : 'latest'}`);
+  const version = run('list', '-m', '-f', '{{.Version}}', module).slice(1);
+  run('build', '-buildvcs=false', '-o', `target/${version}/`, '.');
+  return { client: 'Go', version, command: [here(`go/target/${version}/probe`)] };
 }
 
-function rust(): Probe {
+function rust(wanted?: string): Probe {
   const run = (...args: string[]) => output('rust', 'cargo', ...args, '--quiet');
   run('update');
-  run('build', '--target-dir', 'target');
+  if (wanted) run('update', 'rmcp', '--precise', wanted);
   const version = run('pkgid', 'rmcp').split('@').at(-1)!;
-  return { client: 'Rust', version, command: [here('rust/target/debug/probe')] };
+  // `install` gives each version's program a place of its own, and they share one build cache.
+  const root = `target/${version}`;
+  run('install', '--path', '.', '--locked', '--debug', '--target-dir', 'target', '--root', root);
+  return { client: 'Rust', version, command: [here(`rust/${root}/bin/probe`)] };
 }
