@@ -23,7 +23,7 @@ export const STANDARD_LIBRARY = words(`
 /** Packages whose own types carry no annotation, so that their source is never needed. */
 const WELL_KNOWN = words(`
   aiohttp annotated_types anyio boto3 botocore bson click dateutil dotenv fastapi fastmcp httpx
-  httpx2 loguru mcp mcp_types numpy pandas PIL pydantic pydantic_core pydantic_extra_types
+  httpx2 loguru mcp mcp_header_fix mcp_types numpy pandas PIL pydantic pydantic_core pydantic_extra_types
   pydantic_settings pytest requests rich sqlalchemy starlette structlog typer typing_extensions
   uvicorn yaml
 `);
@@ -36,3 +36,9 @@ export const OTHER_FRAMEWORKS = words(`
 export function isKnownLibrary(name: string): boolean {
   return STANDARD_LIBRARY.has(name) || WELL_KNOWN.has(name);
 }
+
+/** However a tool is registered, the word is in the text: `.tool`, `add_tool`, `Tool(`. */
+export const MAY_REGISTER = /[tT]ool|TOOL|input_?[sS]chema/;
+
+/** The annotation, or a misspelling of it that deserves a warning. */
+export const MENTION = /x[-_]mcp[-_]header/i;

@@ -17,6 +17,8 @@ export interface Modules {
   peek(file: string): string;
   /** The module's source. A namespace package has none. */
   fileOf(module: string): string | undefined;
+  /** Whether any of the run's files is inside. */
+  isFolder(path: string): boolean;
   /** The folder that an import in `importer` starts from, unless it names a library. */
   rootOf(importer: string, name: ModuleName, members?: readonly string[]): string | undefined;
 }
@@ -42,6 +44,10 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     return files.find((file) => given.has(file)) ?? files.find((file) => peek(file) !== '');
   }
 
+  function foldersWith(name: string): ReadonlySet<string> {
+    return (byName ??= indexByName(inputs, workspace.root)).get(name) ?? new Set();
+  }
+
   function search(folder: string, parts: readonly string[], members: string[]): string | undefined {
     const holds = (root: string): boolean => {
       const module = join(root, ...parts);
@@ -51,8 +57,7 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     if (above) return above;
 
     // In a repository of several packages, one imports another as if it were installed.
-    byName ??= indexByName(inputs, workspace.root);
-    const [only, second] = [...(byName.get(parts[0]!) ?? [])].filter(
+    const [only, second] = [...foldersWith(parts[0]!)].filter(
       (root) => !fileOf(root) && holds(root),
     );
     return second ? undefined : only;
@@ -61,6 +66,7 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
   return {
     peek,
     fileOf,
+    isFolder: (path) => foldersWith(basename(path)).has(dirname(path)),
     rootOf(importer, { level, parts }, members = []) {
       const folder = dirname(importer);
       if (level > 0) return join(folder, '../'.repeat(level - 1), '.');

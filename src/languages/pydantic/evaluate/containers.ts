@@ -1,0 +1,121 @@
+import { LIMITS } from '../limits.js';
+import type { Span } from '../python/ast.js';
+import { enumMembers } from './classes.js';
+import { doubtAbout } from './doubt.js';
+import { newDict, newList, type Machine } from './machine.js';
+import {
+  derived,
+  is,
+  isCompound,
+  plain,
+  unknown,
+  type Arguments,
+  type Dict,
+  type List,
+  type Unknown,
+  type Value,
+} from './values.js';
+
+export function tooLarge(span: Span): Unknown {
+  return unknown(span, 'code', 'is past the limit of what is evaluated');
+}
+
+/** The members that a loop sees. One unknown member stands for any number of them. */
+export function iterate(value: Value, span: Span): readonly Value[] {
+  if (is(value, 'list')) return value.items;
+  if (is(value, 'dict')) return [...value.entries.keys(), ...(value.open ? [value.open] : [])];
+  return (is(value, 'class') ? enumMembers(value) : undefined) ?? [derived(value, span)];
+}
+
+export function listOf(machine: Machine, span: Span, sources: readonly Value[]): Value {
+  const list = newList(machine, span, []);
+  for (const source of sources) extend(machine, list, source, span);
+  return list;
+}
+
+export function extend(machine: Machine, list: List, source: Value, span: Span): void {
+  const items = iterate(source, span);
+  const fits = machine.afford(items.length) && list.items.length + items.length <= LIMITS.growth;
+  const added = fits ? [...items] : [tooLarge(span)];
+  const open = is(source, 'list') ? source.open : undefined;
+  const unsure = fits && is(source, 'list') ? open : added.find((item) => is(item, 'unknown'));
+  const doubt = unsure ?? doubtAbout(machine, list, span);
+  if (doubt) list.open ??= doubt;
+  for (const item of added) list.items.push(item);
+}
+
+/** A key that can be compared: a constant, a class or a function. */
+function isKey(key: Value): boolean {
+  return !isCompound(key) || is(key, 'class') || is(key, 'function');
+}
+
+export function getItem(container: Value, index: Value, span: Span): Value | undefined {
+  const key = plain(index);
+  if (is(container, 'dict') && isKey(key)) {
+    const entry = container.entries.get(key);
+    return entry ? entry.value : container.open;
+  }
+  if (is(container, 'list') && typeof key === 'bigint') {
+    return container.open ?? container.items.at(Number(key));
+  }
+  if (!is(container, 'dict') && !is(container, 'list')) return derived(container, span);
+  if (is(key, 'unknown') && key.from === 'argument') return key;
+  const members = is(container, 'list') ? container.items : [...container.entries.values()];
+  const flat = members.every((member) => !isCompound(isEntry(member) ? member.value : member));
+  return unknown(span, flat ? 'data' : 'code', 'is chosen at run time');
+}
+
+function isEntry(member: Value | { value: Value }): member is { value: Value } {
+  return typeof member === 'object' && member !== null && !('kind' in member);
+}
+
+export function setItem(machine: Machine, dict: Dict, index: Value, value: Value, at: Span): void {
+  const key = plain(index);
+  if (!isKey(key)) dict.open ??= { ...derived(key, at), why: 'has a key that is not constant' };
+  // A table of tools that may get an entry is still worth walking, so such a value is kept.
+  const doubt = doubtAbout(machine, dict, at);
+  const kept = is(value, 'function') || is(value, 'object') || is(value, 'class');
+  dict.entries.set(key, { value: doubt && !kept ? doubt : value, span: at });
+}
+
+export function deleteItem(machine: Machine, dict: Dict, index: Value, span: Span): void {
+  const key = plain(index);
+  const doubt = doubtAbout(machine, dict, span);
+  if (!isKey(key)) dict.open ??= derived(key, span);
+  else if (!doubt) dict.entries.delete(key);
+  else if (dict.entries.has(key)) dict.entries.set(key, { value: doubt, span });
+}
+
+export function update(machine: Machine, dict: Dict, source: Value, span: Span): void {
+  if (is(source, 'dict') && machine.afford(source.entries.size)) {
+    for (const [key, entry] of source.entries) setItem(machine, dict, key, entry.value, entry.span);
+    if (source.open) dict.open ??= source.open;
+  } else if (is(source, 'list') && !source.open && source.items.every((pair) => is(pair, 'list'))) {
+    for (const { items } of source.items) {
+      setItem(machine, dict, items[0] ?? null, items[1] ?? null, span);
+    }
+  } else dict.open ??= derived(source, span);
+}
+
+/** What `dict(…)` and `dict.update(…)` do with their arguments. */
+export function updateFrom(machine: Machine, dict: Dict, call: Arguments): Dict {
+  for (const source of call.positional) update(machine, dict, source, call.span);
+  for (const [key, { value, span }] of call.keywords) setItem(machine, dict, key, value, span);
+  if (call.open) dict.open ??= call.open;
+  return dict;
+}
+
+export function copy(machine: Machine, value: Value, depth: number): Value {
+  if (depth === 0 || (!is(value, 'dict') && !is(value, 'list'))) return value;
+  if (!machine.afford(is(value, 'dict') ? value.entries.size : value.items.length)) {
+    return tooLarge(value.span);
+  }
+  const born = machine.clock;
+  const inner = (member: Value): Value => copy(machine, member, depth - 1);
+  if (is(value, 'list')) return { ...value, born, items: value.items.map(inner) };
+  const { entries } = newDict(machine, value.span);
+  for (const [key, entry] of value.entries) {
+    entries.set(key, { ...entry, value: inner(entry.value) });
+  }
+  return { ...value, born, entries };
+}

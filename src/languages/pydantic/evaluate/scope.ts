@@ -1,0 +1,103 @@
+import type { Expression, Span } from '../python/ast.js';
+import type { Machine } from './machine.js';
+import { external, is, unknown, type Binding, type Scope, type Value } from './values.js';
+
+export function newScope(machine: Machine, parent?: Scope, more: Partial<Scope> = {}): Scope {
+  const born = ++machine.clock;
+  return { names: new Map(), parent, born, wildcards: [], outer: new Set(), ...more };
+}
+
+/** Computes once, on demand. A value that depends on itself is unknown. */
+export function lazy(span: Span, compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    if (value === undefined) {
+      value = unknown(span, 'code', 'depends on itself');
+      value = compute();
+    }
+    return value;
+  };
+}
+
+export function frozen(machine: Machine, scope: Scope): Scope {
+  return { ...scope, asOf: scope.asOf ?? machine.clock };
+}
+
+/** Most annotations and defaults are never needed, and evaluating one may load a module. */
+export function later(
+  machine: Machine,
+  expression: Expression | undefined,
+  view: Scope,
+): (() => Value) | undefined {
+  return expression && lazy(expression, () => machine.evaluate(expression, view));
+}
+
+export function bind(machine: Machine, scope: Scope, name: string, get: () => Value): void {
+  let home = scope;
+  if (scope.outer.has(name)) {
+    do home = home.parent ?? home;
+    while (home.parent && !home.names.has(name));
+  }
+  home.names.set(name, { time: ++machine.clock, get, previous: home.names.get(name) });
+  machine.journal?.push({ scope: home, name });
+}
+
+export function lookup(machine: Machine, scope: Scope, name: string, span: Span): Value {
+  let asOf = Infinity;
+  for (let at: Scope | undefined = scope; at; at = at.parent) {
+    asOf = Math.min(asOf, at.asOf ?? Infinity);
+    const binding = bindingAt(at.names.get(name), asOf);
+    // In `date: date = None`, the type is not the attribute that the statement goes on to bind.
+    if (binding && !(at.defines && binding.time > asOf)) return binding.get();
+    const imported = fromWildcards(machine, at, name, span);
+    if (imported !== undefined) return imported;
+  }
+  return BUILTINS.test(name)
+    ? external(`builtins.${name}`, span)
+    : (guessWildcard(scope, name, span) ?? unknown(span, 'code', 'is not defined'));
+}
+
+/** The binding in force at `time`, or else the first: a forward reference is resolved later. */
+function bindingAt(newest: Binding | undefined, time: number): Binding | undefined {
+  let binding = newest;
+  while (binding?.previous && binding.time > time) binding = binding.previous;
+  return binding;
+}
+
+export function fromWildcards(
+  machine: Machine,
+  scope: Scope,
+  name: string,
+  span: Span,
+): Value | undefined {
+  if (name.startsWith('_')) return undefined;
+  for (const module of scope.wildcards.toReversed()) {
+    const value = is(module, 'module') ? machine.exported(module, name, span) : undefined;
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
+/** What `from typing import *` and `from pydantic import *` are used for. */
+const WILDCARD_NAMES: Readonly<Record<string, RegExp>> = {
+  typing: /^(Annotated|Any|ClassVar|Dict|Generic|List|Literal|Optional|Set|Tuple|TypeVar|Union)$/,
+  pydantic: /^(BaseModel|ConfigDict|Field|RootModel|WithJsonSchema)$/,
+};
+
+function guessWildcard(scope: Scope, name: string, span: Span): Value | undefined {
+  for (const module of scope.wildcards) {
+    if (is(module, 'external') && WILDCARD_NAMES[module.name]?.test?.(name)) {
+      return external(`${module.name}.${name}`, span);
+    }
+  }
+  return scope.parent && guessWildcard(scope.parent, name, span);
+}
+
+const BUILTINS = new RegExp(
+  `^(${`abs all any bool bytearray bytes callable chr classmethod complex dict dir enumerate eval exec
+  filter float format frozenset getattr globals hasattr hash id input int isinstance issubclass iter
+  len list locals map max min next object open ord print property range repr reversed round set
+  setattr sorted staticmethod str sum super tuple type vars zip __\\w+__ \\w*(Error|Exception|Warning)`
+    .split(/\s+/)
+    .join('|')})$`,
+);

@@ -1,0 +1,212 @@
+import {
+  textOf,
+  type ClassDefinition,
+  type FunctionDefinition,
+  type Import,
+  type Statement,
+  type StatementOf,
+} from '../python/ast.js';
+import { MAY_REGISTER } from '../python/libraries.js';
+import { assign } from './assign.js';
+import { deleteItem, extend, iterate, tooLarge, update } from './containers.js';
+import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
+import { branch, join } from './doubt.js';
+import { calleeOf, evaluateArguments } from './expressions.js';
+import type { Machine, Outcome } from './machine.js';
+import { binary, truth } from './operators.js';
+import { bind, frozen, later, lazy } from './scope.js';
+import { given, is, unknown, type Scope, type Value } from './values.js';
+
+const END: Outcome = { exit: 'end' };
+
+export function run(machine: Machine, statements: readonly Statement[], scope: Scope): Outcome {
+  return sequence(machine, statements, (statement) => execute(machine, statement, scope));
+}
+
+/** Takes the steps in turn. Those after one that may have left are themselves in doubt. */
+function sequence<Step>(
+  machine: Machine,
+  steps: Iterable<Step>,
+  take: (step: Step) => Outcome,
+): Outcome {
+  const { doubtSince } = machine;
+  let maybe: readonly Value[] | undefined;
+  let last = END;
+  for (const step of steps) {
+    last = take(step);
+    if (last.maybe) {
+      maybe = [...new Set([...(maybe ?? []), ...last.maybe])].slice(0, 16);
+      machine.doubtSince = ++machine.clock;
+    }
+    if (last.exit !== 'end') break;
+  }
+  machine.doubtSince = doubtSince;
+  return maybe ? { ...last, maybe } : last;
+}
+
+function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
+  const block = (statements: readonly Statement[]) => () => machine.run(statements, scope);
+  switch (node.kind) {
+    case 'expression':
+      machine.evaluate(node.value, scope);
+      return END;
+    case 'assign': {
+      const value = machine.evaluate(node.value, scope);
+      for (const target of node.targets) assign(machine, target, value, scope);
+      return END;
+    }
+    case 'declare': {
+      const slot = slotOf(machine, node, frozen(machine, scope));
+      const owner = scope.defines?.();
+      owner?.slots.set(node.name, slot);
+      if (!slot.value) return END;
+      if (!owner || MAY_REGISTER.test(textOf(node.value!))) slot.value();
+      bind(machine, scope, node.name, slot.value);
+      return END;
+    }
+    case 'augment':
+      augment(machine, node, scope);
+      return END;
+    case 'alias': {
+      const inner = bindTypeParameters(machine, node.typeParameters, node, scope);
+      const alias: Value = {
+        kind: 'alias',
+        name: node.name,
+        span: node,
+        scope: inner.scope,
+        typeParameters: inner.variables,
+        value: later(machine, node.value, inner.scope)!,
+      };
+      bind(machine, scope, node.name, () => alias);
+      return END;
+    }
+    case 'function':
+    case 'class':
+      define(machine, node, scope);
+      return END;
+    case 'import':
+      bindImport(machine, node, scope);
+      return END;
+    case 'delete':
+      for (const target of node.targets) {
+        if (target.kind !== 'subscript' || !target.items[0]) continue;
+        const container = machine.evaluate(target.object, scope);
+        const key = machine.evaluate(target.items[0].value, scope);
+        if (is(container, 'dict')) deleteItem(machine, container, key, node);
+        else if (is(container, 'list')) container.open ??= unknown(node, 'code');
+      }
+      return END;
+    case 'outer':
+      for (const name of node.names) scope.outer.add(name);
+      return END;
+    case 'return':
+      return { exit: 'return', value: node.value ? machine.evaluate(node.value, scope) : null };
+    case 'raise':
+    case 'break':
+    case 'continue':
+      return { exit: node.kind };
+    case 'if': {
+      const known = truth(machine.evaluate(node.test, scope));
+      if (known !== undefined) return machine.run(known ? node.yes : node.no, scope);
+      return branch(machine, node, [block(node.yes), block(node.no)]);
+    }
+    case 'for':
+      return loop(machine, node, scope);
+    case 'try': {
+      // Handlers are for when something has gone wrong, such as a missing optional import.
+      const outcome = machine.run(node.body, scope);
+      return outcome.exit === 'raise' ? machine.run(node.handlers, scope) : outcome;
+    }
+  }
+}
+
+function augment(machine: Machine, node: StatementOf<'augment'>, scope: Scope): void {
+  const current = machine.evaluate(node.target, scope);
+  const value = machine.evaluate(node.value, scope);
+  if (is(current, 'dict')) update(machine, current, value, node);
+  else if (is(current, 'list') && /^[+|]$/.test(node.operator)) {
+    extend(machine, current, value, node);
+  } else {
+    const result = binary(machine, node.operator, [current, value], node, scope);
+    assign(machine, node.target, result, scope);
+  }
+}
+
+function loop(machine: Machine, node: StatementOf<'for'>, scope: Scope): Outcome {
+  const source = machine.evaluate(node.value, scope);
+  const outcome = sequence(machine, [...iterate(source, node.value)], (member): Outcome => {
+    const affordable = machine.afford(1);
+    const turn = (): Outcome => {
+      assign(machine, node.target, affordable ? member : tooLarge(node.value), scope);
+      const ended = machine.run(node.body, scope);
+      if (ended.exit === 'continue') return { ...ended, exit: 'end' };
+      return ended;
+    };
+    const sure = affordable && !is(member, 'unknown') && !(is(source, 'list') && source.open);
+    const ended = sure ? turn() : branch(machine, node, [turn, () => END]);
+    return affordable ? ended : { ...ended, exit: 'break' };
+  });
+  if (outcome.exit === 'return' || outcome.exit === 'raise') return outcome;
+  return outcome.maybe?.length ? { ...outcome, exit: 'end' } : END;
+}
+
+function define(machine: Machine, node: FunctionDefinition | ClassDefinition, scope: Scope): void {
+  const decorators = node.decorators.map((written) => calleeOf(machine, written, scope));
+  const defined =
+    node.kind === 'function'
+      ? defineFunction(machine, node, scope)
+      : defineClass(machine, node, scope);
+
+  const value = decorators.reduceRight<Value>((target, decorator, index) => {
+    const written = node.decorators[index]!;
+    machine.observer.decorate(decorator, written, target);
+    const result = machine.call(decorator, given(written, target));
+    if (is(result, 'function') || is(result, 'class') || is(result, 'object')) return result;
+    // A decorator that is not followed is taken to keep the signature, as a tool's must.
+    if (is(target, 'class')) target.decorators.push(decorator);
+    return target;
+  }, defined);
+  bind(machine, scope, node.name, () => value);
+}
+
+function defineClass(machine: Machine, definition: ClassDefinition, outer: Scope): Value {
+  const { name, typeParameters } = definition;
+  const { scope, variables } = bindTypeParameters(machine, typeParameters, definition, outer);
+  const { positional, keywords } = evaluateArguments(machine, definition.bases, definition, scope);
+  const head = { name, span: definition, definition, bases: positional, keywords };
+  const made = newClass(machine, head, scope, variables);
+  machine.run(definition.body, made.scope);
+  return made;
+}
+
+/** A module is only read once one of its names is needed. */
+function bindImport(machine: Machine, node: Import, scope: Scope): void {
+  for (const imported of node.names) {
+    const { name, alias } = imported;
+    const parts = name.split('.');
+    const load = (): Value => {
+      if (!node.from) {
+        const module = machine.import({ level: 0, parts }, [], imported);
+        if (alias || parts.length === 1) return module;
+        return machine.import(
+          { level: 0, parts: parts.slice(0, 1) },
+          [parts.slice(1).join('/')],
+          imported,
+        );
+      }
+      const module = machine.import(node.from, [name], imported);
+      return name === '*' ? module : machine.attribute(module, name, imported);
+    };
+    if (name === '*') scope.wildcards.push(load());
+    else bind(machine, scope, alias ?? parts[0]!, lazy(imported, load));
+  }
+}
+
+/** What a call gives, from how its body ended. */
+export function resultOf(
+  { exit, value = null, maybe = [] }: Outcome,
+  at: FunctionDefinition,
+): Value {
+  const values = exit === 'raise' ? maybe : [...maybe, value];
+  return values.length > 0 ? join(values, at) : unknown(at, 'argument');
+}
