@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createConnection } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Start } from './child.js';
@@ -61,12 +62,11 @@ async function expectFree(url: URL, signal: AbortSignal): Promise<void> {
 function isListening(url: URL, signal: AbortSignal): Promise<boolean> {
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
-  return new Promise((resolve) => {
-    const socket = createConnection({ host, port, signal });
-    socket.on('error', () => resolve(false));
-    socket.on('connect', () => {
-      socket.destroy();
-      resolve(true);
-    });
-  });
+  const socket = createConnection({ host, port });
+  return once(socket, 'connect', { signal })
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }

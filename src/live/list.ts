@@ -3,6 +3,7 @@ import { startChild, type Child, type Start } from './child.js';
 import { describeFailure, describeLog } from './failure.js';
 import { AddressTaken, startAndListOverHttp } from './http-child.js';
 import { listOverHttp } from './http.js';
+import { redactTools } from './redact.js';
 import { ServerError, serverLabel, type Server } from './server.js';
 import { listOverStdio } from './stdio.js';
 
@@ -25,7 +26,7 @@ export async function listUntil(
   try {
     const tools = await list(server, start, AbortSignal.any([interrupt, deadline.signal]));
     interrupt.throwIfAborted();
-    return tools;
+    return redactTools(tools, server);
   } catch (error) {
     interrupt.throwIfAborted();
     // A cause that was found in time stands, even if stopping the server ran past the deadline.

@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
+import { setOwn } from '../analyze/schema.js';
 import { mayBeKey, type HttpServer, type Server } from './server.js';
 
 const SECRET_NAME = /key|token|secret|passw|passphrase|credential|auth|cookie/i;
@@ -13,6 +14,11 @@ const EVIDENT = /(?<=\/\/)[^\s/@]+(?=@)|(?<=\bBearer )[\w.~+/=-]{8,}/g;
 
 /** Masking a value such as `1` or `eu` would garble the message and protect nothing. */
 const MIN_SECRET_LENGTH = 4;
+/** A definition is mostly words, and shorter ones match a setting by chance. */
+const MIN_LISTED_SECRET_LENGTH = 8;
+
+/** Masking these could change a verdict, or which tool it is about. */
+const STRUCTURAL = /^(?:\$\w+|id|name|type|required|x-mcp-header)$/;
 
 /**
  * Makes text that came from a server safe to print. Servers echo requests in their errors and
@@ -20,12 +26,36 @@ const MIN_SECRET_LENGTH = 4;
  */
 export function redact(text: string, server: Server): string {
   const plain = stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, '');
-  return secretsOf(server)
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
-    .sort((a, b) => b.length - a.length)
-    .reduce((masked, secret) => masked.replaceAll(secret, '***'), plain)
-    .replace(EVIDENT, '***');
+  return masker(server, MIN_SECRET_LENGTH)(plain).replace(EVIDENT, '***');
+}
+
+/**
+ * Masks, in place, the credentials that a server puts into its definitions, as it does with
+ * `key: str = os.environ["API_KEY"]`. Reports quote those definitions.
+ */
+export function redactTools(tools: unknown[], server: Server): unknown[] {
+  const mask = masker(server, MIN_LISTED_SECRET_LENGTH);
+  // No limit on depth has been enforced yet, so this cannot recurse.
+  const open: [container: object, keyword: string][] = [[tools, '']];
+  for (let next = open.pop(); next; next = open.pop()) {
+    const [container, outer] = next;
+    for (const [key, value] of Object.entries(container)) {
+      const keyword = Array.isArray(container) ? outer : key;
+      if (typeof value === 'object' && value !== null) open.push([value, keyword]);
+      else if (typeof value === 'string' && !STRUCTURAL.test(keyword)) {
+        setOwn(container, key, mask(value));
+      }
+    }
+  }
+  return tools;
+}
+
+function masker(server: Server, minLength: number): (text: string) => string {
+  const spellings = secretsOf(server)
+    .filter((secret) => secret.length >= minLength)
+    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)]);
+  const secrets = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
 }
 
 function secretsOf(server: Server): string[] {

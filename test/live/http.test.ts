@@ -8,7 +8,7 @@ import { sdk1, sdk2 } from '../../fixtures/live/definitions.js';
 import { fromFetch } from '../../fixtures/live/http.js';
 import { listTools } from '../../src/live/list.js';
 import { ServerError, serverFrom } from '../../src/live/server.js';
-import { closedPort, scripted, serve, tool, TOOLS } from './support.js';
+import { closedPort, scripted, serve, tool, TOOLS, ZONE } from './support.js';
 
 const TOKEN = 'tok-4f9a1c77';
 const header = [`Authorization: Bearer ${TOKEN}`];
@@ -167,6 +167,18 @@ describe('names the cause', () => {
 });
 
 describe('credentials', () => {
+  test('are masked in a definition that repeats them, short of changing its verdict', async () => {
+    const definition = (key: string) => {
+      const properties = { key: { default: key, examples: [`for ${key}`] }, warehouse: ZONE };
+      const $defs = { warehouse: { type: 'object', properties, required: ['warehouse'] } };
+      return { name: 'warehouse', inputSchema: { $ref: '#/$defs/warehouse', $defs } };
+    };
+    const url = await serve(scripted(() => ({ tools: [definition(TOKEN)] })));
+    expect(await list(url, { header: [...header, 'X-Team: warehouse'] })).toEqual([
+      definition('***'),
+    ]);
+  });
+
   test('follow a redirect within the origin', async () => {
     const handle = guarded(modern());
     const url = await serve((request, response) => {

@@ -28,7 +28,7 @@ test('takes a page above the 10 MB at which the SDK gives up', async () => {
 describe.skipIf(!hasPython)('Python', () => {
   test('lists a FastMCP server', async () => {
     const tools: any[] = await list(`"${INTERPRETER}" "${fixture('fastmcp_server.py')}"`);
-    expect(tools.map(({ name }) => name).sort()).toEqual(['ping', 'run_query']);
+    expect(new Set(tools.map(({ name }) => name))).toEqual(new Set(['ping', 'run_query']));
     expect(JSON.stringify(tools)).toContain('"x-mcp-header":"Region"');
   });
 

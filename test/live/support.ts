@@ -34,7 +34,7 @@ export const TOOLS = [
 /** Serves on loopback until the test ends, and gives the endpoint's URL. */
 export async function serve(listener: RequestListener) {
   const server = await listen(listener);
-  onTestFinished(async () => void (await server.close()));
+  onTestFinished(() => server.close());
   return `${server.origin}/mcp`;
 }
 
