@@ -27,6 +27,16 @@ export function portability(schema: Schema, headers: readonly Header[]): Hazard[
     });
   }
 
+  const { $schema: dialect } = schema;
+  if (dialect !== undefined && typeof dialect !== 'string') {
+    const who =
+      dialect === null ? `${TYPESCRIPT} rejects` : `${TYPESCRIPT} and the ${PYTHON} reject`;
+    hazards.push({
+      pointer: '/$schema',
+      message: `The ${who} the whole tool list when "$schema" is not a string. Leave it out.`,
+    });
+  }
+
   const malformed = findMalformedProperty(schema);
   if (malformed !== undefined) {
     hazards.push({

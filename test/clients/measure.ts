@@ -2,7 +2,7 @@
 // docs/clients.md, and fails where a client contradicts what the product says of it.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { portability } from '../../src/analyze/portability.js';
+import { analyze } from '../../src/analyze/analyze.js';
 import { ROOT } from '../support/paths.js';
 import { observe, outcomeOf, type Column } from './observe.js';
 import { currentProbes, earlierProbes, type Probe } from './probes.js';
@@ -25,7 +25,8 @@ async function observeAll(probes: Probe[]) {
 function contradiction(column: Column, sample: Sample) {
   const release = `${column.client} client ${column.version}`;
   const outcome = outcomeOf(column, sample);
-  const warnings = portability(sample.schema, [{ name: 'Zone', path: ['zone'], type: 'string' }])
+  const warnings = analyze(sample.schema)
+    .findings.filter(({ rule }) => rule === 'portability')
     .map(({ message }) => message)
     .join(' ');
   if (

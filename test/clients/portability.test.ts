@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { analyze } from '../../src/analyze/analyze.js';
 import { portability } from '../../src/analyze/portability.js';
-import { CONFORMING, REWRITTEN } from './shapes.js';
+import { BROKEN, CONFORMING, REWRITTEN } from './shapes.js';
 
 const HEADERS = [{ name: 'Zone', path: ['zone'], type: 'string' as const }];
 
@@ -10,6 +11,14 @@ function warnings(schema: any) {
     return `${clients.join(', ')} at ${pointer || 'the root'}`;
   });
 }
+
+test('the tables of shapes agree with the verdicts', () => {
+  const conforms = ({ schema }: any) => analyze(schema).verdict === 'conforms';
+  expect([...BROKEN, ...REWRITTEN, ...CONFORMING].filter(conforms)).toEqual([
+    ...REWRITTEN,
+    ...CONFORMING,
+  ]);
+});
 
 test('warns of the measured shapes that a client mishandles, and of no other', () => {
   const warned = CONFORMING.flatMap(({ title, schema }) => warnings(schema).map((w) => [title, w]));
@@ -22,6 +31,8 @@ test('warns of the measured shapes that a client mishandles, and of no other', (
     'A nested property is not a schema': 'Go at /properties/other/properties/required',
     'No `type` at the root': 'TypeScript, Python at the root',
     'Type array at the root': 'TypeScript, Python at /type',
+    '`$schema` is `null`': 'TypeScript at /$schema',
+    '`$schema` is a number': 'TypeScript, Python at /$schema',
   });
 });
 

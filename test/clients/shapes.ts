@@ -86,4 +86,6 @@ export const CONFORMING = [
   beside('A nested property is not a schema', object({ required: ['rack'] })),
   sample('No `type` at the root', { properties: { zone: ZONE } }, { zone: 'eu' }),
   sample('Type array at the root', { ...SITE, type: ['object', 'null'] }, { zone: 'eu' }),
+  beside('`$schema` is `null`', STRING, { $schema: null }),
+  beside('`$schema` is a number', STRING, { $schema: 7 }),
 ];
