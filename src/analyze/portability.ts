@@ -1,3 +1,4 @@
+import { countAnnotationKeys } from './limits.js';
 import { appendPointer } from './pointer.js';
 import { ANNOTATION, isObject, type Header, type Pointer, type Schema } from './schema.js';
 
@@ -13,8 +14,15 @@ const PYTHON = 'Python client 2.4.1';
 const GO = 'Go client 1.9.1';
 const RUST = 'Rust client 3.17.1';
 
-/** Finds at most one hazard of each kind in a conforming schema that sends `headers`. */
-export function portability(schema: Schema, headers: readonly Header[]): Hazard[] {
+/**
+ * Finds at most one hazard of each kind in a conforming schema that sends `headers`. A caller that
+ * has counted the annotation's `keys`, data included, saves a walk by passing them.
+ */
+export function portability(
+  schema: Schema,
+  headers: readonly Header[],
+  keys = countAnnotationKeys(schema),
+): Hazard[] {
   if (headers.length === 0) return [];
   const hazards: Hazard[] = [];
 
@@ -47,7 +55,7 @@ export function portability(schema: Schema, headers: readonly Header[]): Hazard[
     });
   }
 
-  const lookalike = findLookalike(schema, true);
+  const lookalike = keys > headers.length ? findLookalike(schema, true) : undefined;
   if (lookalike !== undefined) {
     hazards.push({
       pointer: lookalike,
@@ -100,7 +108,7 @@ function findInMembers(
   container: object,
   find: (member: unknown, key: string) => Pointer | undefined,
 ): Pointer | undefined {
-  for (const key of Object.keys(container)) {
+  for (const key in container) {
     const found = under(key, find((container as Schema)[key], key));
     if (found !== undefined) return found;
   }
