@@ -8,9 +8,8 @@ import { sdk1, sdk2 } from '../../fixtures/live/definitions.js';
 import { fromFetch } from '../../fixtures/live/http.js';
 import { listTools } from '../../src/live/list.js';
 import { ServerError, serverFrom } from '../../src/live/server.js';
-import { closedPort, scripted, serve, tool, TOOLS, ZONE } from './support.js';
+import { closedPort, guarded, scripted, serve, TOKEN, tool, TOOLS, ZONE } from './support.js';
 
-const TOKEN = 'tok-4f9a1c77';
 const header = [`Authorization: Bearer ${TOKEN}`];
 
 const list = (url: string, options = {}) => listTools(serverFrom({ url, header, ...options })!);
@@ -21,13 +20,6 @@ async function failure(url: string, options = {}) {
   expect(error.message).not.toContain(TOKEN.slice(0, 6));
   return error.message.replace(`${url}: `, '');
 }
-
-const guarded =
-  (listener: RequestListener): RequestListener =>
-  (request, response) => {
-    if (request.headers.authorization === `Bearer ${TOKEN}`) listener(request, response);
-    else response.writeHead(401).end(`Unknown: ${request.headers.authorization}`);
-  };
 
 const answering =
   (status: number, headers = {}, body = ''): RequestListener =>

@@ -38,6 +38,16 @@ export async function serve(listener: RequestListener) {
   return `${server.origin}/mcp`;
 }
 
+export const TOKEN = 'tok-4f9a1c77';
+
+/** Asks for `TOKEN`, and echoes a wrong one as careless servers do. */
+export const guarded =
+  (listener: RequestListener): RequestListener =>
+  (request, response) => {
+    if (request.headers.authorization === `Bearer ${TOKEN}`) listener(request, response);
+    else response.writeHead(401).end(`Unknown: ${request.headers.authorization}`);
+  };
+
 /** A port that was ours a moment ago, and where nothing listens. */
 export async function closedPort() {
   const server = await listen(() => {});
