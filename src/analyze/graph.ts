@@ -64,7 +64,8 @@ export function buildGraph(schema: Schema, seeds: readonly Pointer[] = []): Grap
     if (!isObject(value)) return typeof value === 'boolean' ? value : undefined;
     const parent = enclosing(positions, pointer) ?? root;
     const keys = pointerKeys(pointer.slice(parent.pointer.length));
-    add({ schema: value, pointer, parent, keyword: keys[0], key: keys.at(-1), direct: false });
+    const keyword = keys.slice(0, -1).join('/') || keys[0];
+    add({ schema: value, pointer, parent, keyword, key: keys.at(-1), direct: false });
     return positions.get(pointer);
   };
 
@@ -122,7 +123,7 @@ export function closure<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): 
 }
 
 /** The nearest position that has `pointer` inside it. */
-function enclosing(positions: Graph['positions'], pointer: Pointer): Position | undefined {
+export function enclosing(positions: Graph['positions'], pointer: Pointer): Position | undefined {
   const outer = pointer.slice(0, pointer.lastIndexOf('/'));
   return positions.get(outer) ?? (outer === '' ? undefined : enclosing(positions, outer));
 }

@@ -46,3 +46,20 @@ export function setOwn(container: object, key: string, value: unknown): void {
     });
   }
 }
+
+/** Equality of JSON values, in which the order of keys is nothing. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
+  if (Array.isArray(a) !== Array.isArray(b)) return false;
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && sameJson(own(a, key), own(b, key)))
+  );
+}
+
+/** The items of a keyword that should be an array, and may be anything. */
+export function listOf(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}

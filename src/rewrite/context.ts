@@ -1,0 +1,64 @@
+import type { Graph } from '../analyze/graph.js';
+import type { Position } from '../analyze/positions.js';
+import type { Routes } from '../analyze/routes.js';
+import type { Argument } from './arguments.js';
+import type { Search } from './search.js';
+import type { FixOptions, Host, PlannedHeader, Refusal, Step, StepKind } from './types.js';
+
+/** What every part of one plan reads. */
+export interface Context {
+  readonly graph: Graph;
+  readonly routes: Routes;
+  readonly root: Argument;
+  readonly search: Search;
+  readonly options: FixOptions;
+  readonly host: Host;
+}
+
+/** A header that can be made to work, and what that takes at its leaf. */
+export interface Target {
+  readonly header: PlannedHeader;
+  readonly argument: Argument;
+  /** For the root and each name of the path, the schemas on the way to a site. */
+  readonly ways: readonly ReadonlySet<Position>[];
+  /** The annotation already stands on a direct property of a permitted type. */
+  readonly settled: boolean;
+  /** `keep` chose this argument over others. */
+  readonly chosen: boolean;
+  /** The steps that are not exact. */
+  readonly steps: readonly Step[];
+}
+
+export type Decision =
+  | { readonly kind: 'target'; readonly target: Target }
+  /** No flag gives this header: it can only be given up. */
+  | { readonly kind: 'unfixable'; readonly refusal: Refusal }
+  /** A flag would give it. */
+  | { readonly kind: 'locked'; readonly refusal: Refusal };
+
+export function unfixable(at: Position, reason: string, remedy: string): Decision {
+  const refusal = {
+    pointer: at.pointer,
+    reason,
+    remedy: `${remedy}, or give the header up with --strip-unfixable.`,
+  };
+  return { kind: 'unfixable', refusal };
+}
+
+/** Ends a plan from deep inside the rewriting, where no step keeps the schema's meaning. */
+export class Refused extends Error {
+  readonly refusal: Refusal;
+
+  constructor(refusal: Refusal) {
+    super(refusal.reason);
+    this.refusal = refusal;
+  }
+}
+
+export function hasStep({ steps }: Target, kind: StepKind): boolean {
+  return steps.some((step) => step.kind === kind);
+}
+
+export function becomesOptional(target: Target): boolean {
+  return hasStep(target, 'make-optional') || hasStep(target, 'default-null');
+}

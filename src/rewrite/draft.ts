@@ -1,0 +1,101 @@
+import { appendPointer, pointerKeys } from '../analyze/pointer.js';
+import { own, setOwn, type Pointer, type Schema } from '../analyze/schema.js';
+import type { Origins } from './types.js';
+
+/** A value, and its position in the schema as read. New values have none. */
+export interface Sourced {
+  readonly value: unknown;
+  readonly origin: Pointer | undefined;
+}
+
+export type Members = ReadonlyMap<string, Sourced>;
+
+/** A schema being rewritten. The one that was read is copied where it changes, and never touched. */
+export interface Draft extends Origins {
+  root: Schema;
+  /** A new object that stands for the one at `origin`. */
+  object(members: Members, origin: Pointer | undefined): Schema;
+  array(items: readonly Sourced[], origin: Pointer | undefined): unknown[];
+  membersOf(container: Sourced): Map<string, Sourced>;
+  /** The container at `key` in a container of the draft's own, ready to be changed. */
+  open(container: Schema, key: string): Schema;
+  openAt(pointer: Pointer): Schema;
+  set(container: Schema, key: string, value: unknown, origin?: Pointer): void;
+  /** Removes items from the array at `key`. */
+  filter(container: Schema, key: string, keep: (item: unknown) => boolean): void;
+  originAt(pointer: Pointer): Pointer | undefined;
+}
+
+interface Provenance {
+  readonly origin: Pointer | undefined;
+  /** Any other member comes from the same key of `origin`. */
+  readonly moved: Map<string, Pointer | undefined>;
+}
+
+export function createDraft(schema: Schema): Draft {
+  const owned = new Map<unknown, Provenance>();
+  const copy = (value: unknown, origin: Pointer | undefined): Schema => {
+    const container = Array.isArray(value) ? [...value] : { ...(value as Schema) };
+    owned.set(container, { origin, moved: new Map() });
+    return container as Schema;
+  };
+  const originIn = ({ value, origin }: Sourced, key: string): Pointer | undefined => {
+    const moved = owned.get(value)?.moved;
+    if (moved?.has(key)) return moved.get(key);
+    return origin === undefined ? undefined : appendPointer(origin, key);
+  };
+  const fill = (container: Schema, members: Iterable<[string, Sourced]>): Schema => {
+    for (const [key, member] of members) {
+      setOwn(container, key, member.value);
+      owned.get(container)?.moved.set(key, member.origin);
+    }
+    return container;
+  };
+
+  const draft: Draft = {
+    root: copy(schema, ''),
+    of: (container) => owned.get(container)?.origin,
+    ofMember: (container, key) => originIn({ value: container, origin: draft.of(container) }, key),
+    object: (members, origin) => fill(copy({}, origin), members),
+    array: (items, origin) => fill(copy([], origin), Object.entries(items)) as unknown as unknown[],
+    membersOf: (container) =>
+      new Map(
+        Object.entries(container.value as Schema).map(([key, value]) => [
+          key,
+          { value, origin: originIn(container, key) },
+        ]),
+      ),
+    open(container, key) {
+      const value = own(container, key);
+      if (!owned.has(value)) setOwn(container, key, copy(value, draft.ofMember(container, key)));
+      return own(container, key) as Schema;
+    },
+    openAt: (pointer) => pointerKeys(pointer).reduce((at, key) => draft.open(at, key), draft.root),
+    set(container, key, value, origin) {
+      if (origin !== undefined || !Object.hasOwn(container, key)) {
+        owned.get(container)?.moved.set(key, origin);
+      }
+      setOwn(container, key, value);
+    },
+    filter(container, key, keep) {
+      const value = own(container, key);
+      if (!Array.isArray(value) || value.every(keep)) return;
+      const origin = draft.ofMember(container, key);
+      const items = [...draft.membersOf({ value, origin }).values()];
+      setOwn(
+        container,
+        key,
+        draft.array(
+          items.filter((item) => keep(item.value)),
+          origin,
+        ),
+      );
+    },
+    originAt: (pointer) =>
+      pointerKeys(pointer).reduce(
+        (at: Sourced, key) => ({ value: own(at.value, key), origin: originIn(at, key) }),
+        { value: draft.root, origin: '' },
+      ).origin,
+  };
+  return draft;
+}

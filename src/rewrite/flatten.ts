@@ -1,0 +1,135 @@
+import type { Graph } from '../analyze/graph.js';
+import type { Position } from '../analyze/positions.js';
+import { mayIgnoreRefSiblings } from '../analyze/references.js';
+import { formatPath } from '../analyze/routes.js';
+import { sameJson, type Path } from '../analyze/schema.js';
+import {
+  COMPOSITIONS,
+  isPosition,
+  isUnion,
+  membersOf,
+  type Composition,
+  type Subschema,
+} from './compositions.js';
+import type { Draft, Members, Sourced } from './draft.js';
+import { isMovable, movableMembers } from './identifiers.js';
+import { isConstraint, merge } from './merge.js';
+import type { Step } from './types.js';
+import { namedTypes, TYPE, typesAt } from './value-types.js';
+
+export interface Flattening {
+  readonly graph: Graph;
+  readonly draft: Draft;
+  readonly path: Path;
+  /** The resource that the result will stand in. */
+  readonly resource: Position;
+  /** Whether a composition's member has to be brought out. */
+  readonly wants: (member: Position) => boolean;
+  /** Whether a union may lose its null branch, and whether the caller then rules null out itself. */
+  readonly nulls: 'keep' | 'drop' | 'forbid';
+}
+
+export interface Flat {
+  readonly members: Members;
+  readonly steps: readonly Step[];
+  /** A union lost its null branch. */
+  readonly collapsed: boolean;
+  /** The members of the compositions that are left. */
+  readonly left: readonly { readonly keyword: Composition; readonly member: Position }[];
+}
+
+/** Takes the wanted compositions of `position` into it, as far as that keeps its meaning. */
+export function flatten(flattening: Flattening, position: Position): Flat {
+  const { graph, draft, wants, nulls } = flattening;
+  const legacy = mayIgnoreRefSiblings(graph.root.schema);
+  const known = new Map<Position, Flat>();
+
+  const flattenMember = (member: Position): Flat => {
+    let flat = known.get(member);
+    if (!flat) known.set(member, (flat = visit(member, movableMembers(graph, draft, member))));
+    return flat;
+  };
+
+  const visit = (at: Position, own: Members): Flat => {
+    let flat: Flat = { members: own, steps: [], collapsed: false, left: [] };
+    for (const keyword of COMPOSITIONS) {
+      const all = membersOf(graph, at, keyword);
+      if (all.length === 0) continue;
+      const wanted = all.some((member) => isPosition(member) && wants(member));
+      const absorbed = wanted ? absorb(at, flat, keyword, all) : undefined;
+      const left = all.filter(isPosition).map((member) => ({ keyword, member }));
+      flat = absorbed ?? { ...flat, left: [...flat.left, ...left] };
+    }
+    return flat;
+  };
+
+  const absorb = (
+    at: Position,
+    flat: Flat,
+    keyword: Composition,
+    all: Subschema[],
+  ): Flat | undefined => {
+    const types = all.map((member) => (isUnion(keyword) ? typesAt(graph, member) : undefined));
+    const real = all.filter((_, index) => types[index] !== 0 && types[index] !== TYPE.null);
+    const collapsed = types.includes(TYPE.null);
+    const [only] = real;
+    if (collapsed && nulls === 'keep') return undefined;
+    if (real.length !== 1 || !isPosition(only)) return undefined;
+    // This `oneOf` rejects null, which matches twice. Its one branch alone would accept it.
+    if (collapsed && keyword === 'oneOf' && nulls === 'drop' && typesAt(graph, only) & TYPE.null) {
+      return undefined;
+    }
+    if (!isMovable(graph, only, flattening.resource)) return undefined;
+
+    const inner = flattenMember(only);
+    const besideRef = keyword === '$ref' || inner.members.has('$ref');
+    if (legacy && besideRef && !addsNothing(flat.members, keyword, inner.members)) return undefined;
+    const members = merge(draft, flat.members, keyword, inner.members);
+    if (!members) return undefined;
+    // A discriminator chooses among the branches of a union, and needs one beside it.
+    if (
+      isUnion(keyword) &&
+      members.has('discriminator') &&
+      !members.has('oneOf') &&
+      !members.has('anyOf')
+    ) {
+      return undefined;
+    }
+    return {
+      members,
+      steps: [
+        ...flat.steps,
+        ...(collapsed ? [] : [stepFor(flattening.path, at, keyword, only)]),
+        ...inner.steps,
+      ],
+      collapsed: flat.collapsed || collapsed || inner.collapsed,
+      left: [...flat.left, ...inner.left],
+    };
+  };
+
+  return visit(position, draft.membersOf({ value: position.schema, origin: position.pointer }));
+}
+
+/** Whether it makes no difference if a validator ignores the constraints of `outer`. */
+function addsNothing(outer: Members, keyword: string, inner: Members): boolean {
+  const implied = (key: string, { value }: Sourced): boolean =>
+    key === 'type'
+      ? (namedTypes(inner.get(key)?.value) & ~namedTypes(value)) === 0
+      : sameJson(value, inner.get(key)?.value);
+  return [...outer].every(
+    ([key, member]) => key === keyword || !isConstraint(key) || implied(key, member),
+  );
+}
+
+function stepFor(path: Path, at: Position, keyword: Composition, member: Position): Step {
+  const step = { level: 'exact', pointer: at.pointer, path } as const;
+  const where = formatPath(path);
+  if (keyword !== '$ref')
+    return { ...step, kind: 'unwrap', message: `unwrap ${keyword} at ${where}` };
+  return { ...step, kind: 'inline', message: `inline ${nameOf(member)} at ${where}` };
+}
+
+/** A definition's name, or else a pointer. */
+export function nameOf({ keyword, key, pointer }: Position): string {
+  return keyword === '$defs' || keyword === 'definitions' ? String(key) : `#${pointer}`;
+}

@@ -1,0 +1,151 @@
+import { analyze, type Analysis } from '../analyze/analyze.js';
+import { quote } from '../analyze/finding.js';
+import { append, buildGraph, type Graph } from '../analyze/graph.js';
+import { LimitError } from '../analyze/limits.js';
+import type { Position } from '../analyze/positions.js';
+import { findRoutes, formatPath } from '../analyze/routes.js';
+import { headerKey } from '../analyze/rules/unique.js';
+import { ANNOTATION, type Schema } from '../analyze/schema.js';
+import { descend, isRequired, rootArgument, type Argument } from './arguments.js';
+import {
+  hasStep,
+  Refused,
+  unfixable,
+  type Context,
+  type Decision,
+  type Target,
+} from './context.js';
+import { decide, isSettled } from './decide.js';
+import { createDraft } from './draft.js';
+import type { Rebuilding } from './link.js';
+import { rebuild } from './rebuild.js';
+import { redirectReferences } from './redirect.js';
+import { createSearch } from './search.js';
+import { sweep } from './sweep.js';
+import type { Fix, FixOptions, Host, Plan, Refusal, Step } from './types.js';
+
+export const JSON_HOST: Host = { generated: false, validates: false };
+
+/** Decides the fix for one input schema, all or nothing. This is the only place that does. */
+export function plan(
+  schema: Schema,
+  options: FixOptions = {},
+  host: Host = JSON_HOST,
+  analysis: Analysis = analyze(schema),
+): Plan {
+  if (analysis.verdict === 'conforms') return { kind: 'conforms' };
+  try {
+    return planFix(createContext(analysis.graph ?? buildGraph(schema), options, host));
+  } catch (error) {
+    if (error instanceof Refused) return { kind: 'refused', refusals: [error.refusal] };
+    if (!(error instanceof LimitError)) throw error;
+    const reason = `An annotation is ${error.message}.`;
+    return {
+      kind: 'refused',
+      refusals: [{ pointer: '', reason, remedy: 'Move it nearer to the root.' }],
+    };
+  }
+}
+
+export function createContext(graph: Graph, options: FixOptions, host: Host): Context {
+  const root = rootArgument(graph);
+  return {
+    graph,
+    routes: findRoutes(graph),
+    root,
+    search: createSearch(graph, root),
+    options,
+    host,
+  };
+}
+
+function planFix(context: Context): Plan {
+  const targets = new Map<Argument, Target>();
+  const refusals: Refusal[] = [];
+  const removals: Step[] = [];
+
+  for (const sites of sitesByHeader(context.graph)) {
+    const [first, ...others] = sites.filter(context.routes.isUsed);
+    const unused = sites.filter((site) => !context.routes.isUsed(site));
+    let decision = first ? decide(context, [first, ...others]) : decideUnused(context, unused);
+    if (first && decision?.kind === 'target' && targets.has(decision.target.argument)) {
+      const reason = `${formatPath(decision.target.header.path)} has two annotations, and an argument has one header.`;
+      decision = unfixable(first, reason, 'Delete one of the two');
+    }
+
+    if (decision?.kind === 'target') targets.set(decision.target.argument, decision.target);
+    else if (decision?.kind === 'unfixable' && context.options.stripUnfixable) {
+      if (first) removals.push(...[first, ...others].map(strip));
+    } else if (decision) refusals.push(decision.refusal);
+    removals.push(...unused.map(removeUnused));
+  }
+  if (refusals.length > 0) return { kind: 'refused', refusals };
+  return carryOut(context, [...targets.values()], removals);
+}
+
+/** A header that already works comes first, so that it keeps its argument. */
+function sitesByHeader(graph: Graph): Position[][] {
+  const groups = new Map<unknown, Position[]>();
+  for (const site of graph.sites) append(groups, headerKey(site), site);
+  return [...groups.values()].sort((a, b) => Number(b.some(isSettled)) - Number(a.some(isSettled)));
+}
+
+/** A definition may look unused only because the reference that was meant for it is misspelt. */
+function decideUnused(
+  { graph, routes }: Context,
+  [site]: readonly Position[],
+): Decision | undefined {
+  for (const { from, uri, target } of graph.references.values()) {
+    if (site && target === undefined && uri.startsWith('#') && routes.isUsed(from)) {
+      const reason = `Nothing uses the definition that has ${quote(site.schema[ANNOTATION])}, but ${uri} leads nowhere and may be meant for it.`;
+      return unfixable(from, reason, 'Correct that reference');
+    }
+  }
+  return undefined;
+}
+
+function strip({ schema, pointer }: Position): Step {
+  const name = quote(schema[ANNOTATION]);
+  const message = `remove ${name} from #${pointer}`;
+  return {
+    kind: 'strip',
+    level: 'default',
+    pointer,
+    message,
+    cost: `The header ${name} is never sent.`,
+  };
+}
+
+function removeUnused({ schema, pointer }: Position): Step {
+  const message = `remove ${quote(schema[ANNOTATION])} from #${pointer}, which nothing uses`;
+  return { kind: 'remove-unused', level: 'exact', pointer, message };
+}
+
+function carryOut(context: Context, targets: readonly Target[], removals: readonly Step[]): Fix {
+  const draft = createDraft(context.graph.root.schema);
+  const rebuilding: Rebuilding = { ...context, draft, steps: [], narrowed: new Set() };
+  const leaves = rebuild(rebuilding, targets);
+  const graph = redirectReferences(rebuilding);
+  for (const target of targets) if (hasStep(target, 'make-optional')) checkOptional(graph, target);
+  sweep(rebuilding, graph, targets, leaves);
+
+  const steps = [...rebuilding.steps, ...removals];
+  return {
+    kind: 'fix',
+    // A schema that was copied goes through the same step in each copy.
+    steps: [...new Map(steps.map((step) => [`${step.pointer} ${step.message}`, step])).values()],
+    headers: targets.map(({ header }) => header),
+    schema: draft.root,
+    origins: draft,
+  };
+}
+
+function checkOptional(graph: Graph, { header }: Target): void {
+  if (!isRequired(descend(rootArgument(graph), header.path))) return;
+  const where = formatPath(header.path);
+  throw new Refused({
+    pointer: header.sites[0] ?? '',
+    reason: `${where} accepts null and would have to become optional, but a composition or a condition requires it.`,
+    remedy: `Make ${where} optional there, or remove its null.`,
+  });
+}

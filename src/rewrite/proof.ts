@@ -1,0 +1,85 @@
+import { analyze } from '../analyze/analyze.js';
+import { buildGraph } from '../analyze/graph.js';
+import { formatPath } from '../analyze/routes.js';
+import {
+  ANNOTATION,
+  isObject,
+  sameJson,
+  setOwn,
+  type Header,
+  type Schema,
+} from '../analyze/schema.js';
+import { rootArgument, type Argument } from './arguments.js';
+import { declaredNames } from './search.js';
+import type { Fix, Host } from './types.js';
+
+/**
+ * Holds the schema that an edit really left against the fix that it was to carry out, and says
+ * what is wrong, if anything. A conforming schema is never planned for, so a second fix is idle.
+ */
+export function disprove(before: Schema, fix: Fix, after: unknown, host: Host): string | undefined {
+  if (!isObject(after)) return 'its input schema could no longer be read';
+  const { findings, headers } = analyze(after);
+  const error = findings.find(({ severity }) => severity === 'error');
+  if (error) return `it would still not conform (${error.message})`;
+  if (!sameHeaders(headers, fix.headers)) {
+    return `it would send ${formatHeaders(headers)} instead of ${formatHeaders(fix.headers)}`;
+  }
+  // A generator has its own way to say a thing. Data must come out exactly as planned.
+  if (host.generated) return changedArguments(before, fix, after);
+  return sameJson(after, fix.schema) ? undefined : 'its schema would not be the planned one';
+}
+
+export function sameHeaders(a: readonly Header[], b: readonly Header[]): boolean {
+  const keys = (headers: readonly Header[]): string[] =>
+    headers.map(({ name, path, type }) => JSON.stringify([name.toLowerCase(), path, type])).sort();
+  return sameJson(keys(a), keys(b));
+}
+
+function formatHeaders(headers: readonly Header[]): string {
+  const each = headers.map(({ name, path, type }) => `${name} (${type} ${formatPath(path)})`);
+  return each.join(', ') || 'no header';
+}
+
+/** The objects along the annotated paths must declare and require what they did. */
+function changedArguments(before: Schema, fix: Fix, after: Schema): string | undefined {
+  const relaxed = new Set(
+    fix.steps.flatMap(({ kind, path }) => (kind === 'default-null' ? JSON.stringify(path) : [])),
+  );
+  const roots = [before, after].map((schema) => rootArgument(buildGraph(schema)));
+  const seen = new Set<Argument>();
+  for (const { path } of fix.headers) {
+    let [old, now] = roots as [Argument, Argument];
+    for (const name of path) {
+      if (!seen.has(old)) {
+        seen.add(old);
+        const outer = old.path;
+        const required = [...old.required()].filter(
+          (key) => !relaxed.has(JSON.stringify([...outer, key])),
+        );
+        if (!sameSet([...declaredNames(old)], declaredNames(now))) {
+          return `${formatPath(outer)} would advertise other properties`;
+        }
+        if (!sameSet(required, now.required()))
+          return `${formatPath(outer)} would require other properties`;
+      }
+      [old, now] = [old.child(name), now.child(name)];
+    }
+  }
+  return undefined;
+}
+
+function sameSet(items: readonly unknown[], set: ReadonlySet<unknown>): boolean {
+  return items.length === set.size && items.every((item) => set.has(item));
+}
+
+/** For comparing output schemas, in which an annotation means nothing. */
+export function withoutAnnotations(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutAnnotations);
+  if (!isObject(value)) return value;
+  const rest: Schema = {};
+  for (const [key, member] of Object.entries(value)) {
+    if (key !== ANNOTATION && member !== undefined) setOwn(rest, key, withoutAnnotations(member));
+  }
+  return rest;
+}

@@ -1,0 +1,101 @@
+import { append } from '../analyze/graph.js';
+import { appendPointer } from '../analyze/pointer.js';
+import type { Position } from '../analyze/positions.js';
+import { formatPath } from '../analyze/routes.js';
+import { isObject, own, type Pointer, type Schema } from '../analyze/schema.js';
+import { becomesOptional, Refused, type Target } from './context.js';
+import { narrow, type Link, type Rebuilding } from './link.js';
+import { isClosing } from './merge.js';
+import { rebuildLeaf } from './rebuild-leaf.js';
+import { rebuildParent } from './rebuild-parent.js';
+import { ANY, typesAt } from './value-types.js';
+
+/**
+ * Gives each target a chain of `properties` from the root, and changes nothing off those chains.
+ * Returns the pointers, in the draft, of the annotations that then work.
+ */
+export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set<Pointer> {
+  const { graph, draft, root } = rebuilding;
+  const leaves = new Set<Pointer>();
+
+  const visit = (link: Link, below: readonly Target[]): Schema => {
+    const byName = new Map<string, Target[]>();
+    for (const target of below) {
+      const name = target.header.path[link.argument.path.length];
+      if (name !== undefined) append(byName, name, target);
+    }
+    const leaf = below.find(({ argument }) => argument === link.argument);
+    if (leaf) {
+      if (byName.size > 0) refuse(link, 'it is also annotated as a whole');
+      leaves.add(link.pointer);
+      return rebuildLeaf(rebuilding, link, leaf);
+    }
+
+    const schema = rebuildParent(rebuilding, link, below);
+    if (schema.properties === undefined) draft.set(schema, 'properties', {});
+    if (!isObject(schema.properties)) refuse(link, 'its properties are not an object');
+    const properties = draft.open(schema, 'properties');
+    const optional = new Set<unknown>();
+    for (const [name, group] of byName) {
+      const child = childLink(rebuilding, link, schema, name);
+      draft.set(properties, name, visit(child, group));
+      if (group.some((each) => each.argument === child.argument && becomesOptional(each))) {
+        optional.add(name);
+      }
+    }
+    if (optional.size > 0) {
+      draft.filter(schema, 'required', (name) => !optional.has(name));
+      if (Array.isArray(schema.required) && schema.required.length === 0) delete schema.required;
+      narrow(rebuilding, link);
+    }
+    return schema;
+  };
+
+  if (targets.length > 0) {
+    const top = { argument: root, pointer: '', position: graph.root, resource: graph.root };
+    draft.root = visit({ ...top, above: undefined }, targets);
+  }
+  return leaves;
+}
+
+function childLink(rebuilding: Rebuilding, link: Link, schema: Schema, name: string): Link {
+  const pointer = appendPointer(`${link.pointer}/properties`, name);
+  const position = declaration(rebuilding, link, schema, name);
+  // A copy loses its `$id`, so only a schema that stays in place can open a resource.
+  const opens =
+    position?.pointer === pointer && rebuilding.graph.resources.of(position) === position;
+  const resource = opens ? position : link.resource;
+  return { argument: link.argument.child(name), pointer, position, resource, above: link };
+}
+
+/** The schema, as read, that `name` has in `schema`. Undefined if it has to be restated there. */
+function declaration(
+  { graph, draft }: Rebuilding,
+  link: Link,
+  schema: Schema,
+  name: string,
+): Position | undefined {
+  const properties = draft.open(schema, 'properties');
+  const declared = own(properties, name);
+  const origin = draft.ofMember(properties, name);
+  if (isObject(declared) && origin !== undefined) return graph.positions.get(origin);
+  if (declared === true) return undefined;
+  if (declared !== undefined) refuse(link, `it forbids ${name}`);
+
+  if (isClosing(schema.additionalProperties)) {
+    refuse(link, `its additionalProperties would stop applying to ${name}`);
+  }
+  // Where the composition gives the property a type, it has already evaluated it.
+  if (isClosing(schema.unevaluatedProperties) && typesAt(graph, link.position, [name]) === ANY) {
+    refuse(link, `its unevaluatedProperties would stop applying to ${name}`);
+  }
+  return undefined;
+}
+
+function refuse({ argument, position }: Link, cause: string): never {
+  throw new Refused({
+    pointer: position?.pointer ?? '',
+    reason: `The annotated property cannot be declared directly in ${formatPath(argument.path)}, because ${cause}.`,
+    remedy: 'Write that object as one schema, with the property in its properties.',
+  });
+}

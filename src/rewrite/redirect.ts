@@ -1,0 +1,126 @@
+import { buildGraph, isDefinitionsKeyword, type Graph, type Reference } from '../analyze/graph.js';
+import { appendPointer, pointerKeys } from '../analyze/pointer.js';
+import { mayIgnoreRefSiblings } from '../analyze/references.js';
+import { isObject, type Pointer } from '../analyze/schema.js';
+import { Refused } from './context.js';
+import { identifierKeywords, isMovable, movableMembers } from './identifiers.js';
+import type { Rebuilding } from './link.js';
+
+/**
+ * Makes every reference mean what it did. One whose schema moved follows it; one whose schema
+ * changed or is gone gets the old schema as a definition. Returns the draft's graph.
+ */
+export function redirectReferences(rebuilding: Rebuilding): Graph {
+  const { graph: before, draft, narrowed, steps } = rebuilding;
+  const hoisted = new Map<Pointer, Pointer>();
+
+  for (;;) {
+    const graph = graphOfDraft(rebuilding);
+    const hoistedBefore = hoisted.size;
+    let homes: Map<Pointer | undefined, Pointer> | undefined;
+    let changed = false;
+
+    for (const reference of graph.references.values()) {
+      const old = before.references.get(draft.originAt(reference.pointer) ?? '');
+      const wanted = old?.targetPointer;
+      if (!old || wanted === undefined) continue;
+      const { targetPointer: actual } = reference;
+      if (actual !== undefined && !narrowed.has(actual) && draft.originAt(actual) === wanted)
+        continue;
+
+      homes ??= intactSchemas(rebuilding, graph);
+      const home = homes.get(wanted) ?? hoisted.get(wanted) ?? hoist(rebuilding, old, wanted);
+      if (!homes.has(wanted)) hoisted.set(wanted, home);
+      const uri = uriFor(graph, reference, old, home);
+      const key = pointerKeys(reference.pointer).at(-1) ?? '';
+      draft.set(
+        draft.openAt(reference.pointer.slice(0, reference.pointer.lastIndexOf('/'))),
+        key,
+        uri,
+      );
+      const message = `point ${old.uri} at ${uri}, which keeps its old meaning`;
+      steps.push({
+        kind: 'redirect-reference',
+        level: 'exact',
+        pointer: old.from.pointer,
+        message,
+      });
+      changed = true;
+    }
+    // A hoisted schema may have references of its own.
+    if (hoisted.size === hoistedBefore) return changed ? graphOfDraft(rebuilding) : graph;
+  }
+}
+
+/** Also takes identifiers out of copies, since they may be declared only once. */
+function graphOfDraft({ graph: before, draft }: Rebuilding): Graph {
+  const seeds = [...before.definitions]
+    .filter(
+      ({ keyword, pointer }) =>
+        !isDefinitionsKeyword(keyword) && draft.originAt(pointer) === pointer,
+    )
+    .map(({ pointer }) => pointer);
+  const graph = buildGraph(draft.root, seeds);
+  const keywords = identifierKeywords(before);
+  const copies = [...graph.positions.values()].filter(
+    ({ schema, pointer }) =>
+      keywords.some((key) => key in schema) && draft.originAt(pointer) !== pointer,
+  );
+  for (const { pointer } of copies) {
+    for (const key of [...keywords, '$schema']) delete draft.openAt(pointer)[key];
+  }
+  return copies.length > 0 ? buildGraph(draft.root, seeds) : graph;
+}
+
+/** For each schema as read, a place in the root's resource where it stands with its old meaning. */
+function intactSchemas(
+  { draft, narrowed }: Rebuilding,
+  graph: Graph,
+): Map<Pointer | undefined, Pointer> {
+  const intact = [...graph.positions.values()].filter(
+    (position) => !narrowed.has(position.pointer) && graph.resources.of(position) === graph.root,
+  );
+  return new Map(intact.map(({ pointer }) => [draft.originAt(pointer), pointer]));
+}
+
+function hoist({ graph, draft }: Rebuilding, reference: Reference, origin: Pointer): Pointer {
+  const { target } = reference;
+  const { root } = draft;
+  const usual = mayIgnoreRefSiblings(root) ? 'definitions' : '$defs';
+  const keyword = [usual, '$defs', 'definitions'].find((key) => isObject(root[key])) ?? usual;
+  if (typeof target === 'object' && !isMovable(graph, target, graph.root)) refuse(reference);
+  if (root[keyword] === undefined) draft.set(root, keyword, {});
+  if (!isObject(root[keyword])) refuse(reference);
+
+  const definitions = draft.open(root, keyword);
+  const stem =
+    pointerKeys(origin).findLast((key) => /^(?!(any|one|all)Of$)[A-Za-z][\w-]*$/.test(key)) ??
+    'Root';
+  let name = stem;
+  for (let count = 2; name in definitions; count++) name = `${stem}${count}`;
+  const copy =
+    typeof target === 'object'
+      ? draft.object(movableMembers(graph, draft, target), origin)
+      : target;
+  draft.set(definitions, name, copy, origin);
+  return appendPointer(`/${keyword}`, name);
+}
+
+function uriFor(graph: Graph, reference: Reference, old: Reference, home: Pointer): string {
+  const fragment = `#${encodeURI(home).replaceAll('#', '%23')}`;
+  if (reference.keyword !== '$ref' && reference.keyword !== 'discriminator') refuse(old);
+  if (graph.resources.of(reference.from) === graph.root) return fragment;
+  // Another resource can name the root's only by an address, such as the one that it used.
+  const address = reference.uri.split('#')[0];
+  return graph.resources.resolve(reference.from, `${address}#`) === ''
+    ? address + fragment
+    : refuse(old);
+}
+
+function refuse({ from, keyword, uri }: Reference): never {
+  throw new Refused({
+    pointer: from.pointer,
+    reason: `${keyword} ${uri} names a schema that the fix would change, and cannot be pointed at a copy of it.`,
+    remedy: 'Give that reference a definition of its own, without the annotation.',
+  });
+}

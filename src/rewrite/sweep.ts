@@ -1,0 +1,92 @@
+import { quote } from '../analyze/finding.js';
+import { closure, enclosing, isDefinitionsKeyword, type Graph } from '../analyze/graph.js';
+import type { Position } from '../analyze/positions.js';
+import { formatPath } from '../analyze/routes.js';
+import { headerKey } from '../analyze/rules/unique.js';
+import { ANNOTATION, type Pointer } from '../analyze/schema.js';
+import type { Target } from './context.js';
+import { nameOf } from './flatten.js';
+import type { Rebuilding } from './link.js';
+import type { Step } from './types.js';
+
+/** Removes every annotation but the `leaves`, and the definitions that the fix left unused. */
+export function sweep(
+  rebuilding: Rebuilding,
+  graph: Graph,
+  targets: readonly Target[],
+  leaves: ReadonlySet<Pointer>,
+): void {
+  const { graph: before, draft, routes, steps } = rebuilding;
+  const wasNeeded = needed(before, [before.root]);
+  const asRead = ({ pointer }: Position): Position | undefined =>
+    before.positions.get(draft.originAt(pointer) ?? '-');
+  // A definition that nothing used before is the author's to keep, with all that it refers to.
+  // So is one under a keyword of the author's own, which other readers may depend on.
+  const spare = [...graph.definitions].filter((definition) => {
+    const old = asRead(definition);
+    return !old || !wasNeeded.has(old) || !isDefinitionsKeyword(definition.keyword);
+  });
+  const isNeeded = needed(graph, [graph.root, ...spare]);
+  const orphans = new Set([...graph.definitions].filter((each) => !isNeeded.has(each)));
+  const isGone = (at: Position | undefined): boolean =>
+    at !== undefined && (orphans.has(at) || isGone(at.parent));
+
+  const byKey = new Map(
+    targets.map((target) => [target.header.name.toLowerCase() as unknown, target]),
+  );
+  for (const site of graph.sites) {
+    if (leaves.has(site.pointer) || isGone(site)) continue;
+    const old = before.positions.get(
+      draft.originAt(`${site.pointer}/${ANNOTATION}`)?.slice(0, -ANNOTATION.length - 1) ?? '-',
+    );
+    const target = byKey.get(headerKey(site));
+    if (old && target && routes.isUsed(old)) steps.push(removal(old, target));
+    delete draft.openAt(site.pointer)[ANNOTATION];
+  }
+
+  for (const orphan of orphans) {
+    if (isGone(orphan.parent)) continue;
+    if (draft.originAt(orphan.pointer) === orphan.pointer) {
+      const message = `remove the definition ${nameOf(orphan)}, which is no longer used`;
+      steps.push({ kind: 'remove-definition', level: 'exact', pointer: orphan.pointer, message });
+    }
+    const holder = draft.openAt(orphan.parent?.pointer ?? '');
+    const keyword = orphan.keyword ?? '';
+    delete draft.open(holder, keyword)[String(orphan.key)];
+    if (Object.keys(draft.open(holder, keyword)).length === 0) delete holder[keyword];
+  }
+}
+
+/** What `roots` use, and what has to stay because it is written around that. */
+function needed(graph: Graph, roots: readonly Position[]): Set<Position> {
+  return closure(roots, (position) => [
+    ...graph.edgesFrom(position).map(({ to }) => to),
+    ...(position.parent ? [position.parent] : []),
+    ...holdersOfBooleans(graph, position),
+  ]);
+}
+
+/** A boolean schema has no position, so a reference to one keeps the schema around it. */
+function holdersOfBooleans(graph: Graph, { pointer }: Position): Position[] {
+  const reference = graph.references.get(`${pointer}/$ref`);
+  if (typeof reference?.target !== 'boolean') return [];
+  return [enclosing(graph.positions, reference.targetPointer ?? '') ?? graph.root];
+}
+
+function removal(site: Position, { header, chosen }: Target): Step {
+  const name = quote(header.name);
+  const where = formatPath(header.path);
+  const from = `remove ${name} from #${site.pointer}`;
+  if (!chosen) {
+    const message = `${from}: only ${where} carries the header`;
+    return { kind: 'remove-shared', level: 'exact', pointer: site.pointer, message };
+  }
+  const cost = `The other arguments that had ${name} send no header.`;
+  return {
+    kind: 'remove-unkept',
+    level: 'default',
+    pointer: site.pointer,
+    message: `${from}: --keep chose ${where}`,
+    cost,
+  };
+}
