@@ -1,13 +1,10 @@
 import { join } from 'node:path';
-import { ANNOTATION } from '../../analyze/schema.js';
 import type { Input } from '../language.js';
+import { MAY_REGISTER, MENTION } from './python/libraries.js';
 import { parseModuleName, type Modules } from './python/modules.js';
 
 const IMPORT =
   /\b(?:from[ \t]+([\p{L}\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\r?\n|[^\r\n#;])+)/gu;
-
-/** However a tool is registered, the word is in the file: `.tool`, `add_tool`, `Tool(`. */
-const MAY_REGISTER = /[tT]ool|TOOL|input_?[sS]chema/;
 
 /**
  * The inputs that are worth parsing, chosen from their text alone: the named ones, those that
@@ -19,14 +16,14 @@ export function selectInputs(inputs: readonly Input[], modules: Modules): Input[
   const seen = new Set<string>();
   for (const { file } of inputs) {
     const text = modules.peek(file);
-    if (text.includes(ANNOTATION) || MAY_REGISTER.test(text)) seen.add(file);
+    if (MENTION.test(text) || MAY_REGISTER.test(text)) seen.add(file);
   }
   const candidates = inputs.filter(({ file, named }) => named || seen.has(file));
 
   // A set's iterator also visits what is added on the way.
   const importers = new Map<string, string[]>();
   for (const file of seen) {
-    if (modules.peek(file).includes(ANNOTATION)) related.add(file);
+    if (MENTION.test(modules.peek(file))) related.add(file);
     else {
       for (const imported of importedFiles(file, modules)) {
         seen.add(imported);

@@ -47,6 +47,7 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
       return machine.call(calleeOf(machine, node.callee, scope), {
         ...evaluateArguments(machine, node.items, node, scope),
         written: node,
+        scope,
       });
     case 'list': {
       const parts = node.items.map((item) => value(item.value));
@@ -59,9 +60,10 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
     }
     case 'dict': {
       const parts = node.pairs.map((pair) => value(pair.value));
-      const dict = { ...newDict(machine, node), written: { expression: node, parts } };
+      const keys = node.pairs.map((pair) => (pair.key ? value(pair.key) : null));
+      const dict = { ...newDict(machine, node), written: { expression: node, parts, keys } };
       node.pairs.forEach((pair, index) => {
-        if (pair.key) setItem(machine, dict, value(pair.key), parts[index]!, pair);
+        if (pair.key) setItem(machine, dict, keys[index]!, parts[index]!, pair);
         else update(machine, dict, parts[index]!, pair);
       });
       machine.observer.dict(dict);

@@ -114,7 +114,7 @@ export function createInterpreter(
         : moduleAt(join(root, ...name.parts), span);
     },
     exported,
-    unquote: (text, span, scope) => machine.evaluate(parser.quoted(text, span), scope),
+    parseQuoted: (text, span) => parser.quoted(text, span),
     afford(cost) {
       if (steps - cost > reserve) steps -= cost;
       else return !(machine.exhausted = true);

@@ -43,8 +43,8 @@ export interface Machine {
   import(name: ModuleName, members: readonly string[], span: Span): Value;
   /** A module's attribute or submodule. */
   exported(module: Value, name: string, span: Span): Value | undefined;
-  /** Evaluates a quoted annotation. */
-  unquote(text: string, span: Span, scope: Scope): Value;
+  /** The expression in a quoted annotation, which stands at `span`. */
+  parseQuoted(text: string, span: Span): Expression;
   /** Pays for `steps`, and says whether calls and loops may still be followed. */
   afford(steps: number): boolean;
   readonly observer: Observer;

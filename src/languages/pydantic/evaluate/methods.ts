@@ -32,6 +32,9 @@ export function callDictMethod(machine: Machine, dict: Dict, name: string, call:
     case 'pop':
     case 'setdefault': {
       const found = getItem(dict, key, span);
+      if (name === 'pop' && found === undefined && call.positional.length < 2) {
+        return (dict.open ??= unknown(span, 'code', 'removes a key that is not there'));
+      }
       if (name === 'pop') deleteItem(machine, dict, key, span);
       else if (name === 'setdefault' && !dict.entries.has(plain(key))) {
         setItem(machine, dict, key, fallback, span);

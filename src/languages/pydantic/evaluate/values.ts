@@ -48,7 +48,11 @@ interface Container {
   /** Why the contents may differ from the known ones. */
   open?: Unknown;
   /** The display that made it, with the value of each item or pair. */
-  readonly written?: { readonly expression: Expression; readonly parts: readonly Value[] };
+  readonly written?: {
+    readonly expression: Expression;
+    readonly parts: readonly Value[];
+    readonly keys?: readonly Value[];
+  };
 }
 
 /** Also a tuple or a set. */
@@ -84,6 +88,7 @@ export interface Arguments {
   readonly span: Span;
   /** Absent where the call is implied, as a decorator's is. */
   readonly written?: Expression;
+  readonly scope?: Scope;
 }
 
 /** The result of calling an `External`. It keeps the call, for whoever knows what it means. */

@@ -1,0 +1,214 @@
+import { join } from 'node:path';
+import type { Edit } from '../../language.js';
+import type { Source } from '../../literal/tree.js';
+import { canonical } from '../evaluate/attributes.js';
+import { nameOf } from '../evaluate/values.js';
+import { MARKER, MARKER_CLASS, markerSource } from '../marker.js';
+import type { Import, Statement } from '../python/ast.js';
+import { STANDARD_LIBRARY } from '../python/libraries.js';
+import type { Project } from './project.js';
+import { appendItem, insert, lineEnd, lineStart, newlineOf } from './text.js';
+
+/** A name to write, and the edits that make it mean the right thing. */
+export interface Named {
+  readonly name: string;
+  readonly edits: readonly Edit[];
+}
+
+/** The sections that isort and ruff keep imports in. */
+const SECTION = { future: 0, standard: 1, library: 2, project: 3, relative: 4 } as const;
+
+/** Imports at the head of a file. The same need gives the same edits, so tools can share them. */
+export function importer(
+  project: Project,
+  source: Source,
+): {
+  library(module: string, member: string): Named;
+  marker(): Named;
+} {
+  const { machine, modules } = project;
+  const scope = machine.load(source.file)!;
+  const body = scope.body!;
+  const newline = newlineOf(source);
+  // Whatever is imported before the first definition is there for all of them.
+  const firstUse = body.findIndex(
+    (each) => each.kind === 'function' || each.kind === 'class' || holdsDefinition(each),
+  );
+  const head = firstUse < 0 ? body : body.slice(0, firstUse);
+  const imports = head.filter((each) => each.kind === 'import');
+
+  const moduleOf = ({ from, names }: Import): string =>
+    from ? '.'.repeat(from.level) + from.parts.join('.') : names[0]!.name;
+  function sectionOf(statement: Import): number {
+    const dotted = moduleOf(statement);
+    const parts = dotted.split('.');
+    if (dotted.startsWith('.')) return SECTION.relative;
+    if (dotted === '__future__') return SECTION.future;
+    if (STANDARD_LIBRARY.has(parts[0]!)) return SECTION.standard;
+    const members = statement.names.map(({ name }) => name);
+    return modules.rootOf(source.file, { level: 0, parts }, members)
+      ? SECTION.project
+      : SECTION.library;
+  }
+
+  /** A name that is only imported for type checkers does not count: annotations are evaluated. */
+  function existing(
+    full: string,
+    member: string,
+    statements: readonly Import[],
+  ): string | undefined {
+    for (const { from, names } of statements) {
+      for (const { name, alias = name } of names) {
+        const binding = scope.names.get(alias);
+        if (from ? name !== member : `${canonical(name)}.${member}` !== full) continue;
+        const meant = from ? full : canonical(name);
+        if (binding && !binding.previous && nameOf(binding.get()) === meant)
+          return from ? alias : `${alias}.${member}`;
+      }
+    }
+    return undefined;
+  }
+
+  /** `member`, or another name for it if the file uses that one for something else. */
+  function free(full: string, member: string): { name: string; clause: string } {
+    let name = member;
+    const isTaken = (): boolean =>
+      scope.names.has(name) && nameOf(scope.names.get(name)!.get()) !== full;
+    while (isTaken()) name = `_${name}`;
+    return { name, clause: name === member ? member : `${member} as ${name}` };
+  }
+
+  function addLines(lines: readonly string[], section: number, module: string): Edit {
+    const text = lines.join(newline);
+    const peers = imports.filter((each) => sectionOf(each) === section && lines.length === 1);
+    const sortsLater = (each: Import): boolean =>
+      each.from !== undefined && moduleOf(each).toLowerCase() > module;
+    const next = peers.find(sortsLater);
+    if (next && lineStart(source, next.start) === next.start)
+      return insert(
+        source,
+        startWithComments(source, next.start, next === body[0]),
+        text + newline,
+      );
+
+    // The project's own modules may only be found once the last of them has been.
+    const previous =
+      peers.at(-1) ??
+      (section >= SECTION.project
+        ? imports.at(-1)
+        : imports.findLast(
+            (each, at) =>
+              sectionOf(each) < section &&
+              imports.slice(0, at).every((before) => sectionOf(before) < section),
+          ));
+    if (previous)
+      return insert(
+        source,
+        endOfLine(previous, body),
+        newline.repeat(peers.length > 0 ? 1 : 2) + text,
+      );
+    const [first, second] = body;
+    const isDocstring = first?.kind === 'expression' && first.value.kind === 'constant';
+    const start = (isDocstring ? second : first)?.start ?? source.text.length;
+    return insert(source, lineStart(source, start), text + newline.repeat(2));
+  }
+
+  function library(module: string, member: string): Named {
+    const full = `${module}.${member}`;
+    const found = existing(full, member, imports);
+    if (found) return { name: found, edits: [] };
+    const { name, clause } = free(full, member);
+    const statement = imports.find(
+      (each) => each.from && moduleOf(each) === module && each.names[0]!.name !== '*',
+    );
+    if (statement) return { name, edits: addName(statement, clause) };
+    const section = STANDARD_LIBRARY.has(module) ? SECTION.standard : SECTION.library;
+    return { name, edits: [addLines([`from ${module} import ${clause}`], section, module)] };
+  }
+
+  function marker(): Named {
+    const guarded = head.flatMap((each) =>
+      each.kind === 'if' && each.no.length > 0 ? each.no : [],
+    );
+    const found = existing(MARKER, MARKER_CLASS, [
+      ...imports,
+      ...guarded.filter((each) => each.kind === 'import'),
+    ]);
+    if (found) return { name: found, edits: [] };
+
+    const { folder, prefix, module, exists } = project.markerFor(source.file);
+    const { name, clause } = free(MARKER, MARKER_CLASS);
+    const file = join(folder, `${module}.py`);
+    const edits: Edit[] = exists ? [] : [{ file, start: 0, end: 0, text: markerSource() }];
+    const line = (from: string): string => `from ${from}${module} import ${clause}`;
+    if (prefix !== undefined) {
+      const section = prefix.startsWith('.') ? SECTION.relative : SECTION.project;
+      return { name, edits: [...edits, addLines([line(prefix)], section, prefix + module)] };
+    }
+
+    // Nothing shows whether the file runs as a script or in a package. A type checker sees one way.
+    const checking = library('typing', 'TYPE_CHECKING');
+    const indent =
+      /^(?:\t| +)(?=\S)/m.exec(source.text.slice(body[firstUse]?.start))?.[0] === '\t'
+        ? '\t'
+        : '    ';
+    const inPackage = project.workspace.read(join(folder, '__init__.py')) !== undefined;
+    const [test, yes, no] = inPackage ? ['or', '.', ''] : ['or not', '', '.'];
+    const lines = [
+      `if ${checking.name} ${test} __package__:`,
+      indent + line(yes),
+      'else:',
+      indent + line(no),
+    ];
+    return {
+      name,
+      edits: [...edits, ...checking.edits, addLines(lines, SECTION.relative, module)],
+    };
+  }
+
+  return { library, marker };
+}
+
+function holdsDefinition({ source, start, end, kind }: Statement): boolean {
+  return (
+    /^(if|for|try)$/.test(kind) && /^\s*(async +)?(def|class) /m.test(source.text.slice(start, end))
+  );
+}
+
+/** The end of the logical line, which other statements may share after a semicolon. */
+function endOfLine(statement: Statement, body: readonly Statement[]): number {
+  let end = lineEnd(statement.source, statement.end);
+  for (const next of body.slice(body.indexOf(statement) + 1)) {
+    if (next.start >= end) break;
+    end = lineEnd(next.source, next.end);
+  }
+  return end;
+}
+
+/** A comment just above an import belongs to it, unless it heads the file. */
+function startWithComments(source: Source, offset: number, isFirst: boolean): number {
+  let start = offset;
+  while (start > 0 && !isFirst) {
+    const above = lineStart(source, start - newlineOf(source).length);
+    if (source.text[above] !== '#' || above === start) break;
+    start = above;
+  }
+  return start;
+}
+
+/** In isort's order: constants, then classes, then the rest. */
+function addName(statement: Import, clause: string): Edit[] {
+  const { source, names, end } = statement;
+  const key = (name: string): string =>
+    `${/^[A-Z_]{2,}$/.test(name) ? 0 : /^[A-Z]/.test(name) ? 1 : 2}${name.toLowerCase()}`;
+  const next = names.find(({ name }) => key(name) > key(clause.split(' ')[0]!));
+  if (!next) {
+    const last = names.at(-1)!;
+    return last.end === end ? [insert(source, end, `, ${clause}`)] : appendItem(last, end, clause);
+  }
+  const before = source.text.slice(lineStart(source, next.start), next.start);
+  const ownLine = /^\s*$/.test(before) && source.text[end - 1] === ')';
+  return [
+    insert(source, next.start, ownLine ? `${clause},${newlineOf(source)}${before}` : `${clause}, `),
+  ];
+}

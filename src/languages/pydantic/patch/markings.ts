@@ -1,0 +1,67 @@
+import { append, buildGraph, closure } from '../../../analyze/graph.js';
+import { appendPointer, valueAt } from '../../../analyze/pointer.js';
+import { ANNOTATION, own, type Path, type Pointer, type Schema } from '../../../analyze/schema.js';
+import type { Fix, StepKind } from '../../../rewrite/types.js';
+import { quoteString } from '../python/strings.js';
+
+/** An annotation that the fix takes away. */
+export interface Removal {
+  readonly name: unknown;
+  readonly pointer: Pointer;
+  /** The parameters that lead to it. */
+  readonly parameters: readonly string[];
+  /** The parameter that goes on sending a header of that name. */
+  readonly keeper: string | undefined;
+}
+
+const REMOVING = new Set<StepKind>(['remove-shared', 'remove-unused', 'remove-unkept', 'strip']);
+
+export function removalsOf(schema: Schema, fix: Fix): Removal[] {
+  const steps = fix.steps.filter(({ kind }) => REMOVING.has(kind));
+  if (steps.length === 0) return [];
+  const graph = buildGraph(schema);
+  const keepers = new Map<unknown, string | undefined>(
+    fix.headers.map(({ name, path }) => [name, path[0]]),
+  );
+  return steps.map(({ pointer }) => {
+    const name = own(valueAt(schema, pointer), ANNOTATION);
+    const site = graph.positions.get(pointer);
+    const above = closure(site ? [site] : [], (at) => graph.edgesTo(at).map(({ from }) => from));
+    const parameters = [...above]
+      .filter((at) => at.parent === graph.root && at.keyword === 'properties')
+      .map(({ key }) => String(key));
+    return { name, pointer, parameters, keeper: keepers.get(name) };
+  });
+}
+
+export function parameterPointer(name: string): Pointer {
+  return appendPointer('/properties', name);
+}
+
+/** The paths of the planned headers below each parameter. */
+export function pathsByParameter({ headers }: Fix): Map<string, Path[]> {
+  const paths = new Map<string, Path[]>();
+  for (const { path } of headers) append(paths, path[0]!, path.slice(1));
+  return paths;
+}
+
+/** The marker's arguments. A lone empty path, the parameter itself, goes without saying. */
+export function formatMarking(
+  paths: readonly Path[],
+  drop: readonly unknown[],
+  quote: (text: string) => string = quoteString,
+): string {
+  const list = (items: readonly unknown[]): string =>
+    `[${items.map((item) => scalar(item, quote)).join(', ')}]`;
+  const parts = paths.flatMap((path) => {
+    if (path.length === 0) return drop.length > 0 ? '[]' : [];
+    return path.some((name) => name.includes('.')) ? list(path) : quote(path.join('.'));
+  });
+  return [...parts, ...(drop.length > 0 ? [`drop=${list([...new Set(drop)])}`] : [])].join(', ');
+}
+
+export function scalar(value: unknown, quote: (text: string) => string): string {
+  if (typeof value === 'string') return quote(value);
+  if (typeof value === 'boolean') return value ? 'True' : 'False';
+  return typeof value === 'number' || typeof value === 'bigint' ? String(value) : 'None';
+}

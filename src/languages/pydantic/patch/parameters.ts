@@ -1,0 +1,178 @@
+import { append } from '../../../analyze/graph.js';
+import { ANNOTATION, type Path, type Schema } from '../../../analyze/schema.js';
+import type { Fix } from '../../../rewrite/types.js';
+import type { Edit } from '../../language.js';
+import { valueIn, type UserFunction } from '../evaluate/values.js';
+import type { Span } from '../python/ast.js';
+import { follow } from '../schema/json.js';
+import { markingOf } from '../schema/marked.js';
+import type { FieldOrigin, Node } from '../schema/node.js';
+import { addMetadata } from './declaration.js';
+import { Declined, defaultToNull, editable, remark } from './fields.js';
+import { importer } from './imports.js';
+import { formatMarking, parameterPointer, pathsByParameter, removalsOf } from './markings.js';
+import { plainDefault } from './null-default.js';
+import type { Project } from './project.js';
+import { removeItem, replace } from './text.js';
+
+/** What one parameter needs. */
+interface Change {
+  /** Undefined where it needs no marker for its headers. */
+  readonly paths: readonly Path[] | undefined;
+  readonly drop: readonly unknown[];
+  readonly defaultsToNull: boolean;
+  /** Its own annotation comes from a `Field` that others share, and must go. */
+  readonly resets: boolean;
+}
+
+/** Marks the parameters of a tool's function. The models are left as they are. */
+export function spellParameters(
+  project: Project,
+  { handler, generated }: { readonly handler: UserFunction; readonly generated: Node },
+  advertised: Node,
+  schema: Schema,
+  fix: Fix,
+): Edit[][] {
+  const fieldOf = (name: string): FieldOrigin | undefined =>
+    (valueIn(valueIn(generated, 'properties'), name) as Node | undefined)?.field;
+  const paths = pathsByParameter(fix);
+  const [marked, defaulted, reset] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const common: Edit[] = [];
+  for (const { kind, path } of fix.steps) {
+    if (!path?.[0] || kind === 'send-credential' || kind.startsWith('remove') || kind === 'strip')
+      continue;
+    marked.add(path[0]);
+    if (kind !== 'default-null') continue;
+    if (path.length === 1) defaulted.add(path[0]);
+    else common.push(...defaultToNull(project, generated, path));
+  }
+
+  // A marker also clears its header from the definitions, for the parameters that share them.
+  const needed = new Map<string, unknown[]>();
+  const perhaps = new Map<string, unknown[]>();
+  const keepers = new Set<string>();
+  for (const { name, pointer, parameters, keeper } of removalsOf(schema, fix)) {
+    const { span } = follow(advertised, handler.span, `${pointer}/${ANNOTATION}`);
+    const [first = ''] = parameters;
+    const field = fieldOf(first);
+    if (field && parameters.length === 1 && isInside(span, field.slot.span) && isPair(span)) {
+      common.push(deleteAnnotation(span));
+    } else if (field?.extraKeys.includes(ANNOTATION) && pointer === parameterPointer(first)) {
+      if (field.extraKeys.length > 1) {
+        const reason = `The annotation of ${first} comes with other keys from a Field that is written elsewhere.`;
+        throw new Declined(
+          reason,
+          `Give ${first} a Field of its own, without the annotation.`,
+          field.slot.span,
+        );
+      }
+      reset.add(first);
+    } else {
+      if (keeper !== undefined) keepers.add(keeper);
+      for (const parameter of parameters) {
+        if (parameter !== keeper) append(keeper === undefined ? needed : perhaps, parameter, name);
+      }
+    }
+  }
+
+  const candidate = (
+    lifted: ReadonlySet<string>,
+    drops: readonly Map<string, unknown[]>[],
+  ): Edit[] => {
+    const names = new Set([...lifted, ...reset, ...drops.flatMap((each) => [...each.keys()])]);
+    const edits = [...names].flatMap((name) => {
+      const field = fieldOf(name);
+      const change = {
+        paths: lifted.has(name) || field?.marker ? (paths.get(name) ?? []) : undefined,
+        drop: drops.flatMap((each) => each.get(name) ?? []),
+        defaultsToNull: defaulted.has(name),
+        resets: reset.has(name),
+      };
+      return field ? editParameter(project, handler, field, change) : [];
+    });
+    return [...common, ...edits];
+  };
+  const shared = candidate(new Set([...marked, ...keepers]), [needed]);
+  return perhaps.size > 0 ? [shared, candidate(marked, [needed, perhaps])] : [shared];
+}
+
+function editParameter(
+  project: Project,
+  handler: UserFunction,
+  { slot, marker, shorthand }: FieldOrigin,
+  { paths, drop, defaultsToNull, resets }: Change,
+): Edit[] {
+  const { machine } = project;
+  const written = editable(project, slot);
+  const imports = importer(project, slot.span.source);
+  const edits: Edit[] = [];
+  const items: string[] = [];
+  const field = (keyword: string): string => {
+    const named = imports.library('pydantic', 'Field');
+    edits.push(...named.edits);
+    return `${named.name}(${keyword})`;
+  };
+
+  // FastMCP takes a string for a description only where it is all the metadata.
+  if (shorthand !== undefined) {
+    const { type } = written;
+    const text = type?.kind === 'subscript' && type.items.length === 2 ? type.items[1] : undefined;
+    const isThere = text && machine.evaluate(text.value, slot.scope) === shorthand;
+    if (isThere)
+      edits.push(
+        replace(text, field(`description=${text.source.text.slice(text.start, text.end)}`)),
+      );
+    else items.push(field(`description=${written.quote(shorthand)}`));
+  }
+  if (defaultsToNull) {
+    const plain = plainDefault(machine, slot, written.declaration, handler);
+    if (plain) edits.push(...plain);
+    else items.push(field('default=None'));
+  }
+  if (resets) items.push(field('json_schema_extra=None'));
+
+  const old = marker && markingOf(marker);
+  const isOwn = marker !== undefined && isInside(marker.span, slot.span);
+  if (paths || drop.length > 0) {
+    const list = formatMarking(paths ?? [], [...(old?.drop ?? []), ...drop], written.quote);
+    if (isOwn) edits.push(remark(marker, list));
+    else {
+      const named = imports.marker();
+      edits.push(...named.edits);
+      items.push(`${named.name}(${list})`);
+    }
+  }
+  // The closing bracket of a new `Annotated` goes before a new default at the same offset.
+  const typed = addMetadata(
+    machine,
+    written,
+    items,
+    imports.library,
+    isOwn ? marker.span : undefined,
+  );
+  return [...typed, ...edits];
+}
+
+function isInside(inner: Span, outer: Span): boolean {
+  return (
+    inner.source.file === outer.source.file && outer.start <= inner.start && inner.end <= outer.end
+  );
+}
+
+function isPair({ source, start }: Span): boolean {
+  return source.text.startsWith(ANNOTATION, start + 1);
+}
+
+/** Takes the whole `json_schema_extra=` along if the annotation was all that it held. */
+function deleteAnnotation(pair: Span): Edit {
+  const { source, start, end } = pair;
+  const before = /json_schema_extra\s*=\s*\{\s*$/.exec(
+    source.text.slice(Math.max(0, start - 200), start),
+  );
+  const after = /^\s*,?\s*\}(?=\s*[,)])/.exec(source.text.slice(end, end + 200));
+  return removeItem(
+    before && after
+      ? { source, start: start - before[0].length, end: end + after[0].length }
+      : pair,
+  );
+}

@@ -1,0 +1,251 @@
+import { closure } from '../../../analyze/graph.js';
+import { ANNOTATION } from '../../../analyze/schema.js';
+import { isModel } from '../evaluate/classes.js';
+import type { Interpreter } from '../evaluate/interpreter.js';
+import {
+  given,
+  is,
+  unknown,
+  type Class,
+  type Unknown,
+  type UserFunction,
+  type Value,
+} from '../evaluate/values.js';
+import type { Span } from '../python/ast.js';
+import type { Modules } from '../python/modules.js';
+import { fieldOf } from '../schema/fields.js';
+import {
+  reachableNodes,
+  splitDefinitions,
+  type Generation,
+  type Lost,
+  type Node,
+} from '../schema/node.js';
+import { createGenerator } from '../schema/types.js';
+import { seenImports } from '../select.js';
+import type { Observations, Registration } from './registration.js';
+import { describeServer, inputSchemaOf, outputSchemaOf } from './signature.js';
+
+/** How a tool's schema comes about, which decides how it is patched. */
+export type Origin =
+  | { readonly kind: 'parameters'; readonly handler: UserFunction; readonly generated: Node }
+  | { readonly kind: 'model'; readonly generation: Generation }
+  | { readonly kind: 'literal' };
+
+export type Described = { readonly name: string; readonly span: Span } & (
+  | {
+      readonly kind: 'read';
+      readonly schema: Node;
+      readonly output: Value | undefined;
+      readonly origin: Origin;
+      readonly validates: boolean;
+      readonly lost: readonly Lost[];
+    }
+  | { readonly kind: 'unknown'; readonly cause: Unknown }
+);
+
+/** The tools of `files`, each with its schema. */
+export function describeTools(
+  machine: Interpreter,
+  modules: Modules,
+  files: ReadonlySet<string>,
+  seen: Observations,
+): Described[] {
+  const used = new Set(seen.otherwiseUsed);
+  const use = (classes: Iterable<Class> = []): void => {
+    for (const each of classes) used.add(each);
+  };
+  const imports = (file: string, library: string): boolean =>
+    new RegExp(`^\\s*(from|import) +${library}\\b`, 'm').test(modules.peek(file));
+  const someFastMcp = [...files].some((file) => imports(file, 'fastmcp'));
+  const someSdk = [...files].some((file) => imports(file, 'mcp\\.server'));
+  const validating = closure(
+    [...seen.validating, ...[...files].filter((file) => imports(file, '(fast)?jsonschema'))],
+    (file) => seenImports(file, modules).map((each) => each.file),
+  );
+
+  function describe(tool: Registration): Described {
+    const { name, span } = tool;
+    const { file } = span.source;
+    if (tool.kind === 'unknown') return tool;
+    if (tool.kind === 'function') {
+      const server = describeServer(
+        tool.server,
+        () => imports(file, 'fastmcp') || (someFastMcp && !someSdk),
+      );
+      const { generated, advertised, classes, lost } = inputSchemaOf(machine, tool, server);
+      const { schema: output, generator } = outputSchemaOf(machine, tool.handler);
+      use(classes);
+      use(generator.classes);
+      const origin = { kind: 'parameters', handler: tool.handler, generated } as const;
+      return {
+        kind: 'read',
+        name,
+        span,
+        schema: advertised,
+        output,
+        origin,
+        lost,
+        validates: server.validates,
+      };
+    }
+    const { schema, output } = tool;
+    const [made, returned] = [schema, output].map(generationsIn);
+    for (const { classes } of [...made!.keys(), ...returned!.keys()]) use(classes);
+    const generation = [...made!].find(([, annotated]) => annotated)?.[0];
+    const origin: Origin = generation ? { kind: 'model', generation } : { kind: 'literal' };
+    const lost = [...made!.keys()].flatMap((each) => each.lost);
+    return {
+      kind: 'read',
+      name,
+      span,
+      schema,
+      output,
+      origin,
+      lost,
+      validates: validating.has(file),
+    };
+  }
+  const describeAll = (tools: readonly Registration[]): Described[] =>
+    tools.map((tool) => machine.ration(() => describe(tool)));
+
+  const registered = distinct(seen.registrations).filter(
+    (tool) => files.has(tool.span.source.file) || files.has(tool.registeredIn),
+  );
+  const tools = describeAll([...registered, ...unregistered(machine, files, seen)]);
+  for (const route of seen.routes) machine.ration(() => use(classesOf(machine, route)));
+
+  const withTools = new Set(tools.map(({ span }) => span.source.file));
+  const models = machine.classes.filter(
+    ({ span, definition }) =>
+      definition && files.has(span.source.file) && !withTools.has(span.source.file),
+  );
+  const stray = seen.strayWrites.filter(({ source }) => files.has(source.file)).slice(0, 1);
+  return [
+    ...tools,
+    ...describeAll(outermost(machine, models, used)),
+    ...stray.map((span): Described => ({
+      kind: 'unknown',
+      name: `<${ANNOTATION}>`,
+      span,
+      cause: unknown(
+        span,
+        'code',
+        'puts an annotation into a schema that is only known at run time',
+      ),
+    })),
+  ];
+}
+
+/** The `model_json_schema()` calls behind a schema, and whether each gave it an annotation. */
+function generationsIn(schema: Value | undefined): Map<Generation, boolean> {
+  const found = new Map<Generation, boolean>();
+  if (!is(schema, 'dict')) return found;
+  for (const { generation, entries } of reachableNodes(
+    schema,
+    splitDefinitions(schema).definitions,
+  )) {
+    if (generation) found.set(generation, found.get(generation) || entries.has(ANNOTATION));
+  }
+  return found;
+}
+
+/** A function that is run twice registers the same tools twice. */
+function distinct(registrations: readonly Registration[]): Registration[] {
+  const place = ({ source, start }: Span): string => `${start}:${source.file}`;
+  const byKey = new Map<string, Registration>();
+  for (const tool of registrations) {
+    const identity =
+      tool.kind === 'function'
+        ? tool.handler.span
+        : tool.kind === 'schema'
+          ? tool.schema.span
+          : tool.span;
+    const key = `${tool.name}\0${place(identity)}`;
+    if (!byKey.has(key)) byKey.set(key, tool);
+  }
+  return [...byKey.values()];
+}
+
+/** A signature that spells out the annotation is a tool's, wherever that is registered. */
+function unregistered(
+  machine: Interpreter,
+  files: ReadonlySet<string>,
+  seen: Observations,
+): Registration[] {
+  const taken = new Set<Span>([...seen.routes].map(({ definition }) => definition));
+  for (const tool of seen.registrations)
+    if (tool.kind === 'function') taken.add(tool.handler.definition);
+  return machine.functions.flatMap((handler) => {
+    const { definition } = handler;
+    const { source, name, keywordStart, parameters } = definition;
+    const signature = source.text.slice(keywordStart, parameters.at(-1)?.end ?? keywordStart);
+    const isTool =
+      files.has(source.file) &&
+      signature.includes(ANNOTATION) &&
+      signature.includes('json_schema_extra');
+    if (!isTool || taken.has(definition)) return [];
+    taken.add(definition);
+    const span = { ...definition, start: keywordStart };
+    return {
+      kind: 'function',
+      name,
+      span,
+      registeredIn: source.file,
+      handler,
+      server: undefined,
+      excluded: [],
+    };
+  });
+}
+
+/** The classes in the signature of a route, a prompt or a resource. */
+function classesOf(machine: Interpreter, route: UserFunction): Iterable<Class> {
+  const { generator } = outputSchemaOf(machine, route);
+  for (const slot of route.slots) generator.schemaOf(fieldOf(generator, slot).type);
+  return generator.classes;
+}
+
+/** The annotated models that no other model holds or extends, taken as tools' inputs. */
+function outermost(
+  machine: Interpreter,
+  classes: readonly Class[],
+  used: ReadonlySet<Class>,
+): Registration[] {
+  const models = [...new Map(classes.map((each) => [each.definition, each])).values()].filter(
+    (each) => isModel(each) && !used.has(each),
+  );
+  const holds = new Map<Class, ReadonlySet<Class>>();
+  for (const model of models) {
+    const generator = createGenerator(machine);
+    const { span, scope } = model;
+    const root = machine.ration(() =>
+      generator.schemaOf({ value: model, span, scope, variables: new Map() }),
+    );
+    const nodes = root ? [...reachableNodes(root, generator.definitions)] : [];
+    const matters = ({ entries, open }: Node): boolean =>
+      entries.has(ANNOTATION) ||
+      (open !== undefined && span.source.text.slice(span.start, span.end).includes(ANNOTATION));
+    if (nodes.some(matters)) holds.set(model, generator.classes);
+  }
+  // Of models that hold each other, the first stands for all.
+  const inner = new Set<Class>();
+  for (const [model, held] of holds) {
+    for (const other of held) {
+      if (other !== model && !(holds.get(other)?.has(model) && inner.has(model))) inner.add(other);
+    }
+  }
+  return [...holds.keys()]
+    .filter((model) => !inner.has(model))
+    .map((model): Registration => {
+      const { name } = model;
+      const span = { ...model.span, start: model.definition!.keywordStart };
+      const schema = machine.ration(() =>
+        machine.call(machine.attribute(model, 'model_json_schema', span), given(span)),
+      );
+      const common = { name, span, registeredIn: span.source.file };
+      return is(schema, 'dict')
+        ? { ...common, kind: 'schema', schema, output: undefined }
+        : { ...common, kind: 'unknown', cause: unknown(span, 'code') };
+    });
+}
