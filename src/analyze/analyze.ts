@@ -25,8 +25,9 @@ const UNANNOTATED: Analysis = { verdict: 'conforms', findings: [], headers: [] }
 
 /** Holds an input schema to the seven clauses. Throws a `LimitError` for one past the limits. */
 export function analyze(schema: Schema, spell?: Spell): Analysis {
-  const { sites, graph } = findSites(schema);
-  if (sites.length === 0) return UNANNOTATED;
+  const keys = countAnnotationKeys(schema);
+  if (keys === 0) return UNANNOTATED;
+  const { sites, graph } = findSites(schema, keys);
 
   let routes: Routes | undefined;
   const getRoutes = (): Routes => (routes ??= findRoutes(graph ?? buildGraph(schema)));
@@ -54,7 +55,7 @@ export function analyze(schema: Schema, spell?: Spell): Analysis {
     path: directPath(site),
     type: site.schema.type as HeaderType,
   }));
-  for (const { pointer, message } of portability(schema, headers)) {
+  for (const { pointer, message } of portability(schema, headers, keys)) {
     findings.push(finding('portability', message, pointer));
   }
   return { verdict, findings, headers, graph };
@@ -62,13 +63,12 @@ export function analyze(schema: Schema, spell?: Spell): Analysis {
 
 /** The annotations in an output schema, where they mean nothing and break nothing. */
 export function countOutOfScope(outputSchema: unknown): number {
-  return isObject(outputSchema) ? findSites(outputSchema).sites.length : 0;
+  const keys = countAnnotationKeys(outputSchema);
+  return keys > 0 && isObject(outputSchema) ? findSites(outputSchema, keys).sites.length : 0;
 }
 
 /** References are resolved only if the key stands somewhere other than on direct properties. */
-function findSites(schema: Schema): { sites: readonly Position[]; graph?: Graph } {
-  const keys = countAnnotationKeys(schema);
-  if (keys === 0) return { sites: [] };
+function findSites(schema: Schema, keys: number): { sites: readonly Position[]; graph?: Graph } {
   const sites = positionsUnder(rootPosition(schema)).filter(isSite);
   if (sites.length === keys && sites.every((site) => site.direct && site.parent)) return { sites };
   const graph = buildGraph(schema);
