@@ -1,0 +1,49 @@
+import { append } from '../analyze/graph.js';
+import { applyEdits } from '../languages/edits.js';
+import type { Edit, Tool } from '../languages/language.js';
+import { disprove } from '../rewrite/proof.js';
+import {
+  disproved,
+  fixed,
+  forbidden,
+  refused,
+  type Applied,
+  type Batch,
+  type Job,
+} from './jobs.js';
+import type { Outcome } from './results.js';
+
+/** Fixes tools that share no text, so that each one's proof reads only its own schema again. */
+export async function applyApart(batch: Batch): Promise<Applied> {
+  const outcomes = new Map<Tool, Outcome>();
+  const edits = new Map<string, Edit[]>();
+  const tools = new Map<string, Tool[]>();
+
+  for (const job of batch.jobs) {
+    const proved = await prove(batch, job);
+    outcomes.set(job.tool, 'kind' in proved ? proved : fixed(job));
+    if ('kind' in proved) continue;
+    append(tools, job.tool.place.file, job.tool);
+    for (const edit of proved) append(edits, edit.file, edit);
+  }
+
+  const patches = [...edits].map(([file, ofFile]) => {
+    const before = batch.workspace.read(file);
+    const change = { file, before, after: applyEdits(before ?? '', ofFile), edits: ofFile };
+    return { changes: [change], tools: tools.get(file) ?? [] };
+  });
+  return { outcomes, patches };
+}
+
+async function prove(batch: Batch, job: Job): Promise<readonly Edit[] | Outcome> {
+  const { tool, fix } = job;
+  const spelling = await tool.spell(fix);
+  if (spelling.kind === 'declined')
+    return refused(job, spelling.reason, spelling.remedy, spelling.place);
+  let problem: string | undefined;
+  for (const edits of spelling.candidates) {
+    problem = disprove(tool.schema, fix, tool.reread?.(edits), tool.host);
+    if (problem === undefined) return forbidden(batch, job, edits) ?? edits;
+  }
+  return disproved(job, problem ?? 'no edit was found');
+}

@@ -1,0 +1,110 @@
+import { append } from '../analyze/graph.js';
+import { LimitError } from '../analyze/limits.js';
+import { sameJson } from '../analyze/schema.js';
+import { applyEdits } from '../languages/edits.js';
+import type { Edit, Tool } from '../languages/language.js';
+import { disprove, withoutAnnotations } from '../rewrite/proof.js';
+import type { Batch, Job } from './jobs.js';
+import { overlay } from './workspace.js';
+
+/** The files with the edits that have been proved so far, and the tools as they read in them. */
+export interface State {
+  readonly texts: ReadonlyMap<string, string>;
+  /** For each tool as first read, the same tool now. */
+  readonly tools: ReadonlyMap<Tool, Tool>;
+}
+
+export type Trial =
+  /** `fixed` may hold more jobs than were tried, where an edit of a shared schema did theirs. */
+  | { readonly kind: 'proved'; readonly state: State; readonly fixed: readonly Job[] }
+  /** These jobs' own tools came out wrong. */
+  | { readonly kind: 'wrong'; readonly problems: ReadonlyMap<Job, string> }
+  /** Something else broke, and it is not known by which edit. */
+  | { readonly kind: 'harmful'; readonly problem: string };
+
+/** Makes `edits` in memory, reads every file again, and holds all the tools against the plans. */
+export async function tryEdits(
+  batch: Batch,
+  state: State,
+  jobs: readonly Job[],
+  edits: readonly Edit[],
+): Promise<Trial> {
+  const texts = await editedTexts(batch, state, edits);
+  const reading = await batch.language.read(batch.inputs, overlay(batch.workspace, texts));
+  const error = reading.errors.find(({ file }) => texts.has(file));
+  if (error) return { kind: 'harmful', problem: `a file would not parse (${error.message})` };
+
+  const found = byIdentity(reading.tools);
+  const planned = new Map<Tool, Job>(batch.jobs.map((job) => [job.tool, job]));
+  const tried = new Set(jobs);
+  const tools = new Map<Tool, Tool>();
+  const fixed: Job[] = [];
+  const problems = new Map<Job, string>();
+  let harm = found.size > batch.tools.length ? 'the file would have other tools' : undefined;
+
+  for (const [identity, first] of byIdentity(batch.tools)) {
+    const job = planned.get(first);
+    const [last, now] = [state.tools.get(first) ?? first, found.get(identity)];
+    if (now) tools.set(first, now);
+    if (!(job && tried.has(job)) && now && isSame(last, now)) continue;
+
+    const problem = job ? problemOf(job, now) : 'it would change';
+    if (job && problem === undefined) fixed.push(job);
+    else if (job && tried.has(job)) problems.set(job, problem ?? '');
+    else harm ??= `it would also change the tool ${first.name}`;
+  }
+  if (problems.size > 0) return { kind: 'wrong', problems };
+  return harm
+    ? { kind: 'harmful', problem: harm }
+    : { kind: 'proved', state: { texts, tools }, fixed };
+}
+
+async function editedTexts(
+  { language, workspace }: Batch,
+  state: State,
+  edits: readonly Edit[],
+): Promise<Map<string, string>> {
+  const byFile = new Map<string, Edit[]>();
+  for (const edit of edits) append(byFile, edit.file, edit);
+  const texts = new Map(state.texts);
+  for (const [file, ofFile] of byFile) {
+    const before = state.texts.get(file) ?? workspace.read(file);
+    const after = applyEdits(before ?? '', ofFile);
+    texts.set(file, (await language.polish?.(file, before, after)) ?? after);
+  }
+  return texts;
+}
+
+/** Offsets move, so a tool is known by its file, its name and its order among namesakes. */
+function byIdentity(tools: readonly Tool[]): Map<string, Tool> {
+  const counts = new Map<string, number>();
+  return new Map(
+    tools.map((tool) => {
+      const name = JSON.stringify([tool.place.file, tool.name]);
+      const ordinal = counts.get(name) ?? 0;
+      counts.set(name, ordinal + 1);
+      return [name + ordinal, tool];
+    }),
+  );
+}
+
+function isSame(last: Tool, now: Tool): boolean {
+  if (last.kind === 'unknown' || now.kind === 'unknown') return last.kind === now.kind;
+  return sameJson(last.schema, now.schema) && hasSameOutput(last, now);
+}
+
+function problemOf({ tool, fix }: Job, now: Tool | undefined): string | undefined {
+  if (now?.kind !== 'read')
+    return `the tool could no longer be read${now ? ` (${now.reason})` : ''}`;
+  if (!hasSameOutput(tool, now)) return 'its output schema would change';
+  try {
+    return disprove(tool.schema, fix, now.schema, tool.host);
+  } catch (error) {
+    if (error instanceof LimitError) return `its schema would be ${error.message}`;
+    throw error;
+  }
+}
+
+function hasSameOutput(a: { outputSchema?: unknown }, b: { outputSchema?: unknown }): boolean {
+  return sameJson(withoutAnnotations(a.outputSchema), withoutAnnotations(b.outputSchema));
+}
