@@ -1,0 +1,69 @@
+import { readFileSync, statSync } from 'node:fs';
+import { InputError, type Workspace } from '../languages/language.js';
+import { decode, encodingOf, type Encoding } from './encoding.js';
+
+export const MAX_BYTES = 400 * 2 ** 20;
+export const TOO_LARGE = `It is larger than ${MAX_BYTES / 2 ** 20} MB, which is the limit.`;
+
+/** The files on disk. Each is read once, so that a run sees one version of it. */
+export interface Disk extends Workspace {
+  /** Takes in an input that is not a file, under a name that no file has. */
+  add(name: string, bytes: Buffer): void;
+  /** The bytes that a file had when it was read. */
+  bytes(file: string): Buffer | undefined;
+  encoding(file: string): Encoding;
+}
+
+export function openDisk(root: string): Disk {
+  const loaded = new Map<string, Buffer | undefined>();
+  const texts = new Map<string, string | undefined>();
+
+  const bytes = (file: string): Buffer | undefined => {
+    if (!loaded.has(file)) loaded.set(file, load(file));
+    return loaded.get(file);
+  };
+  return {
+    root,
+    bytes,
+    add: (name, content) => void loaded.set(name, content),
+    encoding: (file) => encodingOf(bytes(file) ?? new Uint8Array()),
+    read(file) {
+      if (!texts.has(file)) texts.set(file, textOf(bytes(file), file));
+      return texts.get(file);
+    },
+    peek(file) {
+      try {
+        return texts.get(file) ?? decode(loaded.get(file) ?? load(file) ?? new Uint8Array(), false);
+      } catch {
+        return '';
+      }
+    },
+  };
+}
+
+function load(file: string): Buffer | undefined {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats || stats.isDirectory()) return undefined;
+    if (stats.size <= MAX_BYTES) return readFileSync(file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw new InputError(`It cannot be read: ${causeOf(error)}.`, file);
+  }
+  throw new InputError(TOO_LARGE, file);
+}
+
+function textOf(bytes: Buffer | undefined, file: string): string | undefined {
+  try {
+    return bytes && decode(bytes, true);
+  } catch {
+    const encoding = encodingOf(bytes ?? new Uint8Array()).toUpperCase();
+    throw new InputError(`It has bytes that are not valid ${encoding}. Save it as UTF-8.`, file);
+  }
+}
+
+/** A system error's words, without its code and the call that failed. */
+export function causeOf(error: unknown): string {
+  const { message } = error as Error;
+  return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
+}

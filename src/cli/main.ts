@@ -1,0 +1,55 @@
+import yargs from 'yargs';
+import manifest from '../../package.json' with { type: 'json' };
+import { InputError } from '../languages/language.js';
+import { ServerError } from '../live/server.js';
+import { printable } from '../report/printable.js';
+import { addCheck } from './commands/check.js';
+import { addFix } from './commands/fix.js';
+import { labelOf } from './discover.js';
+import { UsageError } from './terminal.js';
+
+// A reader that has seen enough, as `head` has, is not an error.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = 2;
+  });
+}
+
+const cli = [addCheck, addFix]
+  .reduce((parser, add) => add(parser), yargs(process.argv.slice(2)))
+  .scriptName('mcp-header-fix')
+  .usage(
+    '$0 <command> [paths…] [options]\n\nFinds and fixes the x-mcp-header annotations that make MCP clients drop a tool, in JSON, zod and Pydantic.',
+  )
+  .example('$0 check', 'Check the working folder')
+  .example('$0 fix --dry-run', 'See the fixes as a diff')
+  .example('$0 fix --help', 'See the options of a command')
+  .epilogue('Exit codes: 0, every tool conforms; 1, some tool does not; 2, bad usage or input.')
+  .parserConfiguration({ 'parse-positional-numbers': false, 'dot-notation': false })
+  .locale('en')
+  .demandCommand(1, 'Name a command, such as check or fix.')
+  .strictCommands()
+  .strictOptions()
+  .version(manifest.version)
+  .alias('help', 'h')
+  .wrap(Math.min(100, process.stdout.columns ?? 100))
+  .exitProcess(false)
+  .fail((message: string | null, error: Error | undefined) => {
+    throw message ? new UsageError(message) : error;
+  });
+
+try {
+  await cli.parseAsync();
+} catch (error) {
+  process.stderr.write(`${printable(describe(error), '\n')}\n`);
+  process.exitCode = 2;
+}
+
+function describe(error: unknown): string {
+  if (error instanceof UsageError)
+    return `error: ${error.message}\nRun "mcp-header-fix --help" for usage.`;
+  if (error instanceof ServerError) return `error: ${error.message}`;
+  if (error instanceof InputError)
+    return `${labelOf(process.cwd(), error.file)}  error: ${error.message}`;
+  return `error: mcp-header-fix has a bug. Please report it, with this:\n${error instanceof Error ? error.stack : String(error)}`;
+}

@@ -1,0 +1,95 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  fchmodSync,
+  fchownSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { InputError } from '../languages/language.js';
+import { causeOf } from './disk.js';
+
+/** Undefined stands for a file that does not exist. */
+export interface Replacement {
+  readonly file: string;
+  readonly before: Buffer | undefined;
+  readonly after: Buffer | undefined;
+}
+
+/** The file behind any links. Writing there keeps them. */
+export function realFile(file: string): string {
+  return existsSync(file) ? realpathSync(file) : file;
+}
+
+export function isReadOnly(file: string): boolean {
+  if (!existsSync(file)) return false;
+  try {
+    accessSync(file, constants.W_OK);
+  } catch {
+    return true;
+  }
+  // The superuser could write to it, but its mode says what its owner wants.
+  return (statSync(file).mode & 0o222) === 0;
+}
+
+/**
+ * Replaces all the files or none, and throws an `InputError` if none. Whatever can run out of
+ * space happens beside the files first. Each then changes by one rename.
+ */
+export function replaceFiles(replacements: readonly Replacement[]): void {
+  const temporary = (file: string): string =>
+    join(dirname(realFile(file)), `.${basename(realFile(file)).slice(0, 64)}.${process.pid}.tmp`);
+  const done: Replacement[] = [];
+  let current = '';
+  try {
+    for (const { file, after } of replacements) {
+      current = file;
+      if (after) stage(temporary(file), after, file);
+    }
+    for (const { file, before } of replacements) {
+      current = file;
+      const now = existsSync(file) ? readFileSync(file) : undefined;
+      if (now && before ? !now.equals(before) : now !== before)
+        throw new Error('it changed after it was read');
+    }
+    // New files come first, so that a kill between renames leaves no import of a missing file.
+    for (const replacement of replacements.toSorted(
+      (a, b) => Number(!b.before) - Number(!a.before),
+    )) {
+      current = replacement.file;
+      if (replacement.after) renameSync(temporary(current), realFile(current));
+      else rmSync(current);
+      done.push(replacement);
+    }
+  } catch (error) {
+    for (const { file } of replacements) if (existsSync(temporary(file))) rmSync(temporary(file));
+    if (done.length > 0) replaceFiles(done.map(reversed));
+    throw new InputError(`It was not written: ${causeOf(error)}.`, current);
+  }
+}
+
+export function reversed({ file, before, after }: Replacement): Replacement {
+  return { file, before: after, after: before };
+}
+
+function stage(temporary: string, bytes: Buffer, file: string): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  mkdirSync(dirname(temporary), { recursive: true });
+  const descriptor = openSync(temporary, 'wx', stats?.mode);
+  try {
+    writeFileSync(descriptor, bytes);
+    if (stats && process.getuid?.() === 0) fchownSync(descriptor, stats.uid, stats.gid);
+    if (stats) fchmodSync(descriptor, stats.mode);
+  } finally {
+    closeSync(descriptor);
+  }
+}

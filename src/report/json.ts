@@ -1,0 +1,55 @@
+import { countOutOfScope } from '../analyze/analyze.js';
+import type { Place } from '../languages/language.js';
+import { verdictAfter, type Outcome, type ToolResult } from '../run/results.js';
+import { printable } from './printable.js';
+import type { Report } from './report.js';
+import type { Sources } from './sources.js';
+import { summarize } from './summary.js';
+
+/** The format of docs/command-line.md. Programs read it, so fields are only ever added. */
+export function formatJson(report: Report): string {
+  const { sources } = report;
+  const errors = report.errors.map(({ file, offset, message }) => ({
+    ...(offset === undefined ? { file: sources.label(file) } : where(sources, { file, offset })),
+    message,
+  }));
+  const tools = report.tools.map((result) => describeTool(sources, result));
+  // JSON leaves C1 controls and reordering marks as they are, and their escapes mean the same.
+  return `${printable(JSON.stringify({ tools, errors, summary: summarize(report) }, null, 2), '\n')}\n`;
+}
+
+function describeTool(sources: Sources, result: ToolResult): object {
+  const { tool, outcome } = result;
+  const headers = outcome?.kind === 'fixed' ? outcome.fix.headers : result.headers;
+  return {
+    name: tool.name,
+    file: sources.label(tool.place.file),
+    verdict: verdictAfter(result),
+    headers: headers.map(({ name, path, type }) => ({ name, path, type })),
+    outOfScope: tool.kind === 'read' ? countOutOfScope(tool.outputSchema) : 0,
+    findings: result.findings.map(({ rule, severity, message, pointer, place }) => ({
+      rule,
+      severity,
+      message,
+      pointer,
+      ...where(sources, place),
+    })),
+    fix: outcome && describeOutcome(sources, outcome),
+  };
+}
+
+function describeOutcome(sources: Sources, outcome: Outcome): object {
+  if (outcome.kind === 'refused') {
+    const refusals = outcome.refusals.map(({ place, ...refusal }) => ({
+      ...refusal,
+      ...where(sources, place),
+    }));
+    return { status: 'refused', refusals };
+  }
+  const proof = outcome.kind === 'fixed' ? outcome.proof : undefined;
+  return { status: outcome.kind, proof, steps: outcome.fix.steps };
+}
+
+function where(sources: Sources, place: Place): object {
+  return { file: sources.label(place.file), ...sources.locate(place) };
+}

@@ -1,0 +1,65 @@
+import type { Place } from '../languages/language.js';
+
+export interface LineAndColumn {
+  /** Both count from 1. A column counts UTF-16 code units, as editors and SARIF do. */
+  readonly line: number;
+  readonly column: number;
+}
+
+/** What a report needs to know of the files as they were read. */
+export interface Sources {
+  /** A file's name for the user: relative, and with forward slashes. */
+  label(file: string): string;
+  locate(place: Place): LineAndColumn;
+  /** The text of a line without its end, or undefined past the last. */
+  line(file: string, line: number): string | undefined;
+}
+
+export function createSources(
+  read: (file: string) => string | undefined,
+  label: (file: string) => string,
+): Sources {
+  const indexes = new Map<string, { text: string; starts: number[] }>();
+  const indexOf = (file: string): { text: string; starts: number[] } => {
+    let index = indexes.get(file);
+    if (!index) {
+      const text = read(file) ?? '';
+      indexes.set(file, (index = { text, starts: lineStarts(text) }));
+    }
+    return index;
+  };
+
+  return {
+    label,
+    locate({ file, offset }) {
+      const { starts } = indexOf(file);
+      const index = lineIndex(starts, offset);
+      return { line: index + 1, column: Math.max(offset - (starts[index] ?? 0), 0) + 1 };
+    },
+    line(file, line) {
+      const { text, starts } = indexOf(file);
+      const start = starts[line - 1];
+      return start === undefined || start === text.length
+        ? undefined
+        : text.slice(start, starts[line]).trimEnd();
+    },
+  };
+}
+
+function lineStarts(text: string): number[] {
+  const lineEnd = text.includes('\n') ? '\n' : '\r';
+  const starts = [text.startsWith('\uFEFF') ? 1 : 0];
+  for (let at = text.indexOf(lineEnd); at >= 0; at = text.indexOf(lineEnd, at + 1))
+    starts.push(at + 1);
+  return starts;
+}
+
+function lineIndex(starts: readonly number[], offset: number): number {
+  let [low, high] = [0, starts.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

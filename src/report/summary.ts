@@ -1,0 +1,37 @@
+import { verdictAfter, type RunResult } from '../run/results.js';
+
+/** Counts of tools, by their verdict after any fixes, and of what else the run met. */
+export interface Summary {
+  tools: number;
+  conforms: number;
+  dropped: number;
+  ambiguous: number;
+  unknown: number;
+  fixable: number;
+  fixed: number;
+  refused: number;
+  warnings: number;
+  /** Inputs that could not be read or written. */
+  errors: number;
+}
+
+export function summarize({ tools, errors }: RunResult): Summary {
+  const summary: Summary = {
+    tools: tools.length,
+    conforms: 0,
+    dropped: 0,
+    ambiguous: 0,
+    unknown: 0,
+    fixable: 0,
+    fixed: 0,
+    refused: 0,
+    warnings: 0,
+    errors: errors.length,
+  };
+  for (const result of tools) {
+    summary[verdictAfter(result)]++;
+    if (result.outcome) summary[result.outcome.kind]++;
+    for (const { severity } of result.findings) if (severity === 'warning') summary.warnings++;
+  }
+  return summary;
+}
