@@ -1,0 +1,61 @@
+import type { Schema } from './analyze/schema.js';
+import { fixTool } from './library.js';
+import type { FixOptions, Refusal } from './rewrite/types.js';
+
+/** The part of Standard Schema and Standard JSON Schema that `reachable` needs. */
+export interface Advertising {
+  readonly '~standard': {
+    readonly jsonSchema: { readonly input: (options: never) => Schema };
+  };
+}
+
+/** A schema has an annotation that no fix makes reachable under the given options. */
+export class RefusalError extends Error {
+  override readonly name = 'RefusalError';
+  readonly refusals: readonly Refusal[];
+
+  constructor(refusals: readonly Refusal[]) {
+    const lines = refusals.map(({ pointer, reason, remedy }) => `#${pointer}: ${reason} ${remedy}`);
+    // The remedies name the command's flags, which are options here.
+    const text = lines
+      .join('\n')
+      .replace(/--(strip-unfixable|unsafe|exact|keep)\b/g, (_, flag: string) =>
+        flag === 'strip-unfixable' ? 'the option stripUnfixable' : `the option ${flag}`,
+      );
+    super(`Clients would drop this tool.\n${text}`);
+    this.refusals = refusals;
+  }
+}
+
+/**
+ * The same schema, with the same validation and types, whose advertised JSON Schema has every
+ * annotation where clients can reach it. Throws a `RefusalError` at once if there is no such fix.
+ */
+export function reachable<T extends Advertising>(
+  schema: T,
+  options: FixOptions = {},
+): Pick<T, '~standard'> {
+  const standard = (schema as Partial<Advertising> | undefined)?.['~standard'];
+  if (typeof standard?.jsonSchema?.input !== 'function') {
+    throw new TypeError(
+      'reachable() needs a Standard Schema that gives its JSON Schema: zod 4.2 or later, arktype, or valibot through toStandardJsonSchema().',
+    );
+  }
+  const { jsonSchema } = standard;
+  const input = (target: unknown): Schema => {
+    const result = fixTool({ inputSchema: jsonSchema.input(target as never) }, options);
+    if (result.status === 'refused') throw new RefusalError(result.refusals);
+    return result.tool.inputSchema;
+  };
+  // A server converts its schemas when a client lists them, which is too late to learn of this.
+  input({ target: 'draft-2020-12' });
+
+  // Some libraries keep the standard's members on a prototype, where a spread would miss them.
+  const wrapped: unknown = Object.create(standard, {
+    jsonSchema: {
+      value: Object.create(jsonSchema, { input: { value: input, enumerable: true } }),
+      enumerable: true,
+    },
+  });
+  return { '~standard': wrapped } as Pick<T, '~standard'>;
+}
