@@ -1,0 +1,140 @@
+import { existsSync } from 'node:fs';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { describe, expect, test } from 'vitest';
+import { sdk2 } from '../../fixtures/live/definitions.js';
+import { fromFetch } from '../../fixtures/live/http.js';
+import { project } from '../support/project.js';
+import {
+  closedPort,
+  expectGone,
+  guarded,
+  node,
+  pidIn,
+  serve,
+  start,
+  TOKEN,
+  TOOLS,
+} from './support.js';
+
+const save = (tools: object[]) => `${JSON.stringify(tools, null, 2)}\n`;
+const serving = (file: string) => node('early.js', 'answer', file);
+const FIXABLE = save(TOOLS.slice(0, 4));
+
+describe('a paged HTTP server behind a bearer token', () => {
+  async function run(token: string, ...args: string[]) {
+    const url = await serve(guarded(fromFetch(createMcpHandler(() => sdk2(TOOLS)).fetch)));
+    const options = [
+      '--url',
+      url,
+      '--header',
+      `Authorization: Bearer ${token}`,
+      '--header',
+      'A: b',
+    ];
+    const result = await start([...args, ...options], project().dir).result;
+    expect(result.stdout + result.stderr).not.toContain(token);
+    return result;
+  }
+
+  test('has all its tools reported', async () => {
+    const { status, stdout } = await run(TOKEN, 'check', '--format', 'json');
+    expect(JSON.parse(stdout).tools.map(({ name, verdict }: any) => [name, verdict])).toEqual([
+      ['place_job', 'ambiguous'],
+      ['ping', 'conforms'],
+      ['find_zone', 'conforms'],
+      ['list_jobs', 'conforms'],
+      ['drain', 'dropped'],
+    ]);
+    expect(status).toBe(1);
+  });
+
+  test('gets a preview of the fix', async () => {
+    const { status, stdout } = await run(TOKEN, 'fix', '--dry-run');
+    expect(stdout).toMatch(/^-\s+"null"$/m);
+    expect(stdout).toMatch(/^\+\s+"type": "string",$/m);
+    expect(status).toBe(1);
+  });
+
+  test('gives exit 2 and the cause for a wrong token', async () => {
+    const { status, stderr } = await run('tok-expired', 'check');
+    expect(stderr).toContain('HTTP 401 Unauthorized. The server did not accept the credentials.');
+    expect(status).toBe(2);
+  });
+});
+
+test('a conforming stdio server gives exit 0', () => {
+  const folder = project({ tools: save(TOOLS.slice(1, 4)) });
+  expect(folder.run(['check', '--stdio', node('serve.js', 'sdk1', 'tools')]).status).toBe(0);
+});
+
+describe('fix --verify', () => {
+  test('says which proof a fix had', () => {
+    const report = (...flags: string[]) =>
+      project({ 'tools.json': FIXABLE }).run(['fix', 'tools.json', ...flags]);
+    const [unverified, verified] = [report(), report('--verify', serving('tools.json'))];
+    expect([unverified.status, verified.status]).toEqual([0, 0]);
+    expect(unverified.stdout).toMatch(/static/);
+    expect(verified.stdout).toMatch(/against the server/);
+  });
+
+  test('keeps a patch that an HTTP server confirms', async () => {
+    const folder = project({ 'tools.json': FIXABLE });
+    const port = await closedPort();
+    const server = [
+      '--verify',
+      node('serve.js', port, 'tools.json'),
+      '--url',
+      `http://127.0.0.1:${port}`,
+    ];
+    expect(folder.run(['fix', 'tools.json', ...server]).status).toBe(0);
+    expect(folder.run(['check', 'tools.json']).status).toBe(0);
+  });
+
+  test('restores the files when the server runs a stale build', () => {
+    const folder = project({ 'tools.json': FIXABLE, built: FIXABLE });
+    const { status, stdout, stderr } = folder.run([
+      'fix',
+      'tools.json',
+      '--verify',
+      serving('built'),
+    ]);
+    expect(stdout + stderr).toContain('"place_job" is listed exactly as before the patch');
+    expect(status).toBe(1);
+    expect(folder.read('tools.json')).toBe(FIXABLE);
+  });
+
+  test('starts no server when there is nothing to patch', () => {
+    const folder = project({ 'tools.json': save(TOOLS.slice(1, 4)) });
+    expect(folder.run(['fix', 'tools.json', '--verify', 'echo > started']).status).toBe(0);
+    expect(existsSync(folder.path('started'))).toBe(false);
+  });
+});
+
+describe.skipIf(process.platform === 'win32')('an interruption', () => {
+  test('of check leaves no process behind', async () => {
+    const folder = project();
+    const { child, result } = start(
+      ['check', '--stdio', `${node('stubborn.js')}; true`],
+      folder.dir,
+    );
+    const pid = await pidIn(folder.path('pids'));
+    child.kill('SIGINT');
+    expect((await result).signal).toBe('SIGINT');
+    await expectGone(pid);
+  });
+
+  test.each(['SIGINT', 'SIGTERM'] as const)('of a proof by %s restores the files', async (name) => {
+    const folder = project({ 'tools.json': FIXABLE });
+    // The server hangs once the patch has removed the null.
+    const command = `grep -q null tools.json && exec ${serving('tools.json')}; ${node('stubborn.js')}`;
+    const { child, result } = start(['fix', 'tools.json', '--verify', command], folder.dir);
+    const pid = await pidIn(folder.path('pids'));
+    expect(folder.read('tools.json')).not.toBe(FIXABLE);
+    child.kill(name);
+    const { signal, stderr } = await result;
+    expect(signal).toBe(name);
+    expect(stderr).toMatch(/restored/);
+    expect(folder.read('tools.json')).toBe(FIXABLE);
+    await expectGone(pid);
+  });
+});
