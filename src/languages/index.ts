@@ -13,7 +13,10 @@ const JSON_LANGUAGE: LanguageEntry = {
   load: async () => (await import('./json/index.js')).json,
 };
 
-const LANGUAGES: readonly LanguageEntry[] = [JSON_LANGUAGE];
+const LANGUAGES: readonly LanguageEntry[] = [
+  JSON_LANGUAGE,
+  { extensions: ['.py'], load: async () => (await import('./pydantic/index.js')).pydantic },
+];
 
 const BY_EXTENSION = new Map(
   LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language])),

@@ -9,8 +9,11 @@ export const MARKER_MODULE = 'mcp_header_fix';
 
 export const MARKER = `${MARKER_MODULE}.${MARKER_CLASS}`;
 
+let source: string | undefined;
+
 export function markerSource(): string {
-  return readFileSync(createRequire(import.meta.url).resolve('#assets/inline_headers.py'), 'utf8');
+  const asset = (): string => createRequire(import.meta.url).resolve('#assets/inline_headers.py');
+  return (source ??= readFileSync(asset(), 'utf8'));
 }
 
 export function isMarkerFile(text: string): boolean {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Edit } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import { canonical } from '../evaluate/attributes.js';
-import { nameOf } from '../evaluate/values.js';
+import { nameOf, type Scope } from '../evaluate/values.js';
 import { MARKER, MARKER_CLASS, markerSource } from '../marker.js';
 import type { Import, Statement } from '../python/ast.js';
 import { STANDARD_LIBRARY } from '../python/libraries.js';
@@ -18,16 +18,23 @@ export interface Named {
 /** The sections that isort and ruff keep imports in. */
 const SECTION = { future: 0, standard: 1, library: 2, project: 3, relative: 4 } as const;
 
+export interface Importer {
+  readonly library: (module: string, member: string) => Named;
+  readonly marker: () => Named;
+}
+
+/** By the module's scope, which each reading makes anew. */
+const importers = new WeakMap<Scope, Importer>();
+
 /** Imports at the head of a file. The same need gives the same edits, so tools can share them. */
-export function importer(
-  project: Project,
-  source: Source,
-): {
-  library(module: string, member: string): Named;
-  marker(): Named;
-} {
-  const { machine, modules } = project;
-  const scope = machine.load(source.file)!;
+export function importer(project: Project, source: Source): Importer {
+  const scope = project.machine.load(source.file)!;
+  if (!importers.has(scope)) importers.set(scope, createImporter(project, source, scope));
+  return importers.get(scope)!;
+}
+
+function createImporter(project: Project, source: Source, scope: Scope): Importer {
+  const { modules } = project;
   const body = scope.body!;
   const newline = newlineOf(source);
   // Whatever is imported before the first definition is there for all of them.
@@ -166,7 +173,8 @@ export function importer(
     };
   }
 
-  return { library, marker };
+  let marked: Named | undefined;
+  return { library, marker: () => (marked ??= marker()) };
 }
 
 function holdsDefinition({ source, start, end, kind }: Statement): boolean {

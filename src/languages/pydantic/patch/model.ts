@@ -2,7 +2,7 @@ import type { Schema } from '../../../analyze/schema.js';
 import type { Fix } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
 import { is } from '../evaluate/values.js';
-import type { Span } from '../python/ast.js';
+import { textOf, type Span } from '../python/ast.js';
 import { quoteString } from '../python/strings.js';
 import { markingOf } from '../schema/marked.js';
 import type { Generation, Node } from '../schema/node.js';
@@ -10,7 +10,7 @@ import { Declined, defaultToNull, remark } from './fields.js';
 import { importer } from './imports.js';
 import { formatMarking, removalsOf } from './markings.js';
 import type { Project } from './project.js';
-import { indentationOf, insert, newlineOf, quoteOf } from './text.js';
+import { indentationOf, newlineOf, quoteOf, replace } from './text.js';
 
 /**
  * Passes the result of `model_json_schema()` through the marker. Where one call serves many models,
@@ -35,26 +35,21 @@ export function spellModel(
     formatMarking(paths, drop, (text) => quoteString(text, quoteOf(source)));
   if (marker) return [[...defaults, remark(marker, list(marker.span))]];
 
-  const around = (span: Span, before: (marker: string) => string, after: string): Edit[] => {
+  const rewrite = (span: Span, text: (marker: string) => string): Edit[] => {
     const { name, edits } = importer(project, span.source).marker();
-    const closing = after ? [insert(span.source, span.end, after)] : [];
-    return [
-      ...defaults,
-      ...edits,
-      insert(span.source, span.start, before(`${name}(${list(span)})`)),
-      ...closing,
-    ];
+    return [...defaults, ...edits, replace(span, text(`${name}(${list(span)})`))];
   };
   const candidates: Edit[][] = [];
-  const wrapped = written && around(call, (made) => `${made}.schema(`, ')');
+  const wrapped = written && rewrite(call, (made) => `${made}.schema(${textOf(call)})`);
   const definition = is(type, 'class') ? type.definition : undefined;
   if (definition) {
     const line = `${newlineOf(definition.source)}${indentationOf(definition) ?? ''}`;
-    candidates.push(around(definition, (made) => `@${made}.model${line}`, ''));
+    candidates.push(
+      rewrite({ ...definition, end: definition.start }, (made) => `@${made}.model${line}`),
+    );
   }
   if (wrapped) {
-    const isNamed =
-      !definition || call.source.text.slice(call.start, call.end).includes(definition.name);
+    const isNamed = !definition || textOf(call).includes(definition.name);
     candidates.splice(isNamed ? 0 : 1, 0, wrapped);
   }
   if (candidates.length > 0) return candidates;

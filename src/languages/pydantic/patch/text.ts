@@ -33,8 +33,15 @@ export function indentationOf({ source, start }: Span): string | undefined {
   return /^[ \t]*$/.test(before) ? before : undefined;
 }
 
+const quotes = new WeakMap<Source, string>();
+
 /** The quote that the file prefers. Docstrings have no say. */
-export function quoteOf({ text }: Source): string {
+export function quoteOf(source: Source): string {
+  if (!quotes.has(source)) quotes.set(source, commonQuote(source.text));
+  return quotes.get(source)!;
+}
+
+function commonQuote(text: string): string {
   const strings = text.slice(0, 20_000).match(/"""[^]*?"""|#.*|"[^"\n]*"|'[^'\n]*'/g) ?? [];
   const count = (pattern: RegExp): number => strings.filter((each) => pattern.test(each)).length;
   return count(/^'/) > count(/^"(?!"")/) ? "'" : '"';

@@ -1,3 +1,4 @@
+import { append } from '../../../analyze/graph.js';
 import { classOf } from '../evaluate/classes.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
 import {
@@ -11,13 +12,13 @@ import {
   type UserFunction,
   type Value,
 } from '../evaluate/values.js';
-import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Span } from '../python/ast.js';
 import { unwrap } from '../schema/hint.js';
 
-/** A body that may make a tool, a server or a schema. */
-const WORTH_RUNNING =
-  /tool\b|Tool\w*\b(?![\w ,]*\] *[:=])|input_?[sS]chema|[rR]egister|MCP(Server)?\(/;
+/** Code that registers a tool by itself. */
+const REGISTERS = /(\.|\b)(add_)?tool[ \t]*[(\r\n]|Tool(\.from_function)?\(|input_?[sS]chema/;
+/** Code that may: it makes a server, or defines something with a decorator or an annotation. */
+const SETS_UP = /MCP(Server)?\(|\bregister\w*\(|^[ \t]*@\w|^[ \t]*class [^]*x-mcp-header/m;
 
 /**
  * Runs the files, then the functions in them that nothing was seen to call: servers are also set up
@@ -52,19 +53,38 @@ export function runFiles(machine: Interpreter, files: ReadonlySet<string>): void
     });
   };
 
+  const registrars = new Set<string>();
   // Running one function defines more. Those with no parameters tend to call the others.
   for (let done = 0; done < machine.functions.length;) {
-    const batch = machine.functions.slice(done).filter(({ definition }) => {
-      const { source, bodyStart, end } = definition;
-      if (!files.has(source.file) || machine.called.has(definition)) return false;
-      const body = source.text.slice(bodyStart, end);
-      return WORTH_RUNNING.test(body) || (body.includes(ANNOTATION) && /\bclass\b/.test(body));
-    });
+    const fresh = machine.functions.slice(done).filter(({ span }) => files.has(span.source.file));
+    const batch = worthRunning(fresh, registrars).filter(({ span }) => !machine.called.has(span));
     done = machine.functions.length;
     for (const callee of batch.sort((a, b) => a.slots.length - b.slots.length)) {
       machine.ration(() => run(callee));
     }
   }
+}
+
+/** Adds the names of those that register tools to `registrars`, since their callers may too. */
+function worthRunning(functions: readonly UserFunction[], registrars: Set<string>): UserFunction[] {
+  const chosen = new Set<UserFunction>();
+  const callers = new Map<string, UserFunction[]>();
+  const take = (callee: UserFunction): void => {
+    const { name } = callee.definition;
+    chosen.add(callee);
+    registrars.add(name === '__init__' && callee.owner ? callee.owner.name : name);
+  };
+  for (const callee of functions) {
+    const { source, bodyStart, end } = callee.definition;
+    const body = source.text.slice(bodyStart, end);
+    if (REGISTERS.test(body)) take(callee);
+    else {
+      if (SETS_UP.test(body)) chosen.add(callee);
+      for (const [called] of body.matchAll(/\b\w+(?=\()/g)) append(callers, called, callee);
+    }
+  }
+  for (const name of registrars) callers.get(name)?.forEach(take);
+  return functions.filter((callee) => chosen.has(callee));
 }
 
 function decoratorOf({ definition }: UserFunction): string {

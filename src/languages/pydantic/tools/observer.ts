@@ -46,9 +46,8 @@ export function createObserver(machine: Interpreter, seen: Observations): Observ
     const callable = is(target, 'object')
       ? machine.attribute(target, '__call__', target.span)
       : target;
-    const handler = is(callable, 'function')
-      ? (callable.attributes.get('__wrapped__') ?? callable)
-      : callable;
+    const wrapped = is(callable, 'function') ? callable.attributes.get('__wrapped__') : undefined;
+    const handler = wrapped === undefined ? callable : wrapped;
     if (!is(handler, 'function')) {
       if (handler !== null) cannotRead(name, options.span, handler, options.span);
       return;

@@ -1,0 +1,154 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createTwoFilesPatch, OMIT_HEADERS } from 'diff';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { hasPython } from '../support/python.js';
+import {
+  conclusions,
+  fix,
+  FIXTURES,
+  fixtures,
+  MARKER,
+  observe,
+  python,
+  read,
+  writeFiles,
+  type Files,
+} from './support.js';
+
+const cases = await Promise.all(
+  fixtures.map(async (fixture) => ({
+    ...fixture,
+    result: await fix(fixture.files, fixture.options),
+  })),
+);
+const fixed = cases.filter((each) => each.expect === 'fixed');
+
+function diff(before: Files, after: Files) {
+  const changed = Object.keys(after)
+    .filter((name) => after[name] !== before[name])
+    .sort();
+  const hunks = (name: string) =>
+    after[name] === MARKER
+      ? '(the marker)\n'
+      : createTwoFilesPatch('', '', before[name] ?? '', after[name]!, '', '', {
+          context: 1,
+          headerOptions: OMIT_HEADERS,
+        });
+  return changed.map((name) => `+++ ${name}\n${hunks(name)}`).join('');
+}
+
+test.each(cases)(
+  '$name is $expect',
+  async ({ name, files, options, says = [], result, ...fixture }) => {
+    expect(result.errors).toEqual([]);
+    const outcomes = Object.values(result.outcomes).filter((outcome) => outcome !== 'conforms');
+    expect([...new Set(outcomes)]).toEqual(fixture.expect === 'unchanged' ? [] : [fixture.expect]);
+    const refusals = result.tools.flatMap(({ outcome }: any) => outcome?.refusals ?? []);
+    for (const words of says) expect(JSON.stringify(refusals)).toContain(words);
+    if (fixture.expect !== 'fixed') return expect(result.after).toEqual(files);
+
+    await expect(diff(files, result.after)).toMatchFileSnapshot(join(FIXTURES, name, 'fix.diff'));
+    const again = await fix(result.after, options);
+    expect(new Set(Object.values(again.outcomes))).toEqual(new Set(['conforms']));
+    expect(again.patches).toEqual([]);
+  },
+);
+
+describe.skipIf(!hasPython)('with real Pydantic', () => {
+  const scratch = mkdtempSync(join(tmpdir(), 'mcp-header-fix-'));
+  const seen = new Map<string, { before: any; after: any }>();
+  afterAll(() => rmSync(scratch, { recursive: true }));
+  beforeAll(() => {
+    const reports = observe(
+      cases.flatMap(({ name, files, result, module, models, calls, expect: outcome }) => [
+        {
+          folder: writeFiles(join(scratch, 'before', name), files),
+          module,
+          models,
+          calls,
+          lenient: true,
+        },
+        {
+          folder: writeFiles(join(scratch, 'after', name), result.after),
+          module,
+          models,
+          calls,
+          lenient: outcome === 'refused',
+        },
+      ]),
+    );
+    cases.forEach(({ name }, at) =>
+      seen.set(name, { before: reports[2 * at], after: reports[2 * at + 1] }),
+    );
+  });
+
+  test.each(cases)(
+    '$name reads as it is listed, before and after',
+    async ({ name, files, result }) => {
+      const { before, after } = seen.get(name)!;
+      for (const [source, listed] of [
+        [files, before],
+        [result.after, after],
+      ]) {
+        const { tools } = await read(source);
+        const ours = tools.map((tool: any) => [tool.name, conclusions(tool.schema)]);
+        const real = listed.tools.map((tool: any) => [tool.name, conclusions(tool.inputSchema)]);
+        expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(real));
+      }
+    },
+  );
+
+  test.each(fixed.filter(({ models }) => !models))(
+    '$name is kept, and handles calls as it did',
+    ({ name, calls }) => {
+      const { before, after } = seen.get(name)!;
+      expect(before.kept.length).toBeLessThan(before.tools.length);
+      expect(after.kept).toEqual(before.tools.map((tool: any) => tool.name));
+      before.tools.forEach((tool: any, at: number) => {
+        const { inputSchema, ...rest } = after.tools[at];
+        expect(tool).toEqual({
+          ...rest,
+          inputSchema: before.kept.includes(tool.name) ? inputSchema : expect.anything(),
+        });
+      });
+      calls.forEach((call: any, at: number) => {
+        const [was, now] = [before.calls[at], after.calls[at]];
+        expect([was.ok, now.ok]).toEqual([!call.rejected && !call.widened, !call.rejected]);
+        if (call.rejected) return;
+        expect(now.headers).toEqual(Object.fromEntries(new Headers(call.headers)));
+        expect(now.result).toEqual(call.widened ? expect.stringMatching(/null|None/) : was.result);
+      });
+    },
+  );
+
+  test('FastMCP keeps a description that was the only metadata', () => {
+    const { site } = seen.get('fastmcp-inlines')!.after.tools[1].inputSchema.properties;
+    expect(site.description).toBe('Where to move it.');
+  });
+
+  test.each(['script-in-package', 'script-in-folder'])('%s also runs as a script', (name) => {
+    const { module } = cases.find((each) => each.name === name)!;
+    const script = join(scratch, 'after', name, `${module.replace('.', '/')}.py`);
+    expect(python([script], { cwd: scratch, input: '' })).toBe('');
+  });
+
+  test('mypy --strict finds nothing new', () => {
+    // The fixtures share module names, so each is a build of its own, in one process and one cache.
+    const program = `
+import json, os, re, sys
+from mypy import api
+def errors(folder):
+    os.chdir(folder)
+    out, err, _ = api.run(["--strict", "--no-error-summary", "--cache-dir", sys.argv[1], "."])
+    return {re.sub(r":\\d+", "", line) for line in (out + err).splitlines()}
+def new(name):
+    after = errors(os.path.join(sys.argv[2], "after", name))
+    return sorted(after and after - errors(os.path.join(sys.argv[2], "before", name)))
+print(json.dumps([f"{name}: {line}" for name in sys.argv[3:] for line in new(name)]))`;
+    const names = fixed.map(({ name }) => name);
+    const found = python(['-c', program, join(scratch, 'cache'), scratch, ...names]);
+    expect(JSON.parse(found)).toEqual([]);
+  }, 600_000);
+});
