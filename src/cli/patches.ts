@@ -1,12 +1,11 @@
 import { sep } from 'node:path';
 import { InputError, type Tool } from '../languages/language.js';
-import type { ServerOptions } from '../live/server.js';
 import { printable } from '../report/printable.js';
 import type { FileChange, Outcome, Patch, RunResult } from '../run/results.js';
 import { labelOf } from './discover.js';
 import { encode } from './encoding.js';
 import type { Session } from './session.js';
-import { isReadOnly, realFile, replaceFiles, reversed, type Replacement } from './write.js';
+import { isReadOnly, realFile, replaceFiles, type Replacement } from './write.js';
 
 /** Why a fix may not edit a file. A read-only one is also an error, which goes into `errors`. */
 export function forbidding(
@@ -26,7 +25,7 @@ export function forbidding(
   return (file) => (reasons.has(file) ? reasons : reasons.set(file, reasonFor(file))).get(file);
 }
 
-function replacementsOf({ disk }: Session, changes: readonly FileChange[]): Replacement[] {
+export function replacementsOf({ disk }: Session, changes: readonly FileChange[]): Replacement[] {
   return changes.map(({ file, after }) => ({
     file,
     before: disk.bytes(file),
@@ -51,52 +50,6 @@ export function writePatches(session: Session, result: RunResult): RunResult {
   };
 }
 
-/** Writes all the patches, and keeps them only if the user's server then lists what was proved. */
-export async function writeAndVerify(
-  session: Session,
-  result: RunResult,
-  command: string,
-  server: ServerOptions,
-): Promise<RunResult> {
-  const { verify } = await import('../live/verify.js');
-  const replacements = replacementsOf(
-    session,
-    result.patches.flatMap(({ changes }) => changes),
-  );
-  const verification = await verify({
-    ...server,
-    command,
-    expected: result.tools.flatMap(({ tool, outcome }) =>
-      outcome?.kind === 'fixed' ? { name: tool.name, headers: outcome.fix.headers } : [],
-    ),
-    write: () => replaceFiles(replacements),
-    restore(interrupted) {
-      replaceFiles(replacements.map(reversed));
-      if (interrupted) process.stderr.write('Interrupted. Every file is restored.\n');
-    },
-  });
-
-  if (verification.ok) {
-    if (!verification.listedBefore) {
-      process.stderr.write(
-        'The server could not be listed before the patch, so only the patched tools were compared.\n',
-      );
-    }
-    return mapFixed(result, (outcome) => ({ ...outcome, proof: 'server' }));
-  }
-  const lines = verification.differences.map((difference) => `  ${printable(difference, '\n')}\n`);
-  process.stderr.write(
-    `The server contradicts the static proof, so every file is restored:\n${lines.join('')}\n`,
-  );
-  const reason = 'The server did not list what the static proof expects.';
-  const remedy = 'Check that the command starts the code that was patched.';
-  const refused = mapFixed(result, (_, { place }) => ({
-    kind: 'refused',
-    refusals: [{ pointer: '', reason, remedy, place }],
-  }));
-  return { ...refused, patches: [] };
-}
-
 function withoutPatches(result: RunResult, patches: readonly Patch[]): RunResult {
   if (patches.length === 0) return result;
   const unfixed = new Set(patches.flatMap(({ tools }) => tools));
@@ -108,7 +61,7 @@ function withoutPatches(result: RunResult, patches: readonly Patch[]): RunResult
   };
 }
 
-function mapFixed(
+export function mapFixed(
   result: RunResult,
   change: (outcome: Outcome & { kind: 'fixed' }, tool: Tool) => Outcome,
 ): RunResult {

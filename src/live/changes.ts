@@ -2,7 +2,10 @@ import { quote } from '../analyze/finding.js';
 import { append, buildGraph, closure, type Graph } from '../analyze/graph.js';
 import { appendPointer } from '../analyze/pointer.js';
 import type { Position } from '../analyze/positions.js';
+import { formatPath } from '../analyze/routes.js';
 import { ANNOTATION, isObject, own, type Path, type Schema } from '../analyze/schema.js';
+import { isRequired, rootArgument, type Argument } from '../rewrite/arguments.js';
+import { declaredNames } from '../rewrite/search.js';
 
 /** What a value is compared as. */
 type View = (value: object) => object;
@@ -36,90 +39,57 @@ export function firstChange(
 /** As `firstChange`, for a schema whose annotations may have moved and references been inlined. */
 export function firstSchemaChange(before: unknown, after: unknown): string | undefined {
   if (!isObject(before) || !isObject(after)) return firstChange(before, after);
-  return firstChange(before, after, [sideOf(before).view, sideOf(after).view]);
+  return firstChange(before, after, [viewOf(buildGraph(before)), viewOf(buildGraph(after))]);
 }
 
 /** What a patch did to the arguments that it had no business with. `paths` carry headers. */
 export function argumentChanges(before: Schema, after: Schema, paths: readonly Path[]): string[] {
-  const [old, now] = [sideOf(before), sideOf(after)];
-  const leading = closure(old.graph.sites, (to) => old.graph.edgesTo(to).map(({ from }) => from));
-  const annotated = new Set<unknown>([...leading].map(({ schema }) => schema));
+  const [old, now] = [buildGraph(before), buildGraph(after)];
+  const views = [viewOf(old), viewOf(now)] as const;
+  const annotated = closure(old.sites, (to) => old.edgesTo(to).map(({ from }) => from));
 
-  function compare(was: unknown[], is: unknown[], at: Path, below: readonly Path[]): string[] {
-    const [oldMembers, members] = [old.members(was), now.members(is)];
-    const names = new Set([...oldMembers.declared.keys(), ...members.declared.keys()]);
-    return [...names].flatMap((name) => {
-      const path = [...at, name];
-      const say = (change: string): string[] => [`argument ${quote(path.join('.'))} ${change}`];
-      const [from, to] = [oldMembers.declared.get(name), members.declared.get(name)];
-      if (!from || !to) return say(from ? 'is gone' : 'is new');
+  function compareMembers(was: Argument, is: Argument, below: readonly Path[]): string[] {
+    const [oldNames, names] = [declaredNames(was), declaredNames(is)];
+    return [...new Set([...oldNames, ...names])].flatMap((name) => {
+      const [from, to] = [was.child(name), is.child(name)];
+      const say = (change: string): string[] => [`argument ${formatPath(to.path)} ${change}`];
+      if (!names.has(name)) return say('is gone');
+      if (!oldNames.has(name)) return say('is new');
 
-      const onward = below.filter((other) => other[at.length] === name);
-      if (onward.length > 0) return compare(from, to, path, onward);
-      if (oldMembers.required.has(name) !== members.required.has(name)) {
-        return say(members.required.has(name) ? 'is now required' : 'is no longer required');
+      const onward = below.filter((path) => path[was.path.length] === name);
+      if (onward.length > 0) return compareMembers(from, to, onward);
+      if (isRequired(from) !== isRequired(to)) {
+        return say(isRequired(to) ? 'is now required' : 'is no longer required');
       }
       // A shared schema loses its annotation here, and an intersection may have been merged.
-      if (from.some((schema) => annotated.has(schema)) || from.length !== to.length) return [];
-      const change = from
-        .map((schema, i) => firstChange(schema, to[i], [old.view, now.view]))
+      if (from.entries.some((entry) => annotated.has(entry))) return [];
+      if (from.entries.length !== to.entries.length) return [];
+      const change = from.entries
+        .map(({ schema }, i) => firstChange(schema, to.entries[i]?.schema, views))
         .find(Boolean);
       return change ? say(`has changed: ${change}`) : [];
     });
   }
-  return compare([before], [after], [], paths);
+  return compareMembers(rootArgument(old), rootArgument(now), paths);
 }
 
-interface Members {
-  readonly declared: ReadonlyMap<string, unknown[]>;
-  readonly required: ReadonlySet<unknown>;
-}
-
-/** The schema from before a patch, or the one from after it. */
-interface Side {
-  readonly graph: Graph;
-  /** Sees through `$ref`, and past annotations and the names of definitions. */
-  readonly view: View;
-  /** The properties of a value that all of `schemas` describe. */
-  members(schemas: readonly unknown[]): Members;
-}
-
-const IN_PLACE = new Set(['$ref', 'allOf', 'anyOf', 'oneOf']);
 const UNSEEN = new Set([ANNOTATION, '$defs', 'definitions', '$id', 'id']);
 
-function sideOf(root: Schema): Side {
-  const graph = buildGraph(root);
-  const positions = new Map<unknown, Position>();
+/** Sees through `$ref`, and past annotations and the names of definitions. */
+function viewOf(graph: Graph): View {
+  const positions = new Map<object, Position>();
   for (const position of graph.positions.values()) positions.set(position.schema, position);
+  const targets = (from: Position): Position[] =>
+    graph.edgesFrom(from).flatMap(({ keyword, to }) => (keyword === '$ref' ? to : []));
 
-  const follow = (schemas: readonly unknown[], keywords: ReadonlySet<string>): Position[] => [
-    ...closure(
-      schemas.flatMap((schema) => positions.get(schema) ?? []),
-      (from) =>
-        graph.edgesFrom(from).flatMap(({ keyword, to }) => (keywords.has(keyword) ? to : [])),
-    ),
-  ];
-
-  return {
-    graph,
-    view(value) {
-      const chain = follow([value], new Set(['$ref'])).reverse();
-      if (chain.length === 0) return value;
-      const entries = chain.flatMap(({ schema }, i) =>
-        // Only the end of the chain can hold a reference that was not followed.
-        Object.entries(schema).filter(([key]) => !UNSEEN.has(key) && (i === 0 || key !== '$ref')),
-      );
-      return Object.fromEntries(entries);
-    },
-    members(schemas) {
-      const applied = follow(schemas, IN_PLACE).map(({ schema }) => schema);
-      const declared = new Map<string, unknown[]>();
-      for (const { properties } of applied) {
-        if (!isObject(properties)) continue;
-        for (const [name, schema] of Object.entries(properties)) append(declared, name, schema);
-      }
-      return { declared, required: new Set(applied.flatMap(({ required }) => required)) };
-    },
+  return (value) => {
+    const position = positions.get(value);
+    if (!position) return value;
+    const entries = [...closure([position], targets)].reverse().flatMap(({ schema }, i) =>
+      // Only the end of the chain can hold a reference that was not followed.
+      Object.entries(schema).filter(([key]) => !UNSEEN.has(key) && (i === 0 || key !== '$ref')),
+    );
+    return Object.fromEntries(entries);
   };
 }
 

@@ -1,7 +1,7 @@
 import { analyze } from '../analyze/analyze.js';
 import { quote } from '../analyze/finding.js';
 import { append } from '../analyze/graph.js';
-import { countAnnotationKeys, LimitError } from '../analyze/limits.js';
+import { LimitError } from '../analyze/limits.js';
 import { isObject, own, type Header, type Schema } from '../analyze/schema.js';
 import { argumentChanges, firstChange, firstSchemaChange } from './changes.js';
 
@@ -89,9 +89,6 @@ function patchFaults(
 
 function toolFaults(headers: readonly Header[], before: unknown, after: unknown): string[] {
   if (!isObject(after) || !isObject(after.inputSchema)) return ['has no input schema.'];
-  // The comparisons rely on the limits that this enforces.
-  countAnnotationKeys([before, after]);
-
   const analysis = analyze(after.inputSchema);
   const fault =
     analysis.findings.find(({ severity }) => severity === 'error')?.message ??

@@ -6,6 +6,7 @@ import {
   SdkErrorCode,
   SdkHttpError,
 } from '@modelcontextprotocol/client';
+import { LimitError } from '../analyze/limits.js';
 import { own } from '../analyze/schema.js';
 import { redact } from './redact.js';
 import { ServerError, type Server } from './server.js';
@@ -33,6 +34,7 @@ export function isStartingUp(error: unknown): boolean {
 /** Why a listing failed, in words that are safe to print. */
 export function describeFailure(error: unknown, server: Server): string {
   if (error instanceof ServerError) return error.message;
+  if (error instanceof LimitError) return `a tool is ${error.message}.`;
   if (error instanceof SdkHttpError) return describeStatus(error, server);
   if (error instanceof InsufficientScopeError) {
     return `HTTP 403 Forbidden. The token lacks a scope: ${quote(error.message, server)}`;

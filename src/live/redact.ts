@@ -35,18 +35,16 @@ export function redact(text: string, server: Server): string {
  */
 export function redactTools(tools: unknown[], server: Server): unknown[] {
   const mask = masker(server, MIN_LISTED_SECRET_LENGTH);
-  // No limit on depth has been enforced yet, so this cannot recurse.
-  const open: [container: object, keyword: string][] = [[tools, '']];
-  for (let next = open.pop(); next; next = open.pop()) {
-    const [container, outer] = next;
+  const visit = (container: object, outer: string): void => {
     for (const [key, value] of Object.entries(container)) {
       const keyword = Array.isArray(container) ? outer : key;
-      if (typeof value === 'object' && value !== null) open.push([value, keyword]);
+      if (typeof value === 'object' && value !== null) visit(value, keyword);
       else if (typeof value === 'string' && !STRUCTURAL.test(keyword)) {
         setOwn(container, key, mask(value));
       }
     }
-  }
+  };
+  visit(tools, '');
   return tools;
 }
 

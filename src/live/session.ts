@@ -6,6 +6,7 @@ import {
   type VersionNegotiationOptions,
 } from '@modelcontextprotocol/client';
 import manifest from '../../package.json' with { type: 'json' };
+import { countAnnotationKeys } from '../analyze/limits.js';
 import type { Schema } from '../analyze/schema.js';
 import { abortable } from './abort.js';
 import { ServerError } from './server.js';
@@ -41,6 +42,8 @@ export async function readPages(client: Client, signal: AbortSignal): Promise<un
   while (pages.length < MAX_PAGES) {
     const { tools, nextCursor } = await abortable(readPage(client, cursor), signal);
     if (!Array.isArray(tools)) throw new ServerError('the reply to tools/list has no tools array.');
+    // What reads the tools from here on recurses, so they are held to the limits first.
+    for (const tool of tools) countAnnotationKeys(tool);
     // An empty cursor is a valid one, yet some servers mean "no more" by it, and start over.
     if (cursor === '' && isDeepStrictEqual(tools, pages[0])) return pages.flat();
     pages.push(tools);

@@ -9,10 +9,12 @@ import {
   expectGone,
   guarded,
   node,
+  NULLABLE_ZONE,
   pidIn,
   serve,
   start,
   TOKEN,
+  tool,
   TOOLS,
 } from './support.js';
 
@@ -101,6 +103,22 @@ describe('fix --verify', () => {
     expect(stdout + stderr).toContain('"place_job" is listed exactly as before the patch');
     expect(status).toBe(1);
     expect(folder.read('tools.json')).toBe(FIXABLE);
+  });
+
+  test('restores all but a file that someone edits meanwhile', () => {
+    const edited = save([tool('mine', { zone: NULLABLE_ZONE })]);
+    const folder = project({ 'tools.json': FIXABLE, 'edited.json': edited, built: FIXABLE });
+    const edit = `node -e "fs.existsSync('ran') ? fs.appendFileSync('edited.json', '// Mine') : fs.writeFileSync('ran', '')"`;
+    const { status, stderr } = folder.run([
+      'fix',
+      '.',
+      '--verify',
+      `${edit} && ${serving('built')}`,
+    ]);
+    expect(stderr).toContain('Every file is restored, except for edited.json');
+    expect(status).toBe(2);
+    expect(folder.read('tools.json')).toBe(FIXABLE);
+    expect(folder.read('edited.json')).toMatch(/"type": "string",.*\/\/ Mine$/s);
   });
 
   test('starts no server when there is nothing to patch', () => {

@@ -36,10 +36,14 @@ describe('a patched tool', () => {
     expect(compareListings(EXPECTED, [BROKEN], after)).toEqual([expect.stringMatching(difference)]);
   });
 
-  test('fails past the limit on depth', () => {
-    const deep = JSON.parse(`${'{"not":'.repeat(50_000)}{}${'}'.repeat(50_000)}`);
-    expect(compareListings(EXPECTED, [BROKEN], [tool('job', { zone: ZONE, deep })])).toEqual([
-      '"job" is nested more than 256 levels deep, which is the limit.',
+  test('fails past the limit on references', () => {
+    const $defs = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [i, ref(`${i + 1}`)]));
+    const chained = (zone: object) => ({
+      name: 'job',
+      inputSchema: object({ zone, far: ref('0') }, { $defs }),
+    });
+    expect(compareListings(EXPECTED, [chained(NULLABLE_ZONE)], [chained(ZONE)])).toEqual([
+      '"job" is reached through more than 256 schemas, which is the limit.',
     ]);
   });
 
@@ -107,14 +111,14 @@ describe('the other arguments of a patched tool', () => {
   });
 
   test('may not come, go or change', () => {
-    expect(compare({})).toEqual(['"site.rack" is gone.']);
-    expect(compare({ rack: RACK, row: RACK })).toEqual(['"site.row" is new.']);
-    expect(compare({ rack: RACK }, [])).toEqual(['"site.rack" is no longer required.']);
+    expect(compare({})).toEqual(['site.rack is gone.']);
+    expect(compare({ rack: RACK, row: RACK })).toEqual(['site.row is new.']);
+    expect(compare({ rack: RACK }, [])).toEqual(['site.rack is no longer required.']);
     expect(compare({ rack: { type: 'integer' } })).toEqual([
-      '"site.rack" has changed: /minimum was 1, and is now absent.',
+      'site.rack has changed: /minimum was 1, and is now absent.',
     ]);
     expect(compare({ rack: RACK }, ['rack'], { ...Tree('Node'), maxProperties: 1 })).toEqual([
-      '"tree" has changed: /maxProperties was absent, and is now 1.',
+      'tree has changed: /maxProperties was absent, and is now 1.',
     ]);
   });
 });

@@ -100,6 +100,7 @@ describe('pages', () => {
     [() => ({ tools: [], nextCursor: 'again' }), 'never ends: page 2 repeats a cursor'],
     [() => ({ tools: [], nextCursor: randomUUID() }), 'never ends: page 1000 still has'],
     [() => ({ tools: [], nextCursor: 2 }), 'a nextCursor that is not a string'],
+    [() => ({ tools: [JSON.parse('['.repeat(300) + ']'.repeat(300))] }), 'a tool is nested more'],
     [() => ({ tools: {} }), 'no tools array'],
     [() => ({ error: { code: -32603, message: `no ${TOKEN}` } }), 'error -32603: no ***'],
   ])('that are wrong are refused: %#', async (answer, message) => {

@@ -13,9 +13,10 @@ import {
   withUsage,
 } from '../options.js';
 import { finish } from '../output.js';
-import { forbidding, printDiff, writeAndVerify, writePatches } from '../patches.js';
+import { forbidding, printDiff, writePatches } from '../patches.js';
 import { openSession, STDIN, type Session } from '../session.js';
 import { UsageError } from '../terminal.js';
+import { writeAndVerify } from '../verify.js';
 
 const SUMMARY = 'Rewrite those annotations, prove the result, and write it';
 

@@ -1,0 +1,77 @@
+import { InputError } from '../languages/language.js';
+import type { ServerOptions } from '../live/server.js';
+import { printable } from '../report/printable.js';
+import type { Patch, RunResult } from '../run/results.js';
+import { mapFixed, replacementsOf } from './patches.js';
+import type { Session } from './session.js';
+import { replaceFiles, reversed } from './write.js';
+
+const REFUSAL = {
+  pointer: '',
+  reason: 'The fix passed the static proof, and failed the one against the server.',
+  remedy: 'Mend what the error above names, or run without --verify.',
+};
+
+/** Writes all the patches, and keeps them only if the user's server then lists what was proved. */
+export async function writeAndVerify(
+  session: Session,
+  result: RunResult,
+  command: string,
+  server: ServerOptions,
+): Promise<RunResult> {
+  const { verify } = await import('../live/verify.js');
+  const replacements = new Map(
+    result.patches.map((patch) => [patch, replacementsOf(session, patch.changes)]),
+  );
+  /** The patches that could not be undone. One edited file must not hold back the others. */
+  const stuck = new Map<Patch, InputError>();
+
+  function restore(interrupted: boolean): void {
+    for (const [patch, files] of replacements) {
+      try {
+        replaceFiles(files.map(reversed));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        stuck.set(patch, new InputError(`It keeps the patch. ${error.message}`, error.file));
+      }
+    }
+    if (interrupted) say(`Interrupted. ${restored(session, [...stuck.keys()])}`);
+  }
+
+  const verification = await verify({
+    ...server,
+    command,
+    expected: result.tools.flatMap(({ tool, outcome }) =>
+      outcome?.kind === 'fixed' ? { name: tool.name, headers: outcome.fix.headers } : [],
+    ),
+    write: () => replaceFiles([...replacements.values()].flat()),
+    restore,
+  });
+
+  if (verification.ok) {
+    if (!verification.listedBefore) {
+      say(
+        'The server could not be listed before the patch, so only the patched tools were checked.',
+      );
+    }
+    return mapFixed(result, (outcome) => ({ ...outcome, proof: 'server' }));
+  }
+
+  const patches = [...stuck.keys()];
+  const differences = verification.differences.map((text) => `  ${text}\n`).join('');
+  say(`error: The proof against the server failed. ${restored(session, patches)}\n${differences}`);
+  const refused = mapFixed(result, (_, { place }) => ({
+    kind: 'refused',
+    refusals: [{ ...REFUSAL, place }],
+  }));
+  return { ...refused, patches, errors: [...result.errors, ...stuck.values()] };
+}
+
+function restored({ sources }: Session, stuck: readonly Patch[]): string {
+  const files = stuck.flatMap(({ changes }) => changes.map(({ file }) => sources.label(file)));
+  return `Every file is restored${files.length > 0 ? `, except for ${files.join(', ')}` : ''}.`;
+}
+
+function say(text: string): void {
+  process.stderr.write(`${printable(text, '\n')}\n`);
+}
