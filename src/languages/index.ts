@@ -13,8 +13,12 @@ const JSON_LANGUAGE: LanguageEntry = {
   load: async () => (await import('./json/index.js')).json,
 };
 
-const LANGUAGES: readonly LanguageEntry[] = [
-  JSON_LANGUAGE,
+const ZOD_LANGUAGE: LanguageEntry = {
+  extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
+  load: async () => (await import('./zod/index.js')).zod,
+};
+
+const LANGUAGES: readonly LanguageEntry[] = [JSON_LANGUAGE, ZOD_LANGUAGE,
   { extensions: ['.py'], load: async () => (await import('./pydantic/index.js')).pydantic },
 ];
 

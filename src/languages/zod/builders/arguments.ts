@@ -1,0 +1,203 @@
+import { ANNOTATION } from '../../../analyze/schema.js';
+import { elementsOf } from '../evaluate/containers.js';
+import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
+import type { Machine } from '../evaluate/machine.js';
+import {
+  choicesOf,
+  Closure,
+  computed,
+  containerOf,
+  force,
+  Getter,
+  isPrimitive,
+  isRecord,
+  Opaque,
+  unreadable,
+  type Origin,
+  type Value,
+} from '../evaluate/values.js';
+import { isReference, soleResult, type TS } from '../syntax.js';
+import { inert, toZod } from './exchange.js';
+import { admit, factsOf, isZod, type Doubt, type Library, type Made, type Zod } from './model.js';
+import type { Role } from './signatures.js';
+
+/** One call of a builder, while its arguments are being turned into what zod takes. */
+export interface Building {
+  readonly machine: Machine;
+  readonly library: Library;
+  readonly node: TS.Node;
+  readonly made: Made;
+  readonly doubts: Doubt[];
+  /** Set when an argument is unknown and nothing can stand in for it. */
+  lacks?: { readonly role: 'constraint' | 'data'; readonly cause: Opaque };
+}
+
+/** Stands in for a text or a default that is only known at run time. */
+export const UNKNOWN_TEXT = '…';
+
+export function asOpaque(value: Value, node: TS.Node): Opaque {
+  return value instanceof Opaque
+    ? value
+    : unreadable(node, [value], 'is not something that zod takes here');
+}
+
+function doubtAbout(machine: Machine, cause: Opaque, isBeside = false): Doubt {
+  let answer: boolean | undefined;
+  return {
+    cause,
+    isBeside,
+    mayAnnotate() {
+      if (answer === undefined) {
+        // A recursive schema leads back here, and adds nothing by that route.
+        answer = false;
+        answer = mayAnnotate(machine, cause);
+      }
+      return answer;
+    },
+  };
+}
+
+export function toArgument(
+  building: Building,
+  role: Role,
+  given: Value,
+  written: TS.Node | undefined,
+): unknown {
+  const { machine, node } = building;
+  const at = written ?? node;
+  const value = force(given);
+  const origin = written && { node: written, spreads: [] };
+  switch (role) {
+    case 'schema':
+      // zod 3's `record` takes options where zod 4's takes its second schema.
+      return isPrimitive(value) || isRecord(value)
+        ? toArgument(building, 'other', value, written)
+        : toSchema(building, value, origin);
+    case 'schemas':
+      return elementsOf(value, at).map((item, index) =>
+        toSchema(building, force(item), containerOf(value)?.origins.get(String(index))),
+      );
+    case 'shape':
+      return isZod(value) ? toSchema(building, value, origin) : toShape(building, value, at);
+    case 'lazy':
+      return lazily(building, value, undefined);
+    case 'meta':
+      return toMeta(building, value, at);
+    case 'description':
+      if (holdsAnnotation(machine, value, at) && value instanceof Opaque)
+        building.doubts.push(doubtAbout(machine, value));
+      return typeof value === 'string' ? value : UNKNOWN_TEXT;
+    case 'default': {
+      const isFactory = value instanceof Closure;
+      const data = toZod(
+        machine,
+        isFactory ? machine.call(value, { node, args: [] }) : value,
+        at,
+        () => UNKNOWN_TEXT,
+      );
+      return isFactory ? () => data : data;
+    }
+    case 'values':
+      return toValues(building, value, at);
+    case 'constraint':
+    case 'data':
+      return toZod(
+        machine,
+        value,
+        at,
+        (part) => void (building.lacks ??= { role, cause: asOpaque(part, at) }),
+      );
+    case 'checks':
+      if (isZod(value)) return toSchema(building, value, origin);
+      if (!(value instanceof Closure))
+        building.doubts.push(doubtAbout(machine, asOpaque(value, at), true));
+      return inert;
+    case 'registry':
+    case 'other':
+      // Nothing that is unknown here shows in the schema, and a first argument may have to be a function.
+      return toZod(machine, value, at, (_, path) => (path.length === 0 ? inert : undefined));
+  }
+}
+
+function toSchema(building: Building, value: Value, origin: Origin | undefined, key?: string): Zod {
+  const schema = isZod(value)
+    ? value
+    : standIn(building, asOpaque(value, origin?.node ?? building.node));
+  building.made.ingredients.push({ ...origin, schema, ...(key !== undefined && { key }) });
+  return schema;
+}
+
+function standIn({ machine, library }: Building, cause: Opaque): Zod {
+  const schema = admit((library.api.unknown as () => Zod)(), library);
+  factsOf(schema).standsFor = cause;
+  factsOf(schema).doubts.push(doubtAbout(machine, cause));
+  return schema;
+}
+
+/** A function that gives one schema however often zod calls it, as recursion needs. */
+function lazily(building: Building, target: Value, key: string | undefined): () => Zod {
+  let schema: Zod | undefined;
+  return () => {
+    if (schema) return schema;
+    const node = target instanceof Closure ? soleResult(target.node) : undefined;
+    const value = force(building.machine.call(target, { node: building.node, args: [] }));
+    return (schema = toSchema(building, value, node && { node, spreads: [] }, key));
+  };
+}
+
+function toShape(building: Building, value: Value, at: TS.Node): object {
+  const { machine, doubts, made } = building;
+  const shape = {};
+  if (!isRecord(value)) {
+    if (value !== undefined) doubts.push(doubtAbout(machine, asOpaque(value, at), true));
+    return shape;
+  }
+  const { origins, gaps } = containerOf(value)!;
+  made.shapes.push(value);
+  const through = (origin: Origin | undefined): Origin | undefined =>
+    origin && isReference(at) ? { ...origin, spreads: [at, ...origin.spreads] } : origin;
+  doubts.push(...gaps.map((gap) => doubtAbout(machine, gap, true)));
+  for (const [key, member] of Object.entries(value)) {
+    const descriptor =
+      member instanceof Getter
+        ? { get: lazily(building, member.closure, key) }
+        : {
+            value: toSchema(building, force(member), through(origins.get(key)), key),
+            writable: true,
+          };
+    Object.defineProperty(shape, key, { ...descriptor, enumerable: true, configurable: true });
+  }
+  return shape;
+}
+
+/** The keywords that say nothing of where an annotation is or what it is on. */
+const PROSE = /^(?:title|description|examples?|deprecated|default|format|pattern|\$comment|x-.*)$/;
+
+function toMeta(building: Building, value: Value, at: TS.Node): unknown {
+  const { machine, doubts } = building;
+  const meta = toZod(machine, value, at, (part, [key], isGap) => {
+    const cause = asOpaque(part, at);
+    if (key === ANNOTATION) doubts.push({ cause, mayAnnotate: () => true });
+    else if (key === undefined) doubts.push(doubtAbout(machine, cause, true));
+    else if (key === 'id') return `unknown-${at.pos}-${machine.trace.schemas.length}`;
+    else if (!PROSE.test(key))
+      doubts.push(doubtAbout(machine, isGap ? cause : computed(cause.cause.node, cause.holds)));
+    return UNKNOWN_TEXT;
+  });
+  return isRecord(value) ? meta : {};
+}
+
+function toValues(building: Building, value: Value, at: TS.Node): unknown {
+  // An array must hold strings. Only an enum object can hold numbers, and that is imported by name.
+  const mayBeNumeric = (part: Value): boolean =>
+    !(part instanceof Opaque) ||
+    (part.cause.kind !== undefined && part.name !== undefined) ||
+    choicesOf(part).some(isRecord);
+  const values = toZod(building.machine, value, at, (part, path) => {
+    if (isRecord(value) || (path.length === 0 && !Array.isArray(value) && mayBeNumeric(part))) {
+      building.lacks ??= { role: 'data', cause: asOpaque(part, at) };
+    }
+    return UNKNOWN_TEXT;
+  });
+  return values === UNKNOWN_TEXT ? [values] : values;
+}

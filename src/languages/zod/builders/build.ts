@@ -1,0 +1,142 @@
+import { InputError } from '../../language.js';
+import { adopt } from '../evaluate/containers.js';
+import { spend, type Machine } from '../evaluate/machine.js';
+import { computed, force, isRecord, Opaque, type Call, type Value } from '../evaluate/values.js';
+import { bare, ts, type TS } from '../syntax.js';
+import { toArgument, type Building } from './arguments.js';
+import { fromZod, inert } from './exchange.js';
+import {
+  describedJson,
+  factsOf,
+  isZod,
+  type Attachment,
+  type Library,
+  type Made,
+  type Zod,
+} from './model.js';
+import { SUBJECT_FIRST, type Role } from './signatures.js';
+
+export interface Builder {
+  readonly library: Library;
+  /** `z`, `z.coerce`, or the schema whose method this is. */
+  readonly owner: object;
+  readonly name: string;
+  readonly roles: readonly Role[];
+}
+
+/** What a schema costs in memory and time, against a step of the evaluator. */
+const STEPS_PER_SCHEMA = 80;
+
+type Callable = (...args: unknown[]) => unknown;
+
+export function startBuilding(
+  machine: Machine,
+  library: Library,
+  name: string,
+  call: Call,
+  receiver?: Zod,
+): Building {
+  const callee = ts.isCallExpression(call.node) ? bare(call.node.expression) : undefined;
+  const written =
+    callee && ts.isPropertyAccessExpression(callee) && callee.name.text === name
+      ? callee.expression
+      : undefined;
+  const [schema, node] = receiver
+    ? [receiver, written]
+    : [SUBJECT_FIRST.has(name) && force(call.args[0]), call.argNodes?.[0]];
+  const subject = isZod(schema) ? { schema, ...(node && { node, spreads: [] }) } : undefined;
+  const made: Made = {
+    name,
+    call,
+    sweep: machine.sweep,
+    subject,
+    ingredients: receiver ? [subject!] : [],
+    shapes: [],
+  };
+  return { machine, library, node: call.node, made, doubts: [] };
+}
+
+/** Makes the call on the real zod, and remembers the syntax that it stands for. */
+export function build(
+  machine: Machine,
+  { library, owner, name, roles }: Builder,
+  call: Call,
+): Value {
+  spend(machine, call.node, STEPS_PER_SCHEMA);
+  const receiver = isZod(owner) ? owner : undefined;
+  const building = startBuilding(machine, library, name, call, receiver);
+  const args = call.args.map((value, index) =>
+    toArgument(
+      building,
+      roles[0] === 'checks' ? 'checks' : (roles[index] ?? 'other'),
+      value,
+      call.argNodes?.[index],
+    ),
+  );
+  const { lacks, made, doubts } = building;
+  if (lacks?.role === 'data') {
+    return new Opaque({ ...lacks.cause.cause, isBlind: () => false }, [
+      receiver,
+      ...call.args.map(force).filter(isZod),
+    ]);
+  }
+
+  // Older versions throw on an id that they have seen, as each new reading of a file makes them.
+  library.registry?._idmap.clear();
+  const result = attempt(call.node, [receiver, ...call.args], library, () => {
+    if (lacks && library.style === 'v3') return receiver;
+    // An unknown constraint still makes a variant of the schema, as a refinement does.
+    const raw = (Reflect.get(owner, lacks ? 'refine' : name) as Callable).apply(
+      owner,
+      lacks ? [inert] : args,
+    );
+    const isNew = !isZod(raw);
+    const value = fromZod(machine, raw, library, call.node);
+    if (isNew && isZod(value)) {
+      factsOf(value).made = made;
+      machine.trace.schemas.push(value);
+    }
+    return value;
+  });
+  if (!isZod(result)) return result;
+
+  const facts = factsOf(result);
+  const merged = roles.includes('shape') || roles.includes('checks') ? made.ingredients : [];
+  const absorbed = merged
+    .filter((one) => one.key === undefined && one.schema !== made.subject?.schema)
+    .map(({ schema }) => factsOf(schema));
+  facts.doubts.push(...doubts, ...absorbed.flatMap((one) => one.doubts));
+  if (roles.includes('checks'))
+    facts.attachments.push(...absorbed.flatMap((one) => one.attachments));
+  facts.attachments.push(...attachmentsOf(machine, roles, call));
+  return result;
+}
+
+function attachmentsOf(
+  machine: Machine,
+  roles: readonly Role[],
+  { node, args }: Call,
+): Attachment[] {
+  const first = force(args[0]);
+  if (roles[0] === 'meta' && isRecord(first)) return [{ node, meta: first, via: 'meta' }];
+  const json = roles[0] === 'description' ? describedJson(first) : undefined;
+  const meta =
+    json && (machine.trace.stringified.get(first as string) ?? adopt(machine, json, node));
+  return isRecord(meta) ? [{ node, meta, via: 'describe' }] : [];
+}
+
+/** Runs zod. What makes it throw would stop the program too, unless a stand-in is the cause. */
+export function attempt(
+  node: TS.Node,
+  holds: readonly Value[],
+  library: Library,
+  run: () => Value,
+): Value {
+  try {
+    return run();
+  } catch (error) {
+    if (error instanceof InputError || error instanceof RangeError) throw error;
+    const [message] = (error as Error).message.split('\n');
+    return computed(node, holds, `makes zod ${library.version} throw "${message}"`);
+  }
+}

@@ -1,0 +1,169 @@
+import { isObject, type Schema } from '../../../analyze/schema.js';
+import { adopt, partOf } from '../evaluate/containers.js';
+import { spend, type Machine } from '../evaluate/machine.js';
+import {
+  Closure,
+  computed,
+  containerOf,
+  force,
+  isRecord,
+  Opaque,
+  type Call,
+  type Members,
+  type Value,
+} from '../evaluate/values.js';
+import { fileOf, type TS } from '../syntax.js';
+import { asOpaque } from './arguments.js';
+import { attempt } from './build.js';
+import { fromZod, toZod } from './exchange.js';
+import { loadZodToJsonSchema } from './library.js';
+import { factsOf, isZod, type Zod } from './model.js';
+import { registryOf } from './registries.js';
+import { decisiveDoubt, expandedSize } from './survey.js';
+
+/** The most schemas that one input may have when every use is written out. */
+export const MAX_EXPANDED = 100_000;
+
+/** A call of `z.toJSONSchema` or `zodToJsonSchema`. */
+export interface Conversion {
+  readonly schema: Zod;
+  readonly call: Call;
+  readonly schemaNode: TS.Node | undefined;
+  /** The index of the options among the call's arguments. */
+  readonly optionsAt: number;
+  /** Whether it describes what comes out of the schema, where an argument with a default is required. */
+  readonly isOutput: boolean;
+}
+
+const conversions = new WeakMap<object, Conversion>();
+
+/** The conversion that a JSON Schema comes from, even through a copy. */
+export function conversionOf(value: Value): Conversion | undefined {
+  const seen = new Set([value]);
+  for (const one of seen) {
+    const found =
+      conversions.get(one as object) ??
+      (isRecord(one) ? conversions.get(one.properties as object) : undefined);
+    if (found) return found;
+    for (const source of containerOf(one)?.sources ?? []) seen.add(source);
+  }
+  return undefined;
+}
+
+/** The JSON Schema that `convert` gives, or the cause for which it cannot be trusted. */
+export function emit(
+  machine: Machine,
+  schema: Zod,
+  node: TS.Node,
+  convert: () => unknown,
+): Schema | Opaque {
+  const result = attempt(node, [schema], factsOf(schema).library, () => {
+    const size = expandedSize(schema);
+    if (size > MAX_EXPANDED) {
+      return computed(
+        node,
+        [schema],
+        `has more than ${MAX_EXPANDED.toLocaleString('en')} parts when it is written out`,
+      );
+    }
+    spend(machine, node, size);
+    const doubt = decisiveDoubt(schema);
+    return doubt
+      ? new Opaque(doubt.cause.cause, [schema, doubt.cause])
+      : JSON.parse(JSON.stringify(convert()));
+  });
+  return result instanceof Opaque || isObject(result) ? result : computed(node, [schema]);
+}
+
+type Callback = (closure: Closure, strict: (value: Value) => unknown) => unknown;
+
+function convert(
+  machine: Machine,
+  schema: Value,
+  call: Call,
+  optionsAt: number,
+  callbacks: Readonly<Record<string, Callback>>,
+  run: (schema: Zod, options: unknown) => unknown,
+): Value {
+  const { node } = call;
+  if (!isZod(schema)) return partOf(asOpaque(schema, node));
+  let unknown: Opaque | undefined;
+  const strict = (value: Value): unknown =>
+    toZod(
+      machine,
+      value,
+      node,
+      (part) => registryOf(part) ?? void (unknown ??= asOpaque(part, node)),
+    );
+  const given = force(call.args[optionsAt]);
+  const options = strict(given);
+  for (const [name, option] of Object.entries(isRecord(given) ? given : {})) {
+    const closure = force(option);
+    if (!(closure instanceof Closure)) continue;
+    if (Object.hasOwn(callbacks, name))
+      (options as Schema)[name] = callbacks[name]!(closure, strict);
+    else unknown ??= computed(closure.node);
+  }
+
+  const json = emit(machine, schema, node, () => run(schema, options));
+  if (unknown) return new Opaque(unknown.cause, [schema]);
+  if (json instanceof Opaque) return json;
+  const value = adopt(machine, json, node) as Members;
+  const isOutput = schema._zod !== undefined && (options as Schema | undefined)?.io !== 'input';
+  const schemaNode = optionsAt === 0 ? factsOf(schema).made?.call.node : call.argNodes?.[0];
+  const conversion = { schema, call, schemaNode, optionsAt, isOutput };
+  conversions.set(value, conversion);
+  if (isRecord(value.properties)) conversions.set(value.properties, conversion);
+  machine.trace.converted.push(value);
+  return value;
+}
+
+export function toJsonSchema(schema: Zod, options: unknown): unknown {
+  return (factsOf(schema).library.api.toJSONSchema as (...args: unknown[]) => unknown)(
+    schema,
+    options,
+  );
+}
+
+export function convertV4(machine: Machine, schema: Value, call: Call, optionsAt: number): Value {
+  const { node } = call;
+  const override: Callback = (closure, strict) => (context: { jsonSchema: Schema }) => {
+    const seen = fromZod(machine, context, factsOf(schema as Zod).library, node) as Members;
+    machine.call(closure, { node, args: [seen] });
+    // Only what changed is written back, since zod goes on working on the nested objects.
+    const { jsonSchema } = context;
+    const edited = strict(seen.jsonSchema) as Schema;
+    for (const key of Object.keys({ ...jsonSchema, ...edited })) {
+      if (!(key in edited)) delete jsonSchema[key];
+      else if (JSON.stringify(edited[key]) !== JSON.stringify(jsonSchema[key]))
+        jsonSchema[key] = edited[key];
+    }
+  };
+  return convert(
+    machine,
+    schema,
+    call,
+    optionsAt,
+    { override, unrepresentable: forward(machine, schema, node) },
+    toJsonSchema,
+  );
+}
+
+export function convertV3(machine: Machine, call: Call): Value {
+  const schema = force(call.args[0]);
+  const { zodToJsonSchema } = loadZodToJsonSchema(fileOf(call.node));
+  const postProcess = forward(machine, schema, call.node, 2);
+  return convert(machine, schema, call, 1, { postProcess }, zodToJsonSchema);
+}
+
+/** A callback that takes `count` of zod's arguments and returns data. */
+function forward(machine: Machine, schema: Value, node: TS.Node, count = 1): Callback {
+  return (closure, strict) =>
+    (...given: unknown[]) => {
+      const { library } = factsOf(schema as Zod);
+      const args = given
+        .slice(0, count)
+        .map((argument) => fromZod(machine, argument, library, node));
+      return strict(machine.call(closure, { node, args }));
+    };
+}

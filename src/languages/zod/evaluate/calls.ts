@@ -1,0 +1,130 @@
+import { ts, type TS } from '../syntax.js';
+import { bind, hoist, withDefault } from './bindings.js';
+import { carriesSchema } from './contents.js';
+import {
+  LIMITS,
+  newList,
+  newScope,
+  perhaps,
+  spend,
+  type Frame,
+  type Machine,
+  type Scope,
+} from './machine.js';
+import {
+  Closure,
+  Deferred,
+  either,
+  force,
+  Native,
+  Opaque,
+  unreadable,
+  type Call,
+  type Value,
+} from './values.js';
+
+export function call(machine: Machine, target: Value, site: Call): Value {
+  if (isUnrelated(machine, target, site))
+    return defer(machine, () => call(machine, force(target), site));
+  const callee = force(target);
+  if (callee instanceof Native) return callee.run(site);
+  if (callee instanceof Closure && !ts.isClassLike(callee.node)) {
+    machine.trace.called.add(callee.node);
+    return invoke(machine, callee, site);
+  }
+  if (callee instanceof Opaque && callee.isChoice) {
+    // Each choice is a method of one of the receiver's choices, and knows its own `this`.
+    const each = { ...site, self: undefined };
+    return either(
+      callee.cause.node,
+      callee.holds.map((one) => perhaps(machine, () => call(machine, one, each))),
+    );
+  }
+  return callOutside(machine, callee instanceof Opaque ? callee : unreadable(site.node), site);
+}
+
+/** Code with no annotation in reach can only matter to one if it is handed a schema. */
+export function isUnrelated(machine: Machine, callee: Value, site: Call): boolean {
+  return callee instanceof Deferred && !carriesSchema(machine, site.args, site.node);
+}
+
+export function defer(machine: Machine, compute: () => Value): Deferred {
+  const { region, sweep } = machine;
+  return new Deferred(() => {
+    const outer = { region: machine.region, sweep: machine.sweep };
+    Object.assign(machine, { region, sweep });
+    const value = compute();
+    Object.assign(machine, outer);
+    return value;
+  });
+}
+
+export function callOutside(machine: Machine, callee: Opaque, site: Call): Opaque {
+  const [first] = site.args;
+  const label = typeof first === 'string' ? machine.trace.labels.get(first) : undefined;
+  const isCheck = /^(?:refine|superRefine|transform|default|catch)$/.test(callee.name ?? '');
+  const result = new Opaque(callee.cause, [callee, ...(isCheck ? [] : site.args)]);
+  machine.trace.outsideCalls.set(result, { ...site, callee, label, sweep: machine.sweep });
+  return result;
+}
+
+/** Runs a function's body. `enter` sees the scope once the parameters are bound. */
+export function invoke(
+  machine: Machine,
+  closure: Closure,
+  site: Call,
+  extra: Partial<Frame> & { readonly enter?: (scope: Scope) => void } = {},
+): Value {
+  const node = closure.node as TS.FunctionLikeDeclaration;
+  if (!node.body || node.asteriskToken) return unreadable(site.node, [closure, ...site.args]);
+  if (isRunaway(machine, node)) return unreadable(site.node, site.args, 'recurses too deeply');
+  spend(machine, site.node, 2);
+
+  const frame: Frame = ts.isArrowFunction(node)
+    ? { ...closure.scope.frame, results: [] }
+    : {
+        self: force(site.self) ?? closure.self ?? parameter(node),
+        owner: closure.scope.frame.owner,
+        results: [],
+        ...extra,
+      };
+  const { region } = machine;
+  machine.stack.push({ node, region });
+  const scope = newScope(machine, node, closure.scope, frame);
+  if (ts.isFunctionExpression(node) && node.name)
+    scope.names.set(node.name.text, { value: closure });
+  parametersOf(node).forEach(({ name, initializer, dotDotDotToken }, index) => {
+    const value = dotDotDotToken
+      ? newList(machine, name, site.args.slice(index))
+      : site.args[index];
+    bind(machine, name, withDefault(machine, value, initializer, scope), scope);
+  });
+  extra.enter?.(scope);
+
+  if (ts.isBlock(node.body)) {
+    hoist(machine, node.body.statements, scope);
+    if (machine.execute(node.body.statements, scope) === 'normal') frame.results.push(undefined);
+  } else frame.results.push(machine.evaluate(node.body, scope));
+  machine.stack.pop();
+  machine.region = region;
+  return either(site.node, frame.results);
+}
+
+export function parametersOf(node: TS.FunctionLikeDeclaration): TS.ParameterDeclaration[] {
+  return node.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
+}
+
+/** An argument of a function that the program is not seen to call. */
+export function parameter(node: TS.Node): Opaque {
+  const reason = 'comes from a caller that is out of sight';
+  return new Opaque({ node, reason, isBlind: () => true, kind: 'parameter' });
+}
+
+function isRunaway(machine: Machine, node: TS.Node): boolean {
+  if (machine.stack.length >= LIMITS.callDepth) return true;
+  const active = machine.stack.filter((entry) => entry.node === node);
+  if (active.length === 0) return false;
+  // Recursion under a condition that cannot be decided has no end.
+  const undecided = new Set([machine.region, ...active.map((entry) => entry.region)]);
+  return undecided.size > 2 || machine.recursiveCalls-- <= 0;
+}

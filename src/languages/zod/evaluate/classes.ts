@@ -1,0 +1,195 @@
+import { ts, type TS } from '../syntax.js';
+import { keyValue, newClosure } from './bindings.js';
+import { callOutside, defer, invoke, isUnrelated, parameter } from './calls.js';
+import { setMember } from './containers.js';
+import { LIMITS, newRecord, newScope, type Machine, type Scope } from './machine.js';
+import {
+  Closure,
+  containerOf,
+  force,
+  Getter,
+  isPrimitive,
+  Native,
+  Opaque,
+  unreadable,
+  type Call,
+  type Members,
+  type Value,
+} from './values.js';
+
+function isStatic(member: TS.ClassElement): boolean {
+  return (ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) !== 0;
+}
+
+function membersOf(type: Closure): readonly TS.ClassElement[] {
+  return ts.isClassLike(type.node) ? type.node.members : [];
+}
+
+export function defineClass(
+  machine: Machine,
+  node: TS.ClassLikeDeclaration,
+  outer: Scope,
+): Closure {
+  const type = newClosure(machine, node, newScope(machine, node, outer));
+  if (node.name) type.scope.names.set(node.name.text, { value: type });
+  const extended = node.heritageClauses?.find(
+    ({ token }) => token === ts.SyntaxKind.ExtendsKeyword,
+  );
+  type.base = extended?.types[0] && machine.evaluate(extended.types[0], outer);
+  const statics = node.members.filter(isStatic);
+  defineMethods(machine, type, statics, type);
+  defineFields(machine, type, statics, type);
+  return type;
+}
+
+function memberScope(machine: Machine, owner: Closure, self: Value): Scope {
+  return newScope(machine, owner.node, owner.scope, { self, owner, results: [] });
+}
+
+function methodOf(machine: Machine, member: TS.ClassElement, scope: Scope): Value {
+  if (!(ts.isMethodDeclaration(member) || ts.isGetAccessor(member)) || !member.body)
+    return undefined;
+  const closure = newClosure(machine, member, scope, scope.frame.self);
+  return ts.isGetAccessor(member) ? new Getter(closure) : closure;
+}
+
+/** Methods are members of the instance itself, since values have no prototypes. */
+function defineMethods(
+  machine: Machine,
+  type: Closure,
+  members: readonly TS.ClassElement[],
+  self: Value,
+): void {
+  const scope = memberScope(machine, type, self);
+  for (const member of members) {
+    const method = methodOf(machine, member, scope);
+    if (!method) continue;
+    setMember(machine, self, keyValue(machine, member.name!, scope), method, {
+      node: member,
+      spreads: [],
+    });
+  }
+}
+
+function defineFields(
+  machine: Machine,
+  type: Closure,
+  members: readonly TS.ClassElement[],
+  self: Value,
+): void {
+  const scope = memberScope(machine, type, self);
+  for (const member of members) {
+    if (!ts.isPropertyDeclaration(member) || !member.initializer) continue;
+    const value = machine.evaluate(member.initializer, scope);
+    const key = keyValue(machine, member.name, scope);
+    setMember(machine, self, key, value, { node: member.initializer, spreads: [] });
+  }
+}
+
+/** The class and those that it extends, as far as they are in sight, and the base beyond them. */
+function lineage(type: Closure): { classes: Closure[]; beyond: Value } {
+  const classes: Closure[] = [];
+  let beyond: Value = type;
+  for (
+    ;
+    beyond instanceof Closure && classes.length < LIMITS.callDepth;
+    beyond = force(beyond.base)
+  ) {
+    classes.push(beyond);
+  }
+  return { classes, beyond };
+}
+
+export function superMember(machine: Machine, key: string, node: TS.Node, scope: Scope): Value {
+  for (const type of scope.frame.owner ? lineage(scope.frame.owner).classes.slice(1) : []) {
+    const inner = memberScope(machine, type, scope.frame.self);
+    const method = membersOf(type)
+      .filter(({ name }) => name && keyValue(machine, name, inner) === key)
+      .map((member) => methodOf(machine, member, inner))
+      .find(Boolean);
+    if (method) return method;
+  }
+  return new Opaque(parameter(node).cause, [], key);
+}
+
+export function construct(machine: Machine, target: Value, site: Call): Value {
+  if (isUnrelated(machine, target, site))
+    return defer(machine, () => construct(machine, force(target), site));
+  const type = force(target);
+  if (type instanceof Native) return type.run(site);
+  if (!(type instanceof Closure)) {
+    return callOutside(machine, type instanceof Opaque ? type : unreadable(site.node), site);
+  }
+  machine.trace.called.add(type.node);
+  return instantiate(machine, type, site);
+}
+
+export function instantiate(machine: Machine, type: Closure, site: Call): Value {
+  if (machine.stack.some(({ node }) => node === type.node)) return unreadable(site.node, site.args);
+  const instance = newRecord(machine, site.node);
+  if (!ts.isClassLike(type.node)) {
+    const result = invoke(machine, type, { ...site, self: instance });
+    return isPrimitive(result) ? instance : result;
+  }
+
+  const { classes, beyond } = lineage(type);
+  Object.assign(instance, { constructor: type });
+  const isAbstract = ts.getCombinedModifierFlags(type.node) & ts.ModifierFlags.Abstract;
+  if (beyond !== undefined || isAbstract) containerOf(instance)!.gaps.push(parameter(type.node));
+  for (const one of classes.toReversed()) {
+    if (one !== type) machine.trace.called.add(one.node);
+    defineMethods(
+      machine,
+      one,
+      membersOf(one).filter((member) => !isStatic(member)),
+      instance,
+    );
+  }
+  machine.stack.push({ node: type.node, region: machine.region });
+  initialize(machine, classes, instance, site);
+  machine.stack.pop();
+  machine.trace.records.push(instance);
+  return instance;
+}
+
+export function constructorOf(type: Closure): TS.ConstructorDeclaration | undefined {
+  return membersOf(type)
+    .filter(ts.isConstructorDeclaration)
+    .find(({ body }) => body);
+}
+
+function initialize(
+  machine: Machine,
+  classes: readonly Closure[],
+  self: Members,
+  site: Call,
+): void {
+  const [type, ...bases] = classes;
+  if (!type) return;
+  const node = constructorOf(type);
+  let parameters: Scope | undefined;
+  const callSuper = (superCall: Call): void => {
+    initialize(machine, bases, self, superCall);
+    for (const declared of node?.parameters ?? []) {
+      if (!ts.isParameterPropertyDeclaration(declared, node!)) continue;
+      self[declared.name.text] = parameters?.names.get(declared.name.text)?.value;
+    }
+    defineFields(
+      machine,
+      type,
+      membersOf(type).filter((member) => !isStatic(member)),
+      self,
+    );
+  };
+  if (!node) return callSuper(site);
+  const enter = (scope: Scope): void => {
+    parameters = scope;
+    if (type.base === undefined) callSuper(site);
+  };
+  invoke(
+    machine,
+    new Closure(node, type.scope, type.sweep, self),
+    { ...site, self },
+    { owner: type, callSuper, enter },
+  );
+}

@@ -1,0 +1,255 @@
+import { bare, isTransparent, ts, type TS } from '../syntax.js';
+import {
+  accessedKey,
+  findBinding,
+  hoist,
+  keyValue,
+  newClosure,
+  readBinding,
+  readKey,
+} from './bindings.js';
+import { construct, defineClass, superMember } from './classes.js';
+import { copyMembers, elementsOf, setMember } from './containers.js';
+import { globalNamed } from './globals.js';
+import {
+  newList,
+  newRecord,
+  newScope,
+  perhaps,
+  spend,
+  type Machine,
+  type Scope,
+} from './machine.js';
+import { importNamespace } from './modules.js';
+import {
+  evaluateBinary,
+  evaluateDelete,
+  evaluateTypeOf,
+  evaluateUnary,
+  isNullish,
+  joinText,
+  truthOf,
+} from './operators.js';
+import {
+  computed,
+  containerOf,
+  either,
+  force,
+  Getter,
+  Namespace,
+  unreadable,
+  type Call,
+  type Value,
+} from './values.js';
+
+const Kind = ts.SyntaxKind;
+
+export function evaluate(machine: Machine, node: TS.Node, scope: Scope): Value {
+  spend(machine, node);
+  if (ts.isIdentifier(node)) {
+    const [binding] = findBinding(node.text, scope) ?? [];
+    return binding ? readBinding(binding) : globalNamed(machine, node);
+  }
+  if (ts.isStringLiteralLike(node)) return evaluateString(machine, node);
+  if (ts.isCallExpression(node)) return evaluateCall(machine, node, scope);
+  if (isAccess(node))
+    return readAccess(machine, evaluate(machine, node.expression, scope), node, scope);
+  if (ts.isObjectLiteralExpression(node)) return evaluateObject(machine, node, scope);
+  if (ts.isArrayLiteralExpression(node)) return evaluateArray(machine, node, node.elements, scope);
+  if (ts.isArrowFunction(node) || ts.isFunctionExpression(node))
+    return newClosure(machine, node, scope);
+  if (isTransparent(node) || ts.isAwaitExpression(node) || ts.isExpressionWithTypeArguments(node)) {
+    return evaluate(machine, node.expression, scope);
+  }
+  if (ts.isNumericLiteral(node)) return Number(node.text);
+  if (node.kind === Kind.TrueKeyword) return true;
+  if (node.kind === Kind.FalseKeyword) return false;
+  if (node.kind === Kind.NullKeyword) return null;
+  if (node.kind === Kind.ThisKeyword) return scope.frame.self;
+  if (node.kind === Kind.SuperKeyword)
+    return new Namespace((key) => superMember(machine, key, node, scope));
+  if (ts.isTemplateExpression(node)) {
+    const spans = node.templateSpans.flatMap((span) => [
+      evaluate(machine, span.expression, scope),
+      span.literal.text,
+    ]);
+    return joinText(machine, [node.head.text, ...spans], node);
+  }
+  if (ts.isBinaryExpression(node)) return evaluateBinary(machine, node, scope);
+  if (ts.isConditionalExpression(node)) {
+    const truth = truthOf(evaluate(machine, node.condition, scope));
+    if (truth !== undefined)
+      return evaluate(machine, truth ? node.whenTrue : node.whenFalse, scope);
+    const branches = [node.whenTrue, node.whenFalse];
+    return either(
+      node,
+      branches.map((branch) => perhaps(machine, () => evaluate(machine, branch, scope))),
+    );
+  }
+  if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node))
+    return evaluateUnary(machine, node, scope);
+  if (ts.isTypeOfExpression(node)) return evaluateTypeOf(machine, node, scope);
+  if (ts.isDeleteExpression(node)) return evaluateDelete(machine, node, scope);
+  if (ts.isVoidExpression(node)) return void evaluate(machine, node.expression, scope);
+  if (ts.isOmittedExpression(node)) return undefined;
+  if (ts.isNewExpression(node)) {
+    const callee = evaluate(machine, node.expression, scope);
+    return construct(machine, callee, evaluateArguments(machine, node, scope));
+  }
+  if (ts.isClassLike(node)) return defineClass(machine, node, scope);
+  if (ts.isEnumDeclaration(node)) return evaluateEnum(machine, node, scope);
+  if (ts.isModuleDeclaration(node)) return evaluateNamespace(machine, node, scope);
+  if (ts.isRegularExpressionLiteral(node)) return evaluateRegExp(node);
+  if (ts.isBigIntLiteral(node)) return BigInt(node.text.slice(0, -1));
+  return ts.isTaggedTemplateExpression(node) ? computed(node) : unreadable(node);
+}
+
+function isAccess(node: TS.Node): node is TS.AccessExpression {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+}
+
+function evaluateString(machine: Machine, node: TS.StringLiteralLike): string {
+  const { parent } = node;
+  const isLabel = ts.isCallExpression(parent)
+    ? parent.arguments.indexOf(node) < 2
+    : ts.isPropertyAssignment(parent) &&
+      ts.isIdentifier(parent.name) &&
+      parent.name.text === 'name';
+  if (isLabel) machine.trace.labels.set(node.text, node);
+  return node.text;
+}
+
+function evaluateRegExp(node: TS.RegularExpressionLiteral): Value {
+  const end = node.text.lastIndexOf('/');
+  try {
+    return new RegExp(node.text.slice(1, end), node.text.slice(end + 1));
+  } catch {
+    return computed(node, [], 'is not a regular expression that this version of Node knows');
+  }
+}
+
+function readAccess(
+  machine: Machine,
+  owner: Value,
+  node: TS.AccessExpression,
+  scope: Scope,
+): Value {
+  if (ts.isOptionalChain(node) && isNullish(owner)) return undefined;
+  return readKey(machine, owner, accessedKey(machine, node, scope), node);
+}
+
+function evaluateCall(machine: Machine, node: TS.CallExpression, scope: Scope): Value {
+  machine.trace.visited.add(node);
+  const target = bare(node.expression);
+  if (target.kind === Kind.SuperKeyword)
+    return scope.frame.callSuper?.(evaluateArguments(machine, node, scope));
+  const isRequire = ts.isIdentifier(target) && target.text === 'require';
+  if (isRequire || target.kind === Kind.ImportKeyword) {
+    const [specifier] = node.arguments;
+    return specifier && ts.isStringLiteralLike(specifier)
+      ? importNamespace(machine, specifier, isRequire)
+      : unreadable(node);
+  }
+
+  let callee: Value;
+  let self: Value;
+  if (isAccess(target)) {
+    self = evaluate(machine, target.expression, scope);
+    callee = readAccess(machine, self, target, scope);
+    if (target.expression.kind === Kind.SuperKeyword) self = scope.frame.self;
+  } else callee = evaluate(machine, target, scope);
+  if (ts.isOptionalChain(node) && isNullish(callee)) return undefined;
+  return machine.call(callee, { ...evaluateArguments(machine, node, scope), self });
+}
+
+function evaluateArguments(
+  machine: Machine,
+  node: TS.CallExpression | TS.NewExpression,
+  scope: Scope,
+): Call {
+  const written: readonly TS.Expression[] = node.arguments ?? [];
+  if (written.some(ts.isSpreadElement))
+    return { node, args: evaluateArray(machine, node, written, scope) };
+  return {
+    node,
+    args: written.map((argument) => evaluate(machine, argument, scope)),
+    argNodes: written,
+  };
+}
+
+function evaluateArray(
+  machine: Machine,
+  node: TS.Node,
+  elements: readonly TS.Expression[],
+  scope: Scope,
+): Value[] {
+  const list = newList(machine, node);
+  const { origins } = containerOf(list)!;
+  for (const element of elements) {
+    if (ts.isSpreadElement(element)) {
+      const items = elementsOf(evaluate(machine, element.expression, scope), element);
+      spend(machine, element, items.length);
+      for (const item of items) list.push(item);
+    } else {
+      origins.set(String(list.length), { node: element, spreads: [] });
+      list.push(evaluate(machine, element, scope));
+    }
+  }
+  return list;
+}
+
+function evaluateObject(machine: Machine, node: TS.ObjectLiteralExpression, scope: Scope): Value {
+  machine.trace.visited.add(node);
+  const record = newRecord(machine, node);
+  for (const property of node.properties) {
+    if (ts.isSpreadAssignment(property)) {
+      const { expression } = property;
+      copyMembers(machine, record, evaluate(machine, expression, scope), expression, expression);
+      continue;
+    }
+    if (ts.isSetAccessor(property)) continue;
+    const key = keyValue(machine, property.name, scope);
+    if (ts.isMethodDeclaration(property) || ts.isGetAccessor(property)) {
+      const closure = newClosure(machine, property, scope, record);
+      const value = ts.isGetAccessor(property) ? new Getter(closure) : closure;
+      setMember(machine, record, key, value, { node: property, spreads: [] });
+    } else {
+      const written = ts.isPropertyAssignment(property) ? property.initializer : property.name;
+      setMember(machine, record, key, evaluate(machine, written, scope), {
+        node: written,
+        spreads: [],
+      });
+    }
+  }
+  machine.trace.records.push(record);
+  return record;
+}
+
+function evaluateEnum(machine: Machine, node: TS.EnumDeclaration, outer: Scope): Value {
+  const record = newRecord(machine, node);
+  const scope = newScope(machine, node, outer);
+  scope.names.set(node.name.text, { value: record });
+  let next: Value = 0;
+  for (const member of node.members) {
+    const name = String(keyValue(machine, member.name, scope));
+    const value: Value = member.initializer
+      ? force(evaluate(machine, member.initializer, scope))
+      : next;
+    record[name] = value;
+    scope.names.set(name, { value });
+    if (typeof value === 'number') record[value] = name;
+    next = typeof value === 'number' ? value + 1 : computed(member);
+  }
+  return record;
+}
+
+function evaluateNamespace(machine: Machine, node: TS.ModuleDeclaration, outer: Scope): Value {
+  if (!node.body || !ts.isModuleBlock(node.body)) return unreadable(node.name);
+  const scope = newScope(machine, node.body, outer);
+  hoist(machine, node.body.statements, scope);
+  machine.execute(node.body.statements, scope);
+  return new Namespace(
+    (name) => (scope.names.has(name) ? readBinding(scope.names.get(name)!) : undefined),
+    () => [...scope.names.keys()],
+  );
+}

@@ -1,0 +1,227 @@
+import type { TS } from '../syntax.js';
+import {
+  adopt,
+  copyMembers,
+  elementsOf,
+  exactData,
+  ITERATE,
+  keysOf,
+  partOf,
+  setMember,
+} from './containers.js';
+import { LIMITS, newList, newRecord, type Machine } from './machine.js';
+import { joinText, truthOf } from './operators.js';
+import {
+  computed,
+  containerOf,
+  force,
+  isPrimitive,
+  isRecord,
+  Namespace,
+  Native,
+  Opaque,
+  unreadable,
+  type Call,
+  type Value,
+} from './values.js';
+
+type Builtin = (machine: Machine, args: readonly Value[], node: TS.Node) => Value;
+
+const identity: Builtin = (_, [value]) => value;
+
+function listing(
+  pick: (machine: Machine, key: Value, value: () => Value, node: TS.Node) => Value,
+): Builtin {
+  return (machine, [object], node) => {
+    const keys = keysOf(object);
+    const gaps = keys
+      ? (containerOf(object)?.gaps ?? [])
+      : [object instanceof Opaque ? object : unreadable(node, [object])];
+    return newList(machine, node, [
+      ...(keys ?? []).map((key) => {
+        const item = pick(machine, key, () => machine.member(object, key, node), node);
+        const origin = containerOf(object)?.origins.get(key);
+        if (origin && containerOf(item)?.node === node) containerOf(item)!.origins.set('1', origin);
+        return item;
+      }),
+      ...gaps.map((gap) => partOf(gap)),
+    ]);
+  };
+}
+
+const fromEntries: Builtin = (machine, [entries], node) => {
+  const record = newRecord(machine, node);
+  for (const entry of elementsOf(entries, node)) {
+    const [key, value] = ['0', '1'].map((index) => machine.member(entry, index, node));
+    const origin = containerOf(entry)?.origins.get('1');
+    setMember(machine, record, force(key), value, origin ?? { node, spreads: [] });
+    if (!origin && isPrimitive(key)) containerOf(record)!.origins.delete(String(key));
+  }
+  return record;
+};
+
+const assign: Builtin = (machine, [target, ...sources], node) => {
+  if (!isRecord(target)) return unreadable(node, [target, ...sources]);
+  for (const source of sources) copyMembers(machine, target, source, node);
+  return target;
+};
+
+const clone: Builtin = (machine, [value], node) => {
+  if (Array.isArray(value))
+    return newList(
+      machine,
+      node,
+      value.map((item) => clone(machine, [force(item)], node)),
+    );
+  if (!isRecord(value)) return value;
+  const copy = assign(machine, [newRecord(machine, node), value], node) as typeof value;
+  for (const key of Object.keys(copy)) copy[key] = clone(machine, [force(copy[key])], node);
+  return copy;
+};
+
+const stringify: Builtin = (machine, [value, ...options], node) => {
+  const exact = options.length === 0 ? exactData(machine, value, node) : undefined;
+  const text =
+    exact &&
+    JSON.stringify(exact.data, (_, part: unknown) => (typeof part === 'bigint' ? null : part));
+  if (text === undefined || text.length > LIMITS.length) return computed(node, [value]);
+  machine.trace.stringified.set(text, value);
+  return text;
+};
+
+const parseJson: Builtin = (machine, [text], node) => {
+  if (typeof text !== 'string') return unreadable(node, [text]);
+  const original = machine.trace.stringified.get(text);
+  if (original !== undefined) return clone(machine, [original], node);
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch {
+    return unreadable(node, [text], 'is not JSON');
+  }
+  return adopt(machine, data, node);
+};
+
+const arrayFrom: Builtin = (machine, [source, map], node) => {
+  const length = isRecord(source) ? source.length : undefined;
+  if (typeof length === 'number' && !(length <= LIMITS.iterations))
+    return computed(node, [map], 'is too long');
+  const list = newList(
+    machine,
+    node,
+    typeof length === 'number' ? Array.from({ length }) : elementsOf(source, node),
+  );
+  return map === undefined
+    ? list
+    : machine.call(machine.member(list, 'map', node), { node, args: [map] });
+};
+
+/** A `Map` or a `Set`. Entries that are only sometimes added are read as being there. */
+function collection(isMap: boolean): Builtin {
+  return (machine, [initial], node) => {
+    const entries = new Map<Value, Value>();
+    const isExact = (key: Value): boolean => !(key instanceof Opaque) && !entries.has(UNKNOWN_KEY);
+    const add = (key: Value, value: Value): Value => {
+      if (key instanceof Opaque) entries.set(UNKNOWN_KEY, undefined);
+      entries.set(key, isMap ? value : key);
+      return self;
+    };
+    const list = (pick: (key: Value, value: Value) => Value): Value[] =>
+      newList(
+        machine,
+        node,
+        [...entries].filter(([key]) => key !== UNKNOWN_KEY).map(([key, value]) => pick(key, value)),
+      );
+    const pairs = (): Value[] => list((key, value) => newList(machine, node, [key, value]));
+    const methods: Record<string, (args: readonly Value[]) => Value> = {
+      [isMap ? 'set' : 'add']: ([key, value]) => add(force(key), value),
+      has: ([key]) => (isExact(force(key)) ? entries.has(force(key)) : computed(node)),
+      get: ([key]) =>
+        isExact(force(key))
+          ? entries.get(force(key))
+          : computed(
+              node,
+              list((_, value) => value),
+            ),
+      keys: () => list((key) => key),
+      values: () => list((_, value) => value),
+      entries: pairs,
+      [ITERATE]: () => (isMap ? pairs() : list((key) => key)),
+      forEach: ([visit]) =>
+        void list((key, value) => machine.call(visit, { node, args: [value, key] })),
+    };
+    const self = new Namespace((name) =>
+      Object.hasOwn(methods, name)
+        ? new Native(({ args }) => methods[name]!(args))
+        : computed(node),
+    );
+    for (const item of elementsOf(initial, node)) {
+      if (isMap) add(force(machine.member(item, '0', node)), machine.member(item, '1', node));
+      else add(force(item), undefined);
+    }
+    return self;
+  };
+}
+
+const UNKNOWN_KEY = Symbol('unknown key');
+
+function numeric(operation: (...numbers: number[]) => number): Builtin {
+  return (_, args, node) =>
+    args.every(isPrimitive) ? operation(...args.map(Number)) : computed(node);
+}
+
+const GLOBALS: Readonly<Record<string, Builtin | Readonly<Record<string, Builtin | number>>>> = {
+  Object: {
+    keys: listing((_, key) => key),
+    values: listing((_, __, value) => value()),
+    entries: listing((machine, key, value, node) => newList(machine, node, [key, value()])),
+    fromEntries,
+    assign,
+    freeze: identity,
+    seal: identity,
+    create: (machine, [base], node) =>
+      base === null ? newRecord(machine, node) : unreadable(node, [base]),
+  },
+  Array: {
+    from: arrayFrom,
+    isArray: (_, [value], node) =>
+      value instanceof Opaque ? computed(node) : Array.isArray(value),
+  },
+  JSON: { stringify, parse: parseJson },
+  Promise: { resolve: identity, all: identity },
+  Math: Object.fromEntries(
+    (['min', 'max', 'pow', 'floor', 'ceil', 'round', 'abs'] as const).map((name) => [
+      name,
+      numeric(Math[name]),
+    ]),
+  ),
+  Number: {
+    MAX_SAFE_INTEGER: Number.MAX_SAFE_INTEGER,
+    MIN_SAFE_INTEGER: Number.MIN_SAFE_INTEGER,
+    MAX_VALUE: Number.MAX_VALUE,
+  },
+  String: (machine, [value], node) => joinText(machine, [value], node),
+  Boolean: (_, [value], node) => truthOf(value) ?? computed(node),
+  structuredClone: clone,
+  Map: collection(true),
+  Set: collection(false),
+};
+
+const CONSTANTS: Readonly<Record<string, Value>> = { undefined, NaN, Infinity };
+
+/** The few globals that only compute. Any other, such as `process` or `eval`, is unknown. */
+export function globalNamed(machine: Machine, node: TS.Identifier): Value {
+  const name = node.text;
+  if (Object.hasOwn(CONSTANTS, name)) return CONSTANTS[name];
+  if (!Object.hasOwn(GLOBALS, name)) return new Opaque(unreadable(node).cause, [], name);
+
+  const native = (builtin: Builtin): Native =>
+    new Native((site: Call) => builtin(machine, site.args.map(force), site.node));
+  const global = GLOBALS[name]!;
+  if (typeof global === 'function') return native(global);
+  return new Namespace((key, at) => {
+    if (!Object.hasOwn(global, key)) return unreadable(at);
+    const found = global[key]!;
+    return typeof found === 'function' ? native(found) : found;
+  });
+}

@@ -1,0 +1,131 @@
+import type { TS } from '../syntax.js';
+import { elementsOf } from './containers.js';
+import { newList, perhaps, spend, type Machine } from './machine.js';
+import { joinText, truthOf } from './operators.js';
+import {
+  computed,
+  containerOf,
+  either,
+  force,
+  isPrimitive,
+  Native,
+  Opaque,
+  type Call,
+  type Value,
+} from './values.js';
+
+/** The methods of arrays that schemas and tables of tools are built with. */
+export function listMethod(machine: Machine, list: Value[], name: string, node: TS.Node): Value {
+  return new Native((site) => {
+    if (name === 'push') return push(list, site);
+    spend(machine, node, list.length);
+    return apply(machine, list, name, site);
+  });
+}
+
+/** An element that is only sometimes added is read as it is when it is there. */
+function push(list: Value[], { args, argNodes }: Call): number {
+  args.forEach((item, index) => {
+    const node = argNodes?.[index];
+    if (node) containerOf(list)!.origins.set(String(list.length), { node, spreads: [] });
+    list.push(item);
+  });
+  return list.length;
+}
+
+function apply(machine: Machine, list: Value[], name: string, { node, args }: Call): Value {
+  const items = elementsOf(list, node);
+  const first = force(args[0]);
+  const make = (values: Value[]): Value[] => newList(machine, node, values);
+  const visit = (item: Value, index: number, ...before: Value[]): Value => {
+    const run = (): Value => machine.call(first, { node, args: [...before, item, index, list] });
+    return item instanceof Opaque ? perhaps(machine, run) : run();
+  };
+  const flatten = (values: readonly Value[]): Value[] =>
+    make(
+      values.map(force).flatMap((value) => {
+        if (!Array.isArray(value) && !(value instanceof Opaque)) return [value];
+        const elements = elementsOf(value, node);
+        spend(machine, node, elements.length);
+        return elements;
+      }),
+    );
+  const verdicts = (): (boolean | undefined)[] =>
+    items.map((item, index) => truthOf(visit(item, index)));
+  const some = (answers: readonly (boolean | undefined)[], wanted: boolean): Value =>
+    answers.includes(wanted) ? wanted : answers.includes(undefined) ? computed(node) : !wanted;
+
+  switch (name) {
+    case 'forEach':
+      return items.forEach((item, index) => visit(item, index));
+    case 'map':
+      return make(items.map((item, index) => visit(item, index)));
+    case 'flatMap':
+      return flatten(items.map((item, index) => visit(item, index)));
+    case 'flat':
+      return flatten(items);
+    case 'concat':
+      return flatten([list, ...args]);
+    case 'filter': {
+      const answers = verdicts();
+      return make(items.filter((_, index) => answers[index] !== false));
+    }
+    case 'find': {
+      const answers = verdicts();
+      const sure = answers.indexOf(true);
+      const possible = items.filter(
+        (_, index) => answers[index] === undefined && (sure < 0 || index < sure),
+      );
+      return either(node, [...possible, items[sure]]);
+    }
+    case 'some':
+      return some(verdicts(), true);
+    case 'every':
+      return some(verdicts(), false);
+    case 'includes':
+      return some(
+        items
+          .map(force)
+          .map((item) =>
+            item instanceof Opaque || first instanceof Opaque ? undefined : item === first,
+          ),
+        true,
+      );
+    case 'reduce': {
+      const [start, ...rest] = args.length > 1 ? [args[1], ...items] : items;
+      const skipped = items.length - rest.length;
+      return rest.reduce((sum, item, index) => visit(item, index + skipped, sum), start);
+    }
+    case 'join':
+      return joinText(machine, items.flatMap((item) => [first ?? ',', item ?? '']).slice(1), node);
+    case 'entries':
+      return make(items.map((item, index) => make([index, item])));
+    case 'values':
+      return make(items);
+    case 'unshift':
+      containerOf(list)!.origins.clear();
+      return list.unshift(...args);
+    case 'reverse':
+    case 'toReversed':
+      return make(items.toReversed());
+    case 'sort':
+    case 'toSorted':
+      // An order never decides a verdict, so a comparator is not worth calling.
+      return first === undefined && items.every((item) => typeof item === 'string')
+        ? make(items.sort())
+        : list;
+    case 'slice':
+    case 'at': {
+      const bounds = args.map(force);
+      if (!bounds.every(isPrimitive)) break;
+      const [start, end] = bounds.map((bound) => (bound === undefined ? undefined : Number(bound)));
+      return name === 'at' ? items.at(start ?? 0) : make(items.slice(start, end));
+    }
+    case 'pop':
+    case 'shift':
+    case 'splice':
+    case 'fill':
+      containerOf(list)!.gaps.push(computed(node, args));
+  }
+  return computed(node, [list, ...args]);
+}

@@ -1,0 +1,259 @@
+import { InputError } from '../../language.js';
+import { libraryExports } from '../builders/exports.js';
+import { plainSpecifier } from '../project/resolve.js';
+import { boundNames, fileOf, parse, ts, type TS } from '../syntax.js';
+import { hoist, isNamedValue, readBinding } from './bindings.js';
+import { defer } from './calls.js';
+import { keysOf, recordOf } from './containers.js';
+import { LIMITS, newRecord, type Machine, type Module, type Scope } from './machine.js';
+import {
+  always,
+  force,
+  isRecord,
+  Namespace,
+  never,
+  Opaque,
+  unreadable,
+  type Value,
+} from './values.js';
+
+/** Evaluates a file once. One that cannot be read stays an error, for the run to report. */
+export function loadModule(machine: Machine, file: string): Module | InputError {
+  const loaded = machine.modules.get(file);
+  if (loaded) return loaded;
+  let source: TS.SourceFile;
+  try {
+    const text = machine.project.workspace.read(file);
+    if (text === undefined) throw new InputError('There is no such file.', file);
+    source = parse(file, text);
+  } catch (error) {
+    const failure =
+      error instanceof RangeError
+        ? new InputError('It is nested too deeply to be parsed.', file)
+        : error;
+    if (!(failure instanceof InputError)) throw failure;
+    machine.modules.set(file, failure);
+    return failure;
+  }
+  machine.steps += source.text.length * LIMITS.stepsPerCharacter;
+
+  const outer = { region: machine.region, sweep: machine.sweep, stack: machine.stack };
+  Object.assign(machine, { region: machine.modules, sweep: undefined, stack: [] });
+  const commonJs = recordOf(machine, source, [['exports', newRecord(machine, source)]]);
+  const module: Module = { file, source, exports: new Map(), stars: [], commonJs };
+  machine.modules.set(file, module);
+  run(machine, module);
+  Object.assign(machine, outer);
+  return module;
+}
+
+function run(machine: Machine, module: Module): void {
+  const { source, commonJs } = module;
+  const frame = { self: undefined, results: [] };
+  const scope: Scope = {
+    parent: undefined,
+    module,
+    frame,
+    region: machine.region,
+    names: new Map(),
+  };
+  machine.trace.scopes.set(source, scope);
+  if (module.file.endsWith('.json')) {
+    const [document] = source.statements;
+    commonJs.exports =
+      document && machine.evaluate((document as TS.ExpressionStatement).expression, scope);
+    return;
+  }
+
+  scope.names.set('module', { value: commonJs }).set('exports', { value: commonJs.exports });
+  for (const statement of source.statements) declareImports(machine, statement, scope);
+  hoist(machine, source.statements, scope);
+  for (const statement of source.statements) declareExports(machine, statement, scope);
+  for (const statement of source.statements) {
+    // An import for its effects alone may be the one that attaches an annotation.
+    if (ts.isImportDeclaration(statement) && !statement.importClause) {
+      importNamespace(machine, statement.moduleSpecifier as TS.StringLiteral);
+    }
+    // Even a statement that throws or returns does not hide those after it.
+    machine.execute([statement], scope);
+  }
+}
+
+function importName(
+  machine: Machine,
+  specifier: TS.Expression,
+  name: string | undefined,
+  node: TS.Node,
+): Value {
+  if (!ts.isStringLiteralLike(specifier)) return unreadable(specifier);
+  const namespace = importNamespace(machine, specifier);
+  if (name === undefined) return namespace;
+  if (!(namespace instanceof Opaque)) return machine.member(namespace, name, node);
+  return new Opaque({ ...namespace.cause, node }, [], name);
+}
+
+function declareImports(machine: Machine, node: TS.Node, scope: Scope): void {
+  const declare = (local: TS.Identifier, load: () => Value): void => {
+    // A binding is live: within an import cycle, the first read can come too early.
+    const binding = { value: undefined as Value, pending: () => void (binding.value = load()) };
+    scope.names.set(local.text, binding);
+  };
+  if (ts.isImportEqualsDeclaration(node) && ts.isExternalModuleReference(node.moduleReference)) {
+    const { expression } = node.moduleReference;
+    if (ts.isStringLiteralLike(expression))
+      declare(node.name, () => importNamespace(machine, expression, true));
+  }
+  if (!ts.isImportDeclaration(node) || !node.importClause) return;
+  const from = (local: TS.Identifier, name?: string): void =>
+    declare(local, () => importName(machine, node.moduleSpecifier, name, local));
+  const { name, namedBindings } = node.importClause;
+  if (name) from(name, 'default');
+  if (namedBindings && ts.isNamespaceImport(namedBindings)) from(namedBindings.name);
+  else
+    for (const item of namedBindings?.elements ?? [])
+      from(item.name, (item.propertyName ?? item.name).text);
+}
+
+function declareExports(machine: Machine, node: TS.Node, scope: Scope): void {
+  const { exports, stars } = scope.module;
+  const local = (name: string) => (): Value => {
+    const binding = scope.names.get(name);
+    return binding ? readBinding(binding) : unreadable(node, [], 'is used before it has a value');
+  };
+  if (ts.isExportAssignment(node)) exports.set('default', local('default'));
+  else if (ts.isExportDeclaration(node)) {
+    const { exportClause: clause, moduleSpecifier: from } = node;
+    if (node.isTypeOnly) return;
+    if (!clause) stars.push(from as TS.StringLiteral);
+    else if (ts.isNamespaceExport(clause))
+      exports.set(clause.name.text, () => importName(machine, from!, undefined, node));
+    else {
+      for (const item of clause.elements.filter(({ isTypeOnly }) => !isTypeOnly)) {
+        const { text } = item.propertyName ?? item.name;
+        exports.set(
+          item.name.text,
+          from ? () => importName(machine, from, text, item) : local(text),
+        );
+      }
+    }
+  } else if (ts.canHaveModifiers(node)) {
+    const kinds = ts.getModifiers(node)?.map(({ kind }) => kind) ?? [];
+    if (!kinds.includes(ts.SyntaxKind.ExportKeyword)) return;
+    const isDefault = kinds.includes(ts.SyntaxKind.DefaultKeyword);
+    for (const name of declaredNames(node)) exports.set(isDefault ? 'default' : name, local(name));
+  }
+}
+
+function declaredNames(node: TS.Node): string[] {
+  if (ts.isFunctionDeclaration(node) || isNamedValue(node)) return [node.name?.text ?? 'default'];
+  if (!ts.isVariableStatement(node)) return [];
+  return node.declarationList.declarations
+    .flatMap(({ name }) => boundNames(name))
+    .map(({ text }) => text);
+}
+
+/** What `import * as x` gives, or with `isRequire` what `require` does. */
+export function importNamespace(
+  machine: Machine,
+  node: TS.StringLiteralLike,
+  isRequire = false,
+): Value {
+  const { project } = machine;
+  const from = plainSpecifier(node.text);
+  const outside = (reason: string, isBlind: () => boolean): Opaque =>
+    new Opaque({ node, reason, isBlind, kind: 'import', from });
+  const target = project.resolve(node.text, fileOf(node));
+  if (target.kind === 'missing')
+    return outside(`comes from "${from}", which cannot be found`, always);
+  if (target.kind === 'package') {
+    return outside(`comes from the package "${from}"`, () =>
+      project.packageAnnotates(target.folder),
+    );
+  }
+  if (target.kind === 'platform') {
+    // Node's modules read files and the network, which is where a schema can come from.
+    const opaque = outside(
+      `comes from "${from}"`,
+      from.includes('modelcontextprotocol') ? never : always,
+    );
+    return libraryExports(machine, from, node, opaque);
+  }
+
+  const load = (): Value => {
+    const module = loadModule(machine, target.file);
+    if (module instanceof InputError)
+      return outside(`comes from "${from}", which cannot be read`, always);
+    const isCommonJs = module.exports.size === 0 && module.stars.length === 0;
+    return isRequire && isCommonJs ? module.commonJs.exports : namespaceOf(machine, module);
+  };
+  const isUnrelated = !project.isRelevant(target.file) && !project.entries.has(target.file);
+  return isUnrelated ? defer(machine, load) : load();
+}
+
+function namespaceOf(machine: Machine, module: Module): Namespace {
+  return new Namespace(
+    (name, node) => {
+      const found = findExport(machine, module, name, node, new Set());
+      if (found) return found();
+      return name === 'default' ? module.commonJs.exports : unreadable(node, [], 'is not exported');
+    },
+    () => [...new Set(exportNames(machine, module, new Set()))],
+  );
+}
+
+function starModules(
+  machine: Machine,
+  module: Module,
+  wanted: (file: string) => boolean,
+): Module[] {
+  return module.stars.flatMap((star) => {
+    const target = machine.project.resolve(star.text, module.file);
+    const loaded =
+      target.kind === 'source' && wanted(target.file) && loadModule(machine, target.file);
+    return loaded && !(loaded instanceof InputError) ? [loaded] : [];
+  });
+}
+
+function exportNames(machine: Machine, module: Module, seen: Set<Module>): string[] {
+  if (seen.has(module)) return [];
+  seen.add(module);
+  return [
+    ...module.exports.keys(),
+    ...(keysOf(module.commonJs.exports) ?? []),
+    ...starModules(machine, module, always).flatMap((inner) => exportNames(machine, inner, seen)),
+  ];
+}
+
+function findExport(
+  machine: Machine,
+  module: Module,
+  name: string,
+  node: TS.Node,
+  seen: Set<Module>,
+): (() => Value) | undefined {
+  if (seen.has(module)) return undefined;
+  seen.add(module);
+  const own = module.exports.get(name);
+  if (own || name === 'default') return own;
+  const assigned = force(module.commonJs.exports);
+  if (isRecord(assigned) && name in assigned) return () => assigned[name];
+
+  // An index file can pass on hundreds of modules, of which the text tells the few to parse.
+  const mayExport = (file: string): boolean => {
+    const text = machine.project.workspace.peek(file);
+    return text.includes(name) || /export\s*\*/.test(text);
+  };
+  for (const inner of starModules(machine, module, mayExport)) {
+    const found = findExport(machine, inner, name, node, seen);
+    if (found) return found;
+  }
+  const foreign = module.stars.filter(
+    (star) => machine.project.resolve(star.text, module.file).kind !== 'source',
+  );
+  const star = foreign.find(({ text }) => /^zod\b/.test(text) && name === 'z') ?? foreign[0];
+  return star && seen.size === 1 ? () => importName(machine, star, name, node) : undefined;
+}
+
+export function exportOf(machine: Machine, module: Module, name: string): Value {
+  return namespaceOf(machine, module).get(name, module.source);
+}

@@ -1,0 +1,174 @@
+import type { TS } from '../syntax.js';
+import type { Scope, Sweep } from './machine.js';
+
+/**
+ * What an expression evaluates to: a primitive, a regular expression, a record or a list made by
+ * `machine.ts`, one of zod's schemas, or one of the classes below. It is never a host function, and
+ * no member is read from a prototype, so evaluated code has no way out to the host.
+ */
+export type Value = unknown;
+
+export interface Cause {
+  readonly node: TS.Node;
+  /** Completes "`expression` …". */
+  readonly reason: string;
+  /** Whether the value could bring an annotation of its own, from somewhere out of sight. */
+  readonly isBlind: () => boolean;
+  readonly kind?: 'parameter' | 'import';
+  /** The specifier of the module that the value comes from. */
+  readonly from?: string;
+}
+
+/** A value that only running the program would give. */
+export class Opaque {
+  constructor(
+    readonly cause: Cause,
+    /** The values that went into it. */
+    readonly holds: readonly Value[] = [],
+    /** The name that it was imported or read by. */
+    readonly name?: string,
+    /** Whether it is exactly one of `holds`. */
+    readonly isChoice = false,
+  ) {}
+}
+
+/** A value from a module with no annotation in reach, which is parsed only if it is needed. */
+export class Deferred {
+  #compute: (() => Value) | undefined;
+  #value: Value;
+
+  constructor(compute: () => Value) {
+    this.#compute = compute;
+  }
+
+  get value(): Value {
+    const compute = this.#compute;
+    this.#compute = undefined;
+    if (compute) this.#value = force(compute());
+    return this.#value;
+  }
+}
+
+export type FunctionNode = TS.FunctionLikeDeclaration | TS.ClassLikeDeclaration;
+
+/** A function or a class of the evaluated program. */
+export class Closure {
+  /** Static members. */
+  readonly members: Members = Object.create(null) as Members;
+  /** The class that this one extends. */
+  base: Value;
+
+  constructor(
+    readonly node: FunctionNode,
+    readonly scope: Scope,
+    readonly sweep: Sweep | undefined,
+    /** The `this` of a method that is called with none. */
+    readonly self?: Value,
+  ) {}
+}
+
+export class Getter {
+  constructor(readonly closure: Closure) {}
+}
+
+export interface Call {
+  readonly node: TS.Node;
+  readonly args: readonly Value[];
+  /** The expression of each argument, where it has one of its own. */
+  readonly argNodes?: readonly (TS.Node | undefined)[];
+  readonly self?: Value;
+}
+
+/** A function that the evaluator provides. */
+export class Native {
+  constructor(readonly run: (call: Call) => Value) {}
+}
+
+/** A module's exports, zod's builders, or a global such as `Object`. */
+export class Namespace {
+  constructor(
+    readonly get: (name: string, node: TS.Node) => Value,
+    readonly keys: () => string[] = () => [],
+  ) {}
+}
+
+export type Members = Record<string, Value>;
+
+/** Where a member's value is written. */
+export interface Origin {
+  readonly node: TS.Node;
+  /** The spreads and other references to shapes that it came through, outermost first. */
+  readonly spreads: readonly TS.Node[];
+}
+
+/** What is known of a record or a list beside its members. */
+export interface Container {
+  readonly node: TS.Node;
+  readonly region: object;
+  readonly sweep: Sweep | undefined;
+  readonly origins: Map<string, Origin>;
+  /** Spreads and computed keys that could not be read, and may have added members. */
+  readonly gaps: Opaque[];
+  /** The containers and schemas that it was copied from. */
+  readonly sources: object[];
+}
+
+export const containers = new WeakMap<object, Container>();
+
+export function containerOf(value: Value): Container | undefined {
+  return containers.get(value as object);
+}
+
+export function isRecord(value: Value): value is Members {
+  return containers.has(value as object) && !Array.isArray(value);
+}
+
+export function isPrimitive(value: Value): value is string | number | boolean | null | undefined {
+  return typeof value !== 'object' || value === null;
+}
+
+export function force(value: Value): Value {
+  return value instanceof Deferred ? value.value : value;
+}
+
+export const always = (): boolean => true;
+export const never = (): boolean => false;
+
+export function unreadable(
+  node: TS.Node,
+  holds: readonly Value[] = [],
+  reason = 'is only known at run time',
+): Opaque {
+  return new Opaque({ node, reason, isBlind: always }, holds);
+}
+
+/** The result of an operation that brings nothing of its own: a comparison, a sum, a text. */
+export function computed(
+  node: TS.Node,
+  holds: readonly Value[] = [],
+  reason = 'is only known at run time',
+): Opaque {
+  const isParameter = holds.some(
+    (held) => held instanceof Opaque && held.cause.kind === 'parameter',
+  );
+  return new Opaque(
+    { node, reason, isBlind: never, ...(isParameter && { kind: 'parameter' }) },
+    holds,
+  );
+}
+
+export function choicesOf(value: Value): readonly Value[] {
+  return value instanceof Opaque && value.isChoice ? value.holds : [value];
+}
+
+const MAX_CHOICES = 64;
+
+/** One of several values, by a condition that cannot be decided. */
+export function either(node: TS.Node, values: readonly Value[]): Value {
+  const choices = [...new Set(values.flatMap(choicesOf))];
+  if (choices.length <= 1) return choices[0];
+  const cause = { node, reason: 'depends on a condition at run time', isBlind: never };
+  return choices.length > MAX_CHOICES
+    ? new Opaque(cause, values)
+    : new Opaque(cause, choices, undefined, true);
+}

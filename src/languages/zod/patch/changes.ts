@@ -1,0 +1,232 @@
+import { valueAt } from '../../../analyze/pointer.js';
+import {
+  ANNOTATION,
+  isObject,
+  own,
+  setOwn,
+  type Path,
+  type Schema,
+} from '../../../analyze/schema.js';
+import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
+import { findAttached } from '../builders/attachments.js';
+import { defOf, edgesOf, kindOf, metaOf, variantsOf } from '../builders/model.js';
+import { schemasBelow } from '../builders/survey.js';
+import { chainFrom, headerOf, namedIn, routeTo, topOf, type Use } from './uses.js';
+
+/**
+ * What must happen to one use for zod to emit a conforming schema. Only `absent` changes what is
+ * validated: the others touch metadata alone.
+ */
+export type Change = { readonly use: Use; readonly after?: Change | undefined } & (
+  | { readonly kind: 'absent'; readonly method: 'default' | 'prefault' | 'optional' }
+  /** Declare the annotated properties beside a composition or a reference. */
+  | { readonly kind: 'restate'; readonly properties: Schema; readonly isReference: boolean }
+  /** State the leaf's type, and any bounds. */
+  | { readonly kind: 'declare'; readonly keywords: Schema }
+  /** Put the annotation outside the branches. `from` is a use that has it now. */
+  | { readonly kind: 'annotate'; readonly from: Use }
+  | { readonly kind: 'erase' }
+  /** Have the schema written out, where its `id` makes it a reference. */
+  | { readonly kind: 'detach' }
+);
+
+export interface Changes {
+  readonly list: readonly Change[];
+  /** Whether a reference on an annotated path comes from the options of the conversion. */
+  readonly needsInlining: boolean;
+}
+
+interface Planning {
+  readonly emitted: Schema;
+  readonly steps: ReadonlySet<string>;
+  readonly list: Change[];
+  readonly restated: Map<Use, Change & { kind: 'restate' }>;
+  /** The change that carries the header which each annotated use loses. */
+  readonly successors: Map<Use, Change>;
+  readonly kept: Set<Use>;
+  readonly detached: Set<Use>;
+  needsInlining: boolean;
+}
+
+const keyOf = (tag: unknown, path: Path | undefined): string => JSON.stringify([tag, path]);
+const nameOf = (use: Use): string => String(headerOf(use)).toLowerCase();
+
+export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Changes {
+  const planning: Planning = {
+    emitted,
+    steps: new Set(fix.steps.map(({ kind, path }) => keyOf(kind, path))),
+    list: [],
+    restated: new Map(),
+    successors: new Map(),
+    kept: new Set(),
+    detached: new Set(),
+    needsInlining: false,
+  };
+  const annotated = uses.filter((use) => headerOf(use) !== undefined && isEmitted(use));
+  const carriers = new Map<string, Use[]>();
+  for (const use of annotated) {
+    const key = keyOf(nameOf(use), use.path);
+    carriers.set(key, [...(carriers.get(key) ?? []), use]);
+  }
+  for (const header of fix.headers) {
+    const found = carriers.get(keyOf(header.name.toLowerCase(), header.path));
+    if (found) carry(planning, header, found, leafIn(fix.schema, header.path));
+  }
+
+  const { list, kept, successors } = planning;
+  for (const use of annotated) {
+    const above = chainFrom(topOf(use));
+    const isHidden = above
+      .slice(0, above.indexOf(use))
+      .some((one) => kept.has(one) || isErased(one));
+    const isShown = !isHidden || (namedIn(use.schema).length > 0 && !planning.detached.has(use));
+    if (!kept.has(use) && isShown && findAttached(use.schema, ANNOTATION)) {
+      list.push({ kind: 'erase', use, after: successors.get(use) });
+    }
+  }
+  return { list, needsInlining: planning.needsInlining };
+}
+
+function isEmitted(use: Use): boolean {
+  return routeTo(use).every(({ edge }) => edge?.kind !== 'hidden');
+}
+
+function isErased({ schema }: Use): boolean {
+  return ANNOTATION in metaOf(schema) && metaOf(schema)[ANNOTATION] === undefined;
+}
+
+function leafIn(schema: Schema, path: Path): Schema {
+  return path.reduce((parent, key) => own(parent.properties, key) as Schema, schema);
+}
+
+function carry(
+  planning: Planning,
+  header: PlannedHeader,
+  carriers: readonly Use[],
+  planned: Schema,
+): void {
+  const { list, steps, successors } = planning;
+  const { path } = header;
+  const has = (kind: StepKind): boolean => steps.has(keyOf(kind, path));
+  const outerAt = (use: Use, depth: number): Use =>
+    routeTo(use).find((one) => one.path!.length === depth)!;
+
+  let last: Change | undefined;
+  const add = (change: Change): void => void list.push((last = change));
+  if (has('default-null') || has('make-optional')) {
+    for (const use of new Set(carriers.map((one) => outerAt(one, path.length)))) {
+      add({
+        kind: 'absent',
+        use,
+        method: has('make-optional') ? 'optional' : runsOnNull(use) ? 'prefault' : 'default',
+      });
+    }
+  }
+  const bounds = has('clamp') ? ['minimum', 'maximum'].filter((key) => key in planned) : [];
+  const keywords = Object.fromEntries([
+    ['type', header.type],
+    ...bounds.map((key) => [key, planned[key]]),
+  ]) as Schema;
+
+  let json = planning.emitted;
+  for (let depth = 0; ; depth++) {
+    const outer = outerAt(carriers[0]!, depth);
+    const chain = chainFrom(outer);
+    const resolved = resolve(json, planning.emitted);
+    const isLeaf = depth === path.length;
+    const isReference = resolved !== json;
+    const next = isLeaf ? undefined : own(resolved.properties, path[depth]!);
+    const isPlain =
+      isObject(next) && ['object', 'intersection'].includes(kindOf(chain.at(-1)!.schema));
+    if (!isLeaf && (!isPlain || (isReference && chain.some(isRecursive)))) {
+      const leaf = { ...keywords, [ANNOTATION]: header.name };
+      const change = restate(planning, outer, path.slice(depth), leaf, last);
+      for (const use of carriers) successors.set(use, change);
+      if (!isPlain && isReference) detach(planning, chain);
+      return;
+    }
+    if (isReference) detach(planning, chain);
+    if (!isLeaf) {
+      json = next as Schema;
+      continue;
+    }
+
+    const core = chain.at(-1)!;
+    const carrier = chain.find(
+      (use) => carriers.includes(use) && findAttached(use.schema, ANNOTATION),
+    );
+    if (resolved.type !== header.type || bounds.length > 0)
+      add({ kind: 'declare', use: carrier ?? core, keywords, after: last });
+    if (carrier) planning.kept.add(carrier);
+    else add({ kind: 'annotate', use: core, from: carriers.at(-1)! });
+    for (const use of carrier ? [] : carriers) successors.set(use, last!);
+    return;
+  }
+}
+
+/** A default skips the schema, so null would not go through its transforms and refinements. */
+function runsOnNull(outer: Use): boolean {
+  return chainFrom(outer).some(({ schema }) => {
+    const checks = (defOf(schema).checks ?? []) as Parameters<typeof defOf>[0][];
+    return (
+      kindOf(schema) === 'pipe' ||
+      checks.some((check) => !['meta', 'describe'].includes(defOf(check).check as string))
+    );
+  });
+}
+
+function detach(planning: Planning, chain: readonly Use[]): void {
+  const named = chain.filter(({ schema }) => namedIn(schema).length > 0);
+  if (named.length === 0) planning.needsInlining = true;
+  for (const use of named.filter((one) => !planning.detached.has(one))) {
+    planning.detached.add(use);
+    planning.list.push({ kind: 'detach', use });
+  }
+}
+
+function restate(
+  planning: Planning,
+  use: Use,
+  path: Path,
+  leaf: Schema,
+  after: Change | undefined,
+): Change {
+  let change = planning.restated.get(use);
+  if (!change) {
+    const earlier = chainFrom(use)
+      .map(({ schema }) => metaOf(schema).properties)
+      .find(isObject);
+    const isReference = kindOf(chainFrom(use).at(-1)!.schema) === 'object';
+    change = {
+      kind: 'restate',
+      use,
+      properties: structuredClone(earlier ?? {}),
+      isReference,
+      after,
+    };
+    planning.restated.set(use, change);
+    planning.list.push(change);
+  }
+  let { properties } = change;
+  for (const key of path.slice(0, -1)) {
+    if (!own(properties, key)) setOwn(properties, key, { properties: {} });
+    properties = ((own(properties, key) as Schema).properties ??= {}) as Schema;
+  }
+  setOwn(properties, path.at(-1)!, leaf);
+  return change;
+}
+
+function isRecursive({ schema }: Use): boolean {
+  const below = edgesOf(schema).flatMap(({ child }) => [...schemasBelow(child)]);
+  return variantsOf(schema).some(
+    (variant) => (variant === schema || schema._zod?.parent) && below.includes(variant),
+  );
+}
+
+/** A schema with what it refers to merged in. The same object if it refers to nothing. */
+function resolve(json: Schema, root: Schema, depth = 0): Schema {
+  const [only, ...others] = Array.isArray(json.allOf) ? (json.allOf as unknown[]) : [];
+  const reference = json.$ref ?? (others.length === 0 ? own(only, '$ref') : undefined);
+  const target = typeof reference === 'string' ? valueAt(root, reference.slice(1)) : undefined;
+  return isObject(target) && depth < 100 ? { ...resolve(target, root, depth + 1), ...json } : json;
+}

@@ -1,0 +1,220 @@
+import { ANNOTATION } from '../../../analyze/schema.js';
+import {
+  defOf,
+  edgesOf,
+  factsOf,
+  hasAnnotation,
+  kindOf,
+  metaOf,
+  type Edge,
+  type Zod,
+} from '../builders/model.js';
+import { isPrimitive } from '../evaluate/values.js';
+import { isReference } from '../syntax.js';
+import type { Change } from './changes.js';
+import { IDENTIFIER, styleOf, type Style } from './style.js';
+import { chainFrom, namedIn, routeTo, type Stop, type Use } from './uses.js';
+
+/** What new text is written with. */
+export interface Writer {
+  readonly style: Style;
+  /** The name of zod's namespace. Asking for it may add an import. */
+  z(): string;
+  /** The members that a change adds to a schema's metadata. */
+  membersOf(change: Change): string[];
+  /** Starts a further call in a chain. */
+  readonly dot: string;
+}
+
+export interface Request {
+  readonly change: Change;
+  readonly use: Use;
+}
+
+/** Whether an expression can be made to give a changed schema, without running any of it twice. */
+export function canDerive(stop: Stop, use: Use, change: Change): boolean {
+  const writer: Writer = {
+    style: styleOf(stop.node.getSourceFile()),
+    z: () => 'z',
+    membersOf: () => [],
+    dot: '.',
+  };
+  const text = derive(writer, '\0', stop.value, stop.at, [{ change, use }]);
+  return (
+    text !== undefined &&
+    ((text.split('\0').length === 2 && stop.key === undefined) || isReference(stop.node))
+  );
+}
+
+export function access(style: Style, owner: string, key: string): string {
+  return IDENTIFIER.test(key) ? `${owner}.${key}` : `${owner}[${style.scalar(key)}]`;
+}
+
+/**
+ * An expression for `value`, which `source` gives, with changes made to it and to schemas below it.
+ * The original stays as it is for its other users. Undefined if that cannot be written.
+ */
+export function derive(
+  writer: Writer,
+  source: string,
+  value: Zod,
+  at: Use,
+  requests: readonly Request[],
+): string | undefined {
+  const byChild = new Map<Use, Request[]>();
+  const own: Change[] = [];
+  for (const request of requests) {
+    const route = routeTo(request.use);
+    const next = route.includes(at) ? route[route.indexOf(at) + 1] : undefined;
+    if (next) byChild.set(next, [...(byChild.get(next) ?? []), request]);
+    else own.push(request.change);
+  }
+
+  const isDetached = own.some(
+    ({ kind }) => kind === 'detach' || (kind === 'erase' && namedIn(value).some(hasAnnotation)),
+  );
+  let text: string | undefined = source;
+  if (byChild.size > 0) text = rebuild(writer, source, value, byChild);
+  else if (isDetached) text = `${source}.clone(${source}.def)`;
+  if (text === undefined) return undefined;
+
+  const isCopy = text !== source;
+  const members = own.flatMap((change) => writer.membersOf(change));
+  // Restated properties would replace an object's own. Beside a reference to it, they add to them.
+  if (own.some(({ kind }) => kind === 'restate') && kindOf(value) === 'object') {
+    return withMeta(writer, `${writer.z()}.lazy(() => ${text})`, value, members);
+  }
+  const inherits = isCopy && Object.keys(metaOf(value)).some((key) => key !== 'id');
+  text = withMeta(writer, text, value, members, inherits ? source : undefined);
+  const absent = own.find((change) => change.kind === 'absent');
+  return absent ? allowAbsence(writer, text, value, absent.method) : text;
+}
+
+function withMeta(
+  writer: Writer,
+  text: string,
+  value: Zod,
+  members: readonly string[],
+  original?: string,
+): string {
+  const { style, dot } = writer;
+  const { library } = factsOf(value);
+  if (library.style === 'v3')
+    return members.length > 0 ? withDescription(writer, text, value, members) : text;
+  if (original === undefined) {
+    if (members.length === 0) return text;
+    const meta = style.object(members);
+    return library.style === 'mini'
+      ? `${text}${dot}check(${writer.z()}.meta(${meta}))`
+      : `${text}${dot}meta(${meta})`;
+  }
+  const rest = [
+    ...(metaOf(value).id === undefined ? [] : [style.member('id', undefined)]),
+    ...members,
+  ];
+  if (library.style === 'classic')
+    return `${text}${dot}meta(${style.object([`...${original}.meta()`, ...rest])})`;
+  const registry = `${writer.z()}.globalRegistry`;
+  return `${text}${dot}register(${registry}, ${style.object([`...${registry}.get(${original})`, ...rest])})`;
+}
+
+/** In zod 3 the metadata is one description, which has to be written again as a whole. */
+function withDescription(
+  { style, dot }: Writer,
+  text: string,
+  value: Zod,
+  members: readonly string[],
+): string {
+  const { description } = defOf(value);
+  const meta = metaOf(value);
+  const before =
+    Object.keys(meta).length === 0 && typeof description === 'string' ? { description } : meta;
+  const isReplaced = (key: string): boolean =>
+    members.some(
+      (member) =>
+        member.startsWith(`${style.key(key)}:`) || (key === ANNOTATION && /^[.[]/.test(member)),
+    );
+  const kept = Object.entries(before)
+    .filter(([key]) => !isReplaced(key))
+    .map(([key, one]) => style.member(key, one));
+  const all = [...kept, ...members.filter((member) => !member.endsWith(': undefined'))];
+  return `${text}${dot}describe(${all.length > 0 ? `JSON.stringify(${style.object(all)})` : style.scalar('')})`;
+}
+
+function allowAbsence(writer: Writer, text: string, value: Zod, method: string): string {
+  const { style } = factsOf(value).library;
+  const args = method === 'optional' ? [] : ['null'];
+  if (style === 'mini')
+    return `${writer.z()}.${method === 'default' ? '_default' : method}(${[text, ...args].join(', ')})`;
+  // zod 3 has only one kind of default, and it goes through the schema.
+  return `${text}${writer.dot}${style === 'v3' && method === 'prefault' ? 'default' : method}(${args.join()})`;
+}
+
+/** A copy of a schema with some of its children derived. It has none of the original's metadata. */
+function rebuild(
+  writer: Writer,
+  source: string,
+  value: Zod,
+  byChild: ReadonlyMap<Use, readonly Request[]>,
+): string | undefined {
+  const { style } = writer;
+  const { library, made } = factsOf(value);
+  const inner: Writer = { ...writer, dot: '.' };
+  const kind = kindOf(value);
+  const hasChecks = Boolean((defOf(value).checks as unknown[] | undefined)?.length);
+  const requests = [...byChild.values()].flat();
+
+  const texts = (expression: (edge: Edge) => string): Map<Edge, string> | undefined => {
+    const derived = new Map<Edge, string>();
+    for (const [use, below] of byChild) {
+      // `value` can be the base of the use's parent, and lack a wrapper that `partial` adds later.
+      const edge = edgesOf(value).find(
+        ({ field, key }) => field === use.edge!.field && key === use.edge!.key,
+      );
+      const at = chainFrom(use).find(({ schema }) => schema === edge?.child);
+      const text = edge && at && derive(inner, expression(edge), edge.child, at, below);
+      if (!text) return undefined;
+      derived.set(edge, text);
+    }
+    return derived;
+  };
+  const members = (derived: ReadonlyMap<Edge, string>): string[] =>
+    [...derived].map(([{ key }, text]) => `${style.key(key!)}: ${text}`);
+  const edges = [...byChild.keys()].map(({ edge }) => edge!);
+
+  if (kind === 'object' && edges.every(({ field }) => field === 'shape')) {
+    const derived = texts(({ key }) => access(style, `${source}.shape`, key!));
+    if (!derived) return undefined;
+    const shape = style.object(members(derived));
+    if (!hasChecks)
+      return library.style === 'mini'
+        ? `${writer.z()}.extend(${source}, ${shape})`
+        : `${source}.extend(${shape})`;
+    if (requests.some(({ change }) => change.kind === 'absent')) return undefined;
+    return `${source}.clone(${style.object([`...${source}.def`, `shape: ${style.object([`...${source}.shape`, ...members(derived)])}`])})`;
+  }
+
+  const [fallback] = made?.name === kind ? made.call.args : [];
+  const isRewrapped =
+    ['optional', 'nullable', 'readonly'].includes(kind) ||
+    (kind === 'default' && fallback !== undefined && isPrimitive(fallback));
+  if (isRewrapped && !hasChecks && library.style !== 'mini') {
+    const [text] = texts(() => `${source}.unwrap()`)?.values() ?? [];
+    return text && `${text}.${kind}(${kind === 'default' ? style.scalar(fallback as string) : ''})`;
+  }
+
+  // A clone has the static type of its original, and a spread would fix a default that is computed.
+  const isClonable =
+    library.style !== 'v3' && !['lazy', 'default', 'prefault', 'object'].includes(kind);
+  if (!isClonable || requests.some(({ change }) => change.kind === 'absent')) return undefined;
+  const expression = ({ field, key }: Edge): string =>
+    `${source}.def.${field}${key === undefined ? '' : `[${key}]`}`;
+  const derived = texts(expression);
+  if (!derived) return undefined;
+  const fields = [...new Set(edges.map(({ field }) => field))].map((field) => {
+    const all = edgesOf(value).filter((edge) => edge.field === field);
+    const items = all.map((edge) => derived.get(edge) ?? expression(edge)).join(', ');
+    return `${field}: ${all[0]!.key === undefined ? items : `[${items}]`}`;
+  });
+  return `${source}.clone(${style.object([`...${source}.def`, ...fields])})`;
+}

@@ -1,0 +1,115 @@
+import type { Edit } from '../../language.js';
+import { fileOf, ts, type TS } from '../syntax.js';
+import { styleOf } from './style.js';
+
+export function replace(
+  node: TS.Node,
+  text: string,
+  start = node.getStart(),
+  end = node.end,
+): Edit {
+  return { file: fileOf(node), start, end, text };
+}
+
+export function insert(near: TS.Node, offset: number, text: string): Edit {
+  return replace(near, text, offset, offset);
+}
+
+function textOf(node: TS.Node): string {
+  return node.getSourceFile().text;
+}
+
+/** The indentation of the line that starts with `offset`, or undefined if something precedes it. */
+function indentBefore(text: string, offset: number): string | undefined {
+  let start = offset;
+  while (text[start - 1] === ' ' || text[start - 1] === '\t') start--;
+  return /[\r\n]/.test(text[start - 1] ?? '') ? text.slice(start, offset) : undefined;
+}
+
+function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
+  pattern.lastIndex = offset;
+  return pattern.exec(text)?.[0];
+}
+
+const REST_OF_LINE = /(?:[ \t]|\/\*.*?\*\/)*(?:\/\/.*)?(?=[\r\n])/y;
+
+/** Where the comma after an item ends, if it has one. */
+function commaEnd(item: TS.Node, list: TS.NodeArray<TS.Node>): number | undefined {
+  const next = list[list.indexOf(item) + 1];
+  return next ? next.pos : list.hasTrailingComma ? list.end : undefined;
+}
+
+/** What goes before a further call: a line of its own where the chain has one call a line. */
+export function dotAfter(node: TS.Node): string {
+  const callee = ts.isCallExpression(node) ? node.expression : undefined;
+  const indent =
+    callee && ts.isPropertyAccessExpression(callee)
+      ? indentBefore(textOf(node), callee.name.pos - 1)
+      : undefined;
+  return indent === undefined ? '.' : `${styleOf(node.getSourceFile()).eol}${indent}.`;
+}
+
+/** Adds members after `anchor`, each on a line of its own if the anchor has one. */
+export function insertMembers(
+  literal: TS.ObjectLiteralExpression,
+  members: readonly string[],
+  anchor = literal.properties.at(-1),
+): Edit[] {
+  if (members.length === 0) return [];
+  const style = styleOf(literal.getSourceFile());
+  if (!anchor) return [insert(literal, literal.properties.pos, style.object(members).slice(1, -1))];
+  const text = textOf(literal);
+  const indent = indentBefore(text, anchor.getStart());
+  const comma = commaEnd(anchor, literal.properties);
+  const rest = matchAt(REST_OF_LINE, text, comma ?? anchor.end);
+  if (indent === undefined || rest === undefined)
+    return [insert(literal, anchor.end, `, ${members.join(', ')}`)];
+
+  const lines = members.map((member) => style.eol + indent + member).join(',');
+  if (comma !== undefined) return [insert(literal, comma + rest.length, `${lines},`)];
+  return [replace(literal, `,${rest}${lines}`, anchor.end, anchor.end + rest.length)];
+}
+
+/** Deletes items of a list with their commas, and their lines if nothing else is on them. */
+export function deleteItems(items: ReadonlySet<TS.Node>, list: TS.NodeArray<TS.Node>): Edit[] {
+  const lastKept = list.findLast((item) => !items.has(item));
+  const edits = list
+    .filter((item) => items.has(item))
+    .map((item) => {
+      const text = textOf(item);
+      const [start, comma] = [item.getStart(), commaEnd(item, list)];
+      const between = text.slice(item.end, comma === undefined ? item.end : comma - 1);
+      const end = comma ?? item.end;
+      const indent = indentBefore(text, start);
+      const lineEnd = matchAt(/[ \t]*(?:\r\n|\n|\r)/y, text, end);
+      if (between.trim())
+        return replace(item, between.trim().includes('//') ? between : between.trim(), start, end);
+      if (indent !== undefined && lineEnd !== undefined)
+        return replace(item, '', start - indent.length, end + lineEnd.length);
+      const isAtEnd = indent === undefined && (!lastKept || lastKept.end < item.end);
+      if (isAtEnd)
+        return replace(item, '', item.pos + text.slice(item.pos, start).trimEnd().length, end);
+      return replace(item, '', start, end + matchAt(/[ \t]*/y, text, end)!.length);
+    });
+  if (!lastKept || lastKept === list.at(-1) || list.hasTrailingComma) return edits;
+  const comma = commaEnd(lastKept, list)!;
+  return [...edits, replace(lastKept, '', comma - 1, comma)];
+}
+
+export function hasComment(node: TS.Node, start: number, end: number): boolean {
+  return /\/[/*]/.test(
+    textOf(node)
+      .slice(start, end)
+      .replace(/'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"/g, ''),
+  );
+}
+
+/** Deletes a method call from its chain. Undefined if a comment would go with it. */
+export function deleteCall(call: TS.CallExpression): Edit | undefined {
+  if (!ts.isPropertyAccessExpression(call.expression)) return undefined;
+  const { expression: receiver, name } = call.expression;
+  const dot = name.pos - 1;
+  if (hasComment(call, dot, call.end)) return undefined;
+  if (!hasComment(call, receiver.end, dot)) return replace(call, '', receiver.end);
+  return replace(call, '', dot, call.end + matchAt(/\s*/y, textOf(call), call.end)!.length);
+}

@@ -1,0 +1,129 @@
+import { append } from '../../../analyze/graph.js';
+import { sameJson } from '../../../analyze/schema.js';
+import { conversionOf } from '../builders/convert.js';
+import { factsOf, isZod, type Zod } from '../builders/model.js';
+import { isCurrent } from '../evaluate/program.js';
+import { containerOf, force, isRecord, Opaque, type Value } from '../evaluate/values.js';
+import { openProject, sourcesIn } from '../project/project.js';
+import { keyOf } from '../syntax.js';
+import { collectParts } from '../tools/definition.js';
+import { findTools, type Found, type Program } from '../tools/find.js';
+import { otherPurposes } from '../tools/inferred.js';
+import { mapUsage, type Root, type Usage } from './uses.js';
+
+export interface Surroundings {
+  readonly usage: Usage;
+  /** The root of a tool of the program that was read. */
+  rootOf(tool: Found): Root | undefined;
+}
+
+const BUILT = ['dist', 'build', 'out', 'coverage'].map((folder) => `**/${folder}`);
+const cache = new WeakMap<Program, Surroundings>();
+
+/**
+ * Who uses each schema, in all the source under the working folder. A run can be given one file of
+ * many, as a pre-commit hook is, and an edit of a shared schema must still suit the others.
+ */
+export function surroundingsOf(program: Program): Surroundings {
+  if (cache.has(program)) return cache.get(program)!;
+  const roots = rootsOf(widen(program));
+  const index = new Map<string, Root[]>();
+  for (const root of roots) {
+    if (root.tool)
+      for (const key of [siteOf(root.tool), originOf(root.tool)]) append(index, key, root);
+  }
+  const schemaOf = ({ input }: Found): unknown => input instanceof Opaque || input.schema;
+  const rootOf = (tool: Found): Root | undefined => {
+    const namesakes = index.get(siteOf(tool)) ?? [];
+    const same =
+      namesakes.find((root) => root.tool === tool) ??
+      namesakes.find((root) => sameJson(schemaOf(root.tool!), schemaOf(tool)));
+    // What is a lone schema to this run can be a registered tool's input in the wider view.
+    return (
+      same ?? (tool.definition.kind === 'inferred' ? index.get(originOf(tool))?.[0] : undefined)
+    );
+  };
+  const surroundings = { usage: mapUsage(roots), rootOf };
+  cache.set(program, surroundings);
+  return surroundings;
+}
+
+function siteOf({ name, definition }: Found): string {
+  return `${keyOf(definition.node)}\0${name}`;
+}
+
+function originOf({ input, definition }: Found): string {
+  const made =
+    input instanceof Opaque || !input.root || input.isRaw ? undefined : factsOf(input.root).made;
+  return keyOf(made?.call.node ?? containerOf(definition.input)?.node ?? definition.node);
+}
+
+function widen(program: Program): Program {
+  const { inputs, workspace, entries } = program.machine.project;
+  const given = new Set(inputs.map(({ file }) => file));
+  const others = sourcesIn(workspace.root, BUILT).filter((file) => !given.has(file));
+  if (others.length === 0) return program;
+  const project = openProject(
+    [...inputs, ...others.map((file) => ({ file, named: false }))],
+    workspace,
+  );
+  const dependents = project.dependentsOf(program.machine.modules.keys());
+  const wider = new Set(
+    [...project.entries].filter((file) => entries.has(file) || dependents.has(file)),
+  );
+  return wider.size === entries.size ? program : findTools({ ...project, entries: wider });
+}
+
+function schemasIn(value: Value): Zod[] {
+  if (isZod(value)) return [value];
+  const converted = conversionOf(value)?.schema;
+  return converted
+    ? [converted]
+    : isRecord(value)
+      ? Object.values(value).map(force).filter(isZod)
+      : [];
+}
+
+function rootsOf({ machine, tools }: Program): Root[] {
+  const { converted, parsed, schemas } = machine.trace;
+  const roots: Root[] = [];
+  const covered = new Set<Value>();
+  const add = (root: Root): void => {
+    roots.push(root);
+    collectParts(root.schema, covered);
+  };
+
+  const conversions = new Set<unknown>();
+  for (const tool of tools) {
+    const { input, definition } = tool;
+    if (input instanceof Opaque || !input.root) {
+      for (const part of collectParts(definition.input, new Set()))
+        if (isZod(part)) add({ schema: part, role: 'other', nodes: [] });
+      continue;
+    }
+    conversions.add(input.conversion);
+    const nodes = input.conversion
+      ? [input.conversion.schemaNode ?? []].flat()
+      : input.isRaw
+        ? []
+        : definition.inputNodes;
+    add({
+      schema: input.root,
+      nodes,
+      ...(input.isWrapped ? { role: 'other' } : { role: 'input', tool }),
+    });
+  }
+  const unclaimed = converted.filter(
+    (value) =>
+      !conversions.has(conversionOf(value)) && isCurrent(machine, containerOf(value)!.sweep),
+  );
+  for (const schema of [...otherPurposes(machine).map(force), ...unclaimed].flatMap(schemasIn))
+    add({ schema, role: 'output', nodes: [] });
+  for (const schema of parsed) add({ schema: schema as Zod, role: 'validator', nodes: [] });
+  // Whatever is built and then not seen again may be exported for any purpose.
+  for (const schema of schemas.toReversed() as Zod[]) {
+    if (!covered.has(schema) && isCurrent(machine, factsOf(schema).made!.sweep))
+      add({ schema, role: 'other', nodes: [] });
+  }
+  return roots;
+}

@@ -1,0 +1,216 @@
+import { ANNOTATION, type Path } from '../../../analyze/schema.js';
+import { attachmentsOf, type Owned } from '../builders/attachments.js';
+import { provenance } from '../builders/ingredients.js';
+import {
+  edgesOf,
+  factsOf,
+  hasAnnotation,
+  metaOf,
+  variantsOf,
+  type Edge,
+  type Ingredient,
+  type Zod,
+} from '../builders/model.js';
+import { schemasBelow } from '../builders/survey.js';
+import { keyOf, type TS } from '../syntax.js';
+import type { Found } from '../tools/find.js';
+
+/** A schema that the program uses for something as a whole. */
+export interface Root {
+  readonly schema: Zod;
+  /**
+   * `output`: it is listed, but not as an input. `validator`: the program parses with it.
+   * `other`: it may be for anything, a tool that is out of sight included.
+   */
+  readonly role: 'input' | 'output' | 'validator' | 'other';
+  /** The tool whose input it is. */
+  readonly tool?: Found;
+  /** The expressions that give it, outermost first. */
+  readonly nodes: readonly TS.Node[];
+}
+
+/** One place where a schema occurs under a root. A shared schema has several. */
+export interface Use {
+  readonly root: Root;
+  readonly schema: Zod;
+  readonly parent: Use | undefined;
+  readonly edge: Edge | undefined;
+  /** The argument that it describes, unless it is in a list, a map or a pipe's far side. */
+  readonly path: Path | undefined;
+  readonly children: Use[];
+  /** The stops between its parent's last one and its own definition. */
+  readonly entry: Stop[];
+}
+
+/** An expression on the way from a root to a use, where an edit can be made. */
+export interface Stop {
+  readonly node: TS.Node;
+  /** What the expression evaluates to, or its member `key` does if it is a shape. */
+  readonly value: Zod;
+  readonly key?: string | undefined;
+  readonly at: Use;
+  /** Set where the stop is not an expression for the schema, but a call that gives it metadata. */
+  readonly attachment?: Owned | undefined;
+}
+
+export interface Usage {
+  /** Every use under each root, the root's own first. Undefined where there are too many. */
+  readonly uses: ReadonlyMap<Root, readonly Use[] | undefined>;
+  /** The uses that an edit at a stop would change. */
+  usersOf(stop: Stop): readonly Use[];
+}
+
+export const MAX_USES = 200_000;
+
+function stopKey({ node, key, attachment }: Stop): string {
+  return `${attachment ? 'meta' : ''}:${keyOf(node)}:${key ?? ''}`;
+}
+
+export function mapUsage(roots: readonly Root[]): Usage {
+  const users = new Map<string, Set<Use>>();
+  const uses = new Map(roots.map((root) => [root, expand(root)]));
+  for (const [root, under] of uses) {
+    // A root that is too large to expand still uses what it does, so each schema is listed once.
+    for (const use of under ?? expand(root, new Set())!) {
+      for (const stop of [...use.entry, ...ownStops(use)]) {
+        const key = stopKey(stop);
+        users.set(key, (users.get(key) ?? new Set()).add(stop.at));
+      }
+    }
+  }
+  return { uses, usersOf: (stop) => [...(users.get(stopKey(stop)) ?? [])] };
+}
+
+/** The schemas under a root that lead to an annotation. Only these need a use for each occurrence. */
+function leadingToAnnotation(root: Zod): Set<Zod> {
+  const parents = new Map<Zod, Zod[]>();
+  const all = [...schemasBelow(root)];
+  for (const schema of all) {
+    for (const { child } of edgesOf(schema)) {
+      if (!parents.has(child)) parents.set(child, []);
+      parents.get(child)!.push(schema);
+    }
+  }
+  const leading = new Set(all.filter(hasAnnotation));
+  for (const schema of leading) for (const parent of parents.get(schema) ?? []) leading.add(parent);
+  return leading;
+}
+
+function expand(root: Root, repeated = leadingToAnnotation(root.schema)): Use[] | undefined {
+  const top: Use = {
+    root,
+    schema: root.schema,
+    parent: undefined,
+    edge: undefined,
+    path: [],
+    children: [],
+    entry: [],
+  };
+  top.entry.push(...root.nodes.map((node) => ({ node, value: root.schema, at: top })));
+  const uses = [top];
+  const seen = new Set<Zod>();
+  /** Stops for a child as written, which wait for its use where zod has wrapped it. */
+  const waiting = new Map<Use, Ingredient>();
+
+  for (const use of uses) {
+    const isRepeat = repeated.has(use.schema)
+      ? routeTo(use.parent).some(({ schema }) => schema === use.schema)
+      : seen.has(use.schema) && !waiting.has(use);
+    seen.add(use.schema);
+    if (isRepeat) continue;
+    if (uses.length > MAX_USES && repeated.size > 0) return undefined;
+    for (const edge of edgesOf(use.schema)) {
+      const child: Use = {
+        root,
+        schema: edge.child,
+        parent: use,
+        edge,
+        path: pathBelow(use, edge),
+        children: [],
+        entry: [],
+      };
+      const { bases, written = waiting.get(use) } = provenance(use.schema, edge);
+      child.entry.push(...definedAt(use.schema, use));
+      for (const base of bases)
+        child.entry.push(...writtenAt(base, use), ...definedAt(base.schema, use));
+      if (written?.schema === edge.child) child.entry.push(...writtenAt(written, child));
+      else if (written) waiting.set(child, written);
+      use.children.push(child);
+      uses.push(child);
+    }
+  }
+  return uses;
+}
+
+function pathBelow({ path }: Use, { kind, key }: Edge): Path | undefined {
+  if (kind === 'property') return path && [...path, key!];
+  return kind === 'same' || kind === 'branch' ? path : undefined;
+}
+
+function definedAt(value: Zod, at: Use): Stop[] {
+  const { made } = factsOf(value);
+  const isRawShape = made?.call.node === made?.call.argNodes?.[0];
+  return made && !isRawShape ? [{ node: made.call.node, value, at }] : [];
+}
+
+function writtenAt({ schema: value, node, spreads = [], key }: Ingredient, at: Use): Stop[] {
+  return [
+    ...spreads.map((shape) => ({ node: shape, value, key, at })),
+    ...(node ? [{ node, value, at }] : []),
+  ];
+}
+
+/** The stops from a use's definition back through the variants that it was made from. */
+export function ownStops(at: Use): Stop[] {
+  const attachments = attachmentsOf(at.schema).filter(({ via }) => via !== 'other-registry');
+  return variantsOf(at.schema).flatMap((value, index, variants) => {
+    const calls = (isLater: boolean): Stop[] =>
+      attachments
+        .filter(({ owner, via }) => owner === value && (via === 'registry') === isLater)
+        .map((attachment) => ({ node: attachment.node, value, at, attachment }));
+    const subject = index + 1 < variants.length ? factsOf(value).made!.subject : undefined;
+    // A registry changes a schema after its definition, and replaces what the definition gave it.
+    return [
+      ...calls(true),
+      ...definedAt(value, at),
+      ...calls(false),
+      ...(subject ? writtenAt(subject, at) : []),
+    ];
+  });
+}
+
+/** The uses from the root down to this one. */
+export function routeTo(use: Use | undefined): Use[] {
+  const route: Use[] = [];
+  for (let one = use; one; one = one.parent) route.push(one);
+  return route.reverse();
+}
+
+/** Every stop from the root to a use's innermost variant. */
+export function trailTo(use: Use): Stop[] {
+  return [...routeTo(use).flatMap(({ entry }) => entry), ...ownStops(use)];
+}
+
+/** The outermost use that is emitted as one schema with this one. */
+export function topOf(use: Use): Use {
+  return use.edge?.kind === 'same' ? topOf(use.parent!) : use;
+}
+
+/** A use and those inside it that are emitted as one schema with it. */
+export function chainFrom(use: Use): Use[] {
+  const inner = use.children.find(({ edge }) => edge!.kind === 'same');
+  return inner ? [use, ...chainFrom(inner)] : [use];
+}
+
+/** The schemas that zod emits a reference to in place of this one: itself or a parent, by its `id`. */
+export function namedIn(schema: Zod): Zod[] {
+  const variants = variantsOf(schema);
+  const end = variants.findIndex((variant) => !variant._zod?.parent);
+  return variants
+    .slice(0, end + 1 || undefined)
+    .filter((variant) => metaOf(variant).id !== undefined);
+}
+
+export function headerOf({ schema }: Use): unknown {
+  return metaOf(schema)[ANNOTATION];
+}

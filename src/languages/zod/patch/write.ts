@@ -1,0 +1,219 @@
+import { ANNOTATION } from '../../../analyze/schema.js';
+import type { Edit } from '../../language.js';
+import { findAttached } from '../builders/attachments.js';
+import { factsOf, type Attachment, type Library } from '../builders/model.js';
+import { fileOf, keyOf, ts, type TS } from '../syntax.js';
+import type { Change } from './changes.js';
+import { access, derive, type Writer } from './derive.js';
+import { asMember, literalIn, supplierOf } from './metadata.js';
+import type { Placement } from './placement.js';
+import { deleteCall, deleteItems, dotAfter, insert, insertMembers, replace } from './ranges.js';
+import { styleOf, zodNameIn } from './style.js';
+import { chainFrom, headerOf, topOf, trailTo, type Stop } from './uses.js';
+
+/** Stands for the text of the edited expression, so that it is kept in place and not written anew. */
+const SELF = '\0';
+
+/** The edits that carry out placed changes, or undefined if one of them cannot be written. */
+export function writeEdits(placements: readonly Placement[]): Edit[] | undefined {
+  const imports = new Map<TS.SourceFile, Edit | undefined>();
+  const groups = new Map<string, Placement[]>();
+  for (const placement of placements.map(intoLiteral)) {
+    const { node, attachment } = placement.stop;
+    const key = `${attachment ? 'meta' : placement.stop.key === undefined ? '' : 'shape'}:${keyOf(node)}`;
+    groups.set(key, [...(groups.get(key) ?? []), placement]);
+  }
+
+  const edits: Edit[] = [];
+  for (const group of groups.values()) {
+    const { stop } = group[0]!;
+    const writer = writerAt(stop, imports);
+    const written = stop.attachment
+      ? editAttachment(writer, stop.attachment, group)
+      : stop.key === undefined
+        ? editExpression(writer, stop, group)
+        : editShape(writer, stop.node, group);
+    if (!written) return undefined;
+    edits.push(...written);
+  }
+  const added = [...imports.values()];
+  return added.every((edit) => edit !== undefined) ? [...added, ...edits] : undefined;
+}
+
+/** Metadata joins a `.meta({…})` that the same chain already has for the same schema. */
+function intoLiteral(placement: Placement): Placement {
+  const { change, stop, use } = placement;
+  const isAddition =
+    ['declare', 'annotate', 'restate'].includes(change.kind) &&
+    !(change.kind === 'restate' && change.isReference);
+  if (!isAddition || stop.attachment || stop.key !== undefined || use !== stop.at) return placement;
+  const chain = chainFrom(topOf(use));
+  const found = trailTo(chain.at(-1)!).find(
+    ({ at, node, attachment }) =>
+      attachment &&
+      chain.includes(at) &&
+      node.getStart() === stop.node.getStart() &&
+      node.end <= stop.node.end &&
+      fileOf(node) === fileOf(stop.node),
+  );
+  return found && literalIn(found.attachment!) ? { ...placement, stop: found } : placement;
+}
+
+function writerAt(stop: Stop, imports: Map<TS.SourceFile, Edit | undefined>): Writer {
+  const source = stop.node.getSourceFile();
+  const style = styleOf(source);
+  const z = (): string => {
+    const name = zodNameIn(source);
+    if (name === undefined) imports.set(source, importZod(source, factsOf(stop.value).library));
+    return name ?? 'z';
+  };
+  const membersOf = (change: Change): string[] => {
+    switch (change.kind) {
+      case 'declare':
+        return Object.entries(change.keywords).map(([key, value]) => style.member(key, value));
+      case 'restate':
+        return [style.member('properties', change.properties)];
+      case 'annotate':
+        return [
+          movedAnnotation(change, stop.node) ?? style.member(ANNOTATION, headerOf(change.from)),
+        ];
+      case 'erase':
+        return [style.member(ANNOTATION, undefined)];
+      case 'absent':
+      case 'detach':
+        return [];
+    }
+  };
+  return { style, z, membersOf, dot: dotAfter(stop.node) };
+}
+
+/** The annotation as its author wrote it, where it only moves within one statement's scope. */
+function movedAnnotation({ from }: Change & { kind: 'annotate' }, to: TS.Node): string | undefined {
+  const attached = findAttached(from.schema, ANNOTATION);
+  const supplier = attached && supplierOf(attached, ANNOTATION);
+  if (!supplier || (attached.via === 'describe' && !literalIn(attached))) return undefined;
+  const scopeOf = (node: TS.Node): TS.Node | undefined =>
+    ts.findAncestor(node, (around) => ts.isFunctionLike(around) || ts.isStatement(around));
+  return scopeOf(supplier) === scopeOf(to) ? asMember(supplier) : undefined;
+}
+
+function importZod(source: TS.SourceFile, library: Library): Edit | undefined {
+  const last = source.statements.findLast(ts.isImportDeclaration);
+  if (!last || /\bz\b/.test(source.text) || library.style === 'v3') return undefined;
+  const { eol, scalar } = styleOf(source);
+  const specifier = scalar(library.style === 'mini' ? 'zod/mini' : 'zod/v4');
+  return insert(
+    source,
+    last.getStart(),
+    `import * as z from ${specifier}${last.getText().endsWith(';') ? ';' : ''}${eol}`,
+  );
+}
+
+/** The same change reaches one expression once for each of its uses. */
+function distinct(group: readonly Placement[]): Placement[] {
+  const { at } = group[0]!.stop;
+  const own = group.filter(
+    ({ stop }) => stop.at === at || stop.at.root !== at.root || topOf(stop.at) === topOf(at),
+  );
+  return own.toSorted(
+    (a, b) => Number(b.change.kind === 'annotate') - Number(a.change.kind === 'annotate'),
+  );
+}
+
+function editExpression(
+  writer: Writer,
+  { node, value, at }: Stop,
+  group: readonly Placement[],
+): Edit[] | undefined {
+  const text = derive(writer, SELF, value, at, distinct(group));
+  if (text === undefined) return undefined;
+  const [before = '', ...rest] = text.split(SELF);
+  const [open, close] = ts.isLeftHandSideExpression(node) ? ['', ''] : ['(', ')'];
+  const name = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : '';
+  const [head, tail] = [name + before + open, close + rest.join(node.getText())];
+  if (ts.isIdentifier(node)) return [replace(node, head + node.getText() + tail)];
+  return [insert(node, node.getStart(), head), insert(node, node.end, tail)].filter(
+    (edit) => edit.text,
+  );
+}
+
+/** Overrides members of a shape that other schemas share, right after it is spread. */
+function editShape(writer: Writer, node: TS.Node, group: readonly Placement[]): Edit[] | undefined {
+  const { style } = writer;
+  const members: string[] = [];
+  for (const key of new Set(group.map(({ stop }) => stop.key!))) {
+    const same = distinct(group.filter(({ stop }) => stop.key === key));
+    const { value, at } = same[0]!.stop;
+    const text = derive(writer, access(style, node.getText(), key), value, at, same);
+    if (text === undefined) return undefined;
+    members.push(`${style.key(key)}: ${text}`);
+  }
+  const { parent } = node;
+  if (ts.isSpreadAssignment(parent)) return insertMembers(parent.parent, members, parent);
+  const name = ts.isShorthandPropertyAssignment(parent) ? `${node.getText()}: ` : '';
+  return [replace(node, name + style.object([`...${node.getText()}`, ...members]))];
+}
+
+function editAttachment(
+  writer: Writer,
+  attachment: Attachment,
+  group: readonly Placement[],
+): Edit[] | undefined {
+  const changes = distinct(group).map(({ change }) => change);
+  const keyOfDeleted = ({ kind }: Change): string[] =>
+    kind === 'erase' ? [ANNOTATION] : kind === 'detach' ? ['id'] : [];
+  const deleted = new Set(
+    group.flatMap(({ change }) => keyOfDeleted(change)).map((key) => supplierOf(attachment, key)!),
+  );
+  const added = changes
+    .filter((change) => keyOfDeleted(change).length === 0)
+    .flatMap((change) => writer.membersOf(change));
+  const literal = literalIn(attachment);
+  if (!literal || (added.length === 0 && deleted.size === literal.properties.length)) {
+    const removal = deleteAttachment(attachment.node as TS.CallExpression);
+    if (removal || !literal) return removal;
+  }
+  return setMembers(literal, added, deleted);
+}
+
+/** Adds members to a literal or gives existing ones new values, and deletes others. */
+export function setMembers(
+  literal: TS.ObjectLiteralExpression,
+  members: readonly string[],
+  deleted: ReadonlySet<TS.Node> = new Set(),
+): Edit[] {
+  const { key } = styleOf(literal.getSourceFile());
+  const existing = (member: string): TS.Node | undefined =>
+    literal.properties.findLast(
+      ({ name }) =>
+        name && !ts.isComputedPropertyName(name) && member.startsWith(`${key(name.text)}:`),
+    );
+  const fresh = members.filter((member) => !existing(member));
+  const edits = members.filter(existing).map((member) => replace(existing(member)!, member));
+  const [reused, ...gone] = fresh.length > 0 ? deleted : [];
+  if (!reused)
+    return [
+      ...edits,
+      ...deleteItems(deleted, literal.properties),
+      ...insertMembers(literal, fresh),
+    ];
+  return [
+    ...edits,
+    replace(reused, fresh.join(', ')),
+    ...deleteItems(new Set(gone), literal.properties),
+  ];
+}
+
+function deleteAttachment(call: TS.CallExpression): Edit[] | undefined {
+  const { parent, expression } = call;
+  const method = (node: TS.Node): string =>
+    ts.isPropertyAccessExpression(node) ? node.name.text : '';
+  const isCheck =
+    ts.isCallExpression(parent) &&
+    parent.expression !== call &&
+    ['check', 'with'].includes(method(parent.expression));
+  if (isCheck && parent.arguments.length > 1) return deleteItems(new Set([call]), parent.arguments);
+  const isMethod = ['meta', 'register', 'describe'].includes(method(expression));
+  const edit = isCheck ? deleteCall(parent) : isMethod ? deleteCall(call) : undefined;
+  return edit && [edit];
+}

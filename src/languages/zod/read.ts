@@ -1,0 +1,57 @@
+import type { Reading, Tool } from '../language.js';
+import { literalText, locateLiteral } from '../literal/locate.js';
+import type { Literal } from '../literal/tree.js';
+import { Opaque } from './evaluate/values.js';
+import { spell } from './patch/spell.js';
+import { memoize } from './project/config.js';
+import type { Project } from './project/project.js';
+import { excerpt, placeOf } from './syntax.js';
+import { findTools, type Found, type Program } from './tools/find.js';
+import { literalOf } from './tools/literal.js';
+import { locateInZod } from './tools/locate.js';
+import { findLost } from './tools/lost.js';
+
+export function readProject(project: Project): Reading {
+  const program = findTools(project);
+  return { tools: program.tools.map((found) => toTool(program, found)), errors: program.errors };
+}
+
+function toTool(program: Program, found: Found): Tool {
+  const { name, definition, input, output } = found;
+  const place = placeOf(definition.node);
+  if (input instanceof Opaque) {
+    const { node, reason } = input.cause;
+    const remedy = 'Check the running server with --stdio or --url.';
+    return {
+      kind: 'unknown',
+      name,
+      place,
+      reason: `${excerpt(node)} ${reason}. ${remedy}`,
+      cause: placeOf(node),
+    };
+  }
+  const { schema, host, root } = input;
+  const literal = memoize(literalOf);
+  const written = (): Literal | undefined => (input.isWrapped ? undefined : literal(input.literal));
+  const start = definition.inputNodes.at(-1) ?? definition.node;
+  return {
+    kind: 'read',
+    name,
+    place,
+    schema,
+    host,
+    outputSchema: output instanceof Opaque ? undefined : output?.schema,
+    lost: findLost(input),
+    locate(pointer) {
+      if (root) return placeOf(locateInZod(root, schema, pointer, start));
+      const tree = written();
+      return tree ? locateLiteral(tree, pointer) : place;
+    },
+    literal(pointer) {
+      const tree = written();
+      const text = tree && literalText(tree, pointer);
+      return text && /^-?[\d.e+]+$/i.test(text) ? text : undefined;
+    },
+    spell: (fix) => spell(program, found, input, fix),
+  };
+}

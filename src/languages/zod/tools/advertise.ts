@@ -1,0 +1,169 @@
+import { isObject, type Schema } from '../../../analyze/schema.js';
+import { JSON_HOST, plan } from '../../../rewrite/plan.js';
+import type { FixOptions, Host } from '../../../rewrite/types.js';
+import { asOpaque } from '../builders/arguments.js';
+import { build } from '../builders/build.js';
+import { conversionOf, emit, toJsonSchema, type Conversion } from '../builders/convert.js';
+import { loadZod, loadZodToJsonSchema } from '../builders/library.js';
+import { factsOf, isZod, kindOf, type Zod } from '../builders/model.js';
+import { exactData } from '../evaluate/containers.js';
+import type { Machine } from '../evaluate/machine.js';
+import {
+  containerOf,
+  force,
+  isRecord,
+  Opaque,
+  type Members,
+  type Value,
+} from '../evaluate/values.js';
+import { fileOf, type TS } from '../syntax.js';
+import { isJsonSchema, isRawShape, type Dialect } from './definition.js';
+import { readLiteral } from './literal.js';
+
+/** The JSON Schema that clients get, and what it is made from. */
+export interface Advertised {
+  readonly schema: Schema;
+  readonly host: Host;
+  readonly root?: Zod;
+  /** Whether `root` was made of a raw shape, and so has no expression of its own. */
+  readonly isRaw?: boolean;
+  readonly conversion?: Conversion | undefined;
+  readonly literal?: Members;
+  /** Whether `reachable` has already rewritten it. */
+  readonly isWrapped?: boolean;
+  /** Why every annotation is left out, if it is. */
+  readonly blackout?: string | undefined;
+}
+
+export interface Request {
+  readonly machine: Machine;
+  readonly dialect: Dialect;
+  readonly io: 'input' | 'output';
+  readonly node: TS.Node;
+}
+
+const GENERATED: Host = { generated: true, validates: false };
+const VALIDATING: Host = { generated: false, validates: true };
+const EMPTY = { type: 'object', properties: {} };
+
+export function advertise(request: Request, given: Value): Advertised | Opaque {
+  const { machine, node } = request;
+  const value = force(given);
+  if (value === undefined) return { schema: EMPTY, host: JSON_HOST };
+  if (isZod(value)) return advertiseZod(request, value);
+  if (!isRecord(value)) return advertiseWrapped(request, asOpaque(value, node));
+
+  const isShape =
+    isRawShape(value) ||
+    (!isJsonSchema(value) && Object.values(value).every((one) => force(one) instanceof Opaque));
+  if (isShape) return advertiseShape(request, value);
+  const schema = readLiteral(machine, value);
+  if (schema instanceof Opaque) return schema;
+  const conversion = conversionOf(value);
+  const host = isValidatedWith(machine, value) ? VALIDATING : conversion ? GENERATED : JSON_HOST;
+  return conversion
+    ? { schema, host, root: conversion.schema, conversion }
+    : { schema, host, literal: value };
+}
+
+function advertiseShape(request: Request, shape: Members): Advertised | Opaque {
+  const { machine, node } = request;
+  const member = Object.values(shape).map(force).find(isZod);
+  if (!member && Object.keys(shape).length + containerOf(shape)!.gaps.length === 0)
+    return { schema: EMPTY, host: JSON_HOST };
+  const library = member ? factsOf(member).library : loadZod('zod', fileOf(node), machine.project);
+  const builder = { library, owner: library.api, name: 'object', roles: ['shape' as const] };
+  const root = build(machine, builder, { node, args: [shape], argNodes: [node] });
+  const advertised = isZod(root) ? advertiseZod(request, root) : asOpaque(root, node);
+  return advertised instanceof Opaque ? advertised : { ...advertised, isRaw: true };
+}
+
+function advertiseWrapped(request: Request, value: Opaque): Advertised | Opaque {
+  const { machine, node } = request;
+  const { callee, args = [], argNodes } = machine.trace.outsideCalls.get(value) ?? {};
+  const isReachable =
+    callee?.name === 'reachable' && callee.cause.from?.startsWith('mcp-header-fix');
+  if (!isReachable && callee?.name !== 'fromJsonSchema' && callee?.name !== 'jsonSchema')
+    return value;
+
+  const inner = advertise(
+    { ...request, node: argNodes?.[0] ?? node, ...(isReachable && { dialect: 'sdk2' }) },
+    args[0],
+  );
+  if (inner instanceof Opaque) return inner;
+  if (!isReachable) return { ...inner, host: VALIDATING };
+  const options = exactData(machine, args[1] ?? undefined, node);
+  if (!options) return asOpaque(force(args[1]), node);
+  const planned = plan(inner.schema, (options.data ?? {}) as FixOptions, JSON_HOST);
+  return {
+    ...inner,
+    schema: planned.kind === 'fix' ? planned.schema : inner.schema,
+    isWrapped: true,
+  };
+}
+
+const validators = new WeakMap<Machine, Set<Value>>();
+
+/** Whether the program hands this very schema to a JSON Schema validator. */
+function isValidatedWith(machine: Machine, schema: Members): boolean {
+  if (!validators.has(machine)) {
+    const calls = [...machine.trace.outsideCalls.values()];
+    const compiling = calls.filter(({ callee }) =>
+      /^(?:compile|validate|getValidator|Validator)$/.test(callee.name ?? ''),
+    );
+    validators.set(machine, new Set(compiling.flatMap(({ args }) => args)));
+  }
+  return validators.get(machine)!.has(schema);
+}
+
+function advertiseZod({ machine, dialect, io, node }: Request, root: Zod): Advertised | Opaque {
+  const { library } = factsOf(root);
+  let blackout: string | undefined;
+  if (dialect === 'sdk1' && kindOf(root) !== 'object') {
+    blackout =
+      'the 1.x SDK lists an empty schema for anything but a plain z.object(). Register an object, or move to the 2.x SDK';
+  } else if (dialect === 'sdk2' && /^4\.(?:0\.|1\.(?:\d|1[0-2])$)/.test(library.version)) {
+    blackout = `McpServer 2.x cannot see the metadata of zod ${library.version}. Upgrade zod to 4.2 or later`;
+  }
+
+  const schema = emit(machine, root, node, () => {
+    if (blackout && dialect === 'sdk1') return EMPTY;
+    if (library.style === 'v3') {
+      const options = dialect === 'fastmcp' ? {} : { strictUnions: true, pipeStrategy: io };
+      return loadZodToJsonSchema(fileOf(node)).zodToJsonSchema(root, options);
+    }
+    // fastmcp goes by the Standard JSON Schema interface where there is one, and else by zod's defaults.
+    const isStandard = 'jsonSchema' in (Reflect.get(root, '~standard') as object);
+    return toJsonSchema(root, {
+      target: dialect === 'sdk2' ? 'draft-2020-12' : 'draft-7',
+      io: dialect !== 'fastmcp' ? io : isStandard ? 'input' : 'output',
+      // A server that lists a date does not start, which says nothing about its annotations.
+      unrepresentable: 'any',
+      ...(blackout && { metadata: (library.api.registry as () => unknown)() }),
+    });
+  });
+  if (schema instanceof Opaque) return schema;
+  const listed =
+    io === 'output'
+      ? schema
+      : dialect === 'fastmcp'
+        ? closed(schema)
+        : { type: 'object', ...schema };
+  return { schema: listed, host: GENERATED, root, blackout };
+}
+
+/** fastmcp closes the root, and each object that it reaches through `properties`. */
+function closed(schema: Schema): Schema {
+  const close = ([key, child]: [string, unknown]): [string, unknown] => [
+    key,
+    isObject(child) && child.type === 'object' ? closed(child) : child,
+  ];
+  const { properties } = schema;
+  return {
+    ...schema,
+    additionalProperties: false,
+    ...(isObject(properties) && {
+      properties: Object.fromEntries(Object.entries(properties).map(close)),
+    }),
+  };
+}

@@ -1,0 +1,101 @@
+import { conversionOf } from '../builders/convert.js';
+import { edgesOf, factsOf, isZod, kindOf, type Zod } from '../builders/model.js';
+import { peersOf } from '../builders/survey.js';
+import type { Sweep } from '../evaluate/machine.js';
+import {
+  containerOf,
+  Deferred,
+  force,
+  Getter,
+  isPrimitive,
+  isRecord,
+  Opaque,
+  type Members,
+  type Value,
+} from '../evaluate/values.js';
+import type { TS } from '../syntax.js';
+
+/** What turns a zod schema into the JSON Schema that is listed. */
+export type Dialect = 'sdk2' | 'sdk1' | 'fastmcp';
+
+/** A tool as the program defines it. */
+export interface Definition {
+  /** `inferred`: an annotated schema that nothing was seen to use. */
+  readonly kind: 'registered' | 'described' | 'inferred';
+  /** Undefined if it cannot be read. */
+  readonly name: string | undefined;
+  readonly node: TS.Node;
+  readonly input: Value;
+  /** The expressions that give the input, from the registration back to the definition. */
+  readonly inputNodes: readonly TS.Node[];
+  readonly output?: Value;
+  readonly dialect?: Dialect;
+  readonly sweep: Sweep | undefined;
+}
+
+/** A record of schemas, which the SDKs take in place of `z.object`. */
+export function isRawShape(value: Value): value is Members {
+  if (!isRecord(value)) return false;
+  const members = Object.values(value).map(force);
+  return (
+    members.some(isZod) &&
+    members.every((one) => isZod(one) || one instanceof Opaque || one instanceof Getter)
+  );
+}
+
+export function isJsonSchema(value: Value): value is Members {
+  if (!isRecord(value) || isRawShape(value)) return false;
+  const { type, properties, $ref, allOf, anyOf, oneOf } = value;
+  return (
+    force(type) === 'object' ||
+    (isRecord(force(properties)) && type === undefined) ||
+    typeof $ref === 'string' ||
+    [allOf, anyOf, oneOf].some(Array.isArray)
+  );
+}
+
+/** Whether a schema describes an object and nothing else, as an input schema must. */
+export function isObjectSchema(schema: Zod): boolean {
+  const kinds = [...peersOf(schema)]
+    .filter((peer) => !edgesOf(peer).some(({ kind }) => kind === 'same'))
+    .map(kindOf);
+  return (
+    kinds.includes('object') &&
+    kinds.every((kind) => ['object', 'union', 'intersection'].includes(kind))
+  );
+}
+
+/** Adds `root` and every value that went into it to `seen`. */
+export function collectParts(root: Value, seen: Set<Value>): Set<Value> {
+  const stack = [root];
+  while (stack.length > 0) {
+    const value = stack.pop();
+    if (isPrimitive(value) || seen.has(value)) continue;
+    seen.add(value);
+    for (const part of partsOf(value)) stack.push(part);
+  }
+  return seen;
+}
+
+function partsOf(value: Value): readonly Value[] {
+  if (value instanceof Opaque) return value.holds;
+  if (value instanceof Deferred) return [];
+  if (isZod(value)) {
+    const { made, standsFor } = factsOf(value);
+    const children = edgesOf(value).map(({ child }) => child);
+    return [
+      ...children,
+      standsFor,
+      ...(made?.shapes ?? []),
+      ...(made?.ingredients ?? []).map(({ schema }) => schema),
+    ];
+  }
+  const container = containerOf(value);
+  if (!container) return [];
+  return [
+    ...Object.values(value as object),
+    ...container.sources,
+    ...container.gaps,
+    conversionOf(value)?.schema,
+  ];
+}

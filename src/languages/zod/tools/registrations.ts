@@ -1,0 +1,225 @@
+import { factsOf, isZod } from '../builders/model.js';
+import { holdsAnnotation } from '../evaluate/contents.js';
+import type { Machine, OutsideCall } from '../evaluate/machine.js';
+import { isCurrent } from '../evaluate/program.js';
+import {
+  choicesOf,
+  containerOf,
+  Deferred,
+  force,
+  isPrimitive,
+  isRecord,
+  Opaque,
+  type Members,
+  type Value,
+} from '../evaluate/values.js';
+import { bare, fileOf, ts, type TS } from '../syntax.js';
+import {
+  collectParts,
+  isJsonSchema,
+  isObjectSchema,
+  isRawShape,
+  type Definition,
+  type Dialect,
+} from './definition.js';
+
+const INPUT_KEYS = ['inputSchema', 'input_schema'];
+const REGISTER = /^register(?:App)?Tool(?:Task)?$/;
+
+/** The syntax that defines a tool, which is evaluated even where the program's flow does not reach it. */
+export function isToolSyntax(node: TS.Node): boolean {
+  if (ts.isObjectLiteralExpression(node)) {
+    return node.properties.some(
+      ({ name }) => name && !ts.isComputedPropertyName(name) && INPUT_KEYS.includes(name.text),
+    );
+  }
+  const callee = ts.isCallExpression(node) ? bare(node.expression) : undefined;
+  const name = callee && ts.isPropertyAccessExpression(callee) ? callee.name.text : '';
+  return REGISTER.test(name) || name === 'tool' || name === 'addTool';
+}
+
+/** The tools that are registered with a server, then those that an object describes. */
+export function findDefinitions(machine: Machine): Definition[] {
+  const { outsideCalls, records, schemas } = machine.trace;
+  const calls = [...outsideCalls.values()].filter(({ sweep }) => isCurrent(machine, sweep));
+  const registered = calls.flatMap((call) => fromCall(machine, call) ?? []).flatMap(perChoice);
+
+  const notTools = new Set<Value>([
+    ...schemas.flatMap((schema) => factsOf(schema).made!.shapes),
+    ...records.map((record) => record.properties),
+    ...calls.filter(({ callee }) => REGISTER.test(callee.name ?? '')).flatMap(({ args }) => args),
+  ]);
+  const described = records
+    .filter((record) => !notTools.has(record) && isCurrent(machine, containerOf(record)!.sweep))
+    .flatMap((record) => fromRecord(machine, record) ?? [])
+    .flatMap(perChoice);
+  return withoutEarlierForms([...described, ...registered]);
+}
+
+function perChoice(definition: Definition): Definition[] {
+  const choices = choicesOf(definition.input);
+  return choices.length === 1
+    ? [definition]
+    : choices
+        .map(force)
+        .filter((input) => !isPrimitive(input))
+        .map((input) => ({ ...definition, input, inputNodes: [] }));
+}
+
+function textOf(value: Value): string | undefined {
+  const text = force(value);
+  return typeof text === 'string' ? text : undefined;
+}
+
+function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
+  const { callee, node, sweep } = call;
+  const method = callee.name ?? '';
+  if (!REGISTER.test(method) && method !== 'tool' && method !== 'addTool') return undefined;
+  const skipped = method.includes('App') ? 1 : 0;
+  const [first, second] = call.args.slice(skipped);
+  // A tool that comes whole from a file with no annotation in reach is not worth parsing.
+  const isUnrelated =
+    first instanceof Deferred && call.args.slice(1).every((arg) => !mentionsOwnSchema(arg));
+  if (isUnrelated && !machine.project.named.has(fileOf(node))) return undefined;
+
+  const named = (name: Value): Pick<Definition, 'kind' | 'name' | 'node' | 'sweep'> => {
+    const isWrittenHere = !call.label || call.label.parent === node;
+    return {
+      kind: 'registered',
+      name: textOf(name),
+      node: isWrittenHere ? node : call.label!,
+      sweep,
+    };
+  };
+  if (method === 'addTool') {
+    const config = force(first);
+    if (!isRecord(config) || !('parameters' in config)) return undefined;
+    const base = named(machine.member(config, 'name', node));
+    return {
+      ...base,
+      node: containerOf(config)!.node,
+      ...schemasIn(machine, config, 'parameters', node),
+      dialect: 'fastmcp',
+    };
+  }
+  if (isRecord(force(first)) || second === undefined) return undefined;
+  if (method === 'tool') {
+    const middle = call.args.slice(1, -1).map(force);
+    const known = middle.findIndex(
+      (arg) => isZod(arg) || isRawShape(arg) || hasUnknownMembers(arg),
+    );
+    const index = known >= 0 ? known : middle.findLastIndex((arg) => arg instanceof Opaque);
+    const written = index >= 0 ? call.argNodes?.[index + 1] : undefined;
+    return {
+      ...named(first),
+      input: middle[index],
+      inputNodes: written ? [written] : [],
+      dialect: 'sdk1',
+    };
+  }
+  return {
+    ...named(first),
+    ...schemasIn(machine, force(second), 'inputSchema', node),
+    dialect: dialectAt(machine, node),
+  };
+}
+
+function mentionsOwnSchema(value: Value): boolean {
+  const input = isRecord(value) && 'inputSchema' in value ? value.inputSchema : value;
+  return isZod(input) || isRecord(input);
+}
+
+function hasUnknownMembers(value: Value): boolean {
+  if (!isRecord(value)) return false;
+  const members = Object.entries(value).filter(([key]) => !/^title$|Hint$/.test(key));
+  return (
+    containerOf(value)!.gaps.length > 0 || members.some(([, one]) => force(one) instanceof Opaque)
+  );
+}
+
+function schemasIn(
+  machine: Machine,
+  config: Value,
+  key: string,
+  node: TS.Node,
+): Pick<Definition, 'input' | 'inputNodes' | 'output'> {
+  const origin = containerOf(config)?.origins.get(key);
+  return {
+    input: force(machine.member(config, key, node)),
+    inputNodes: origin ? [origin.node] : [],
+    output: isRecord(config) ? force(config.outputSchema) : undefined,
+  };
+}
+
+function fromRecord(machine: Machine, record: Members): Definition | undefined {
+  const key = INPUT_KEYS.find((candidate) => candidate in record);
+  if (!key || (record[key] instanceof Deferred && record.name instanceof Deferred))
+    return undefined;
+  const { node, sweep } = containerOf(record)!;
+  const schemas = schemasIn(machine, record, key, node);
+  const name = textOf(record.name);
+  const isSchema = (input: Value): boolean => {
+    if (input instanceof Opaque) return name !== undefined || holdsAnnotation(machine, input, node);
+    return isZod(input) ? isObjectSchema(input) : isRawShape(input) || isJsonSchema(input);
+  };
+  return choicesOf(schemas.input).some(isSchema)
+    ? { kind: 'described', name, node, sweep, ...schemas }
+    : undefined;
+}
+
+export function dialectAt(machine: Machine, node: TS.Node): Dialect {
+  const { text, fileName } = node.getSourceFile();
+  if (text.includes('@modelcontextprotocol/server')) return 'sdk2';
+  if (text.includes('@modelcontextprotocol/sdk')) return 'sdk1';
+  const has = (name: string): boolean => machine.project.declared(name, fileName) !== undefined;
+  return has('@modelcontextprotocol/sdk') && !has('@modelcontextprotocol/server') ? 'sdk1' : 'sdk2';
+}
+
+/**
+ * A tool is often described by one object, copied to another and then registered. The last form is
+ * the one that clients see, and the first is where its author looks for it.
+ */
+function withoutEarlierForms(definitions: readonly Definition[]): Definition[] {
+  const kept = new Set<Definition>();
+  const byInput = new Map<Value, Map<string | undefined, Definition[]>>();
+  for (const definition of definitions) {
+    const { name } = definition;
+    const earlier = [...collectParts(definition.input, new Set())].flatMap((part) => {
+      const byName = byInput.get(part);
+      if (!byName) return [];
+      const keys = byName.has(name)
+        ? [name]
+        : [...byName.keys()].filter(
+            (key) => key === undefined || name === undefined || name.includes(key),
+          );
+      const isSame = (one: Definition): boolean =>
+        one.name !== undefined
+          ? name !== undefined || byName.size === 1
+          : definition.kind === 'registered' || part !== definition.input;
+      return keys.flatMap((key) => byName.get(key)!.filter(isSame));
+    });
+    for (const one of earlier) kept.delete(one);
+    const [first] = earlier;
+    const merged: Definition = !first
+      ? definition
+      : {
+          ...definition,
+          name: name ?? first.name,
+          node: earlier.length === 1 || first.name !== undefined ? first.node : definition.node,
+          inputNodes: [
+            ...definition.inputNodes,
+            ...(first.input === definition.input && first.name !== undefined
+              ? first.inputNodes
+              : []),
+          ],
+        };
+    kept.add(merged);
+    if (definition.kind !== 'described') continue;
+    const byName = byInput.get(definition.input) ?? new Map<string | undefined, Definition[]>();
+    byInput.set(
+      definition.input,
+      byName.set(merged.name, [...(byName.get(merged.name) ?? []), merged]),
+    );
+  }
+  return [...kept];
+}

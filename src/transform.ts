@@ -1,0 +1,129 @@
+import { resolve } from 'node:path';
+import type { API, FileInfo, Options } from 'jscodeshift';
+import { discover, labelOf } from './cli/discover.js';
+import { openDisk } from './cli/disk.js';
+import { languageOf } from './languages/index.js';
+import type { Language, Spelling, Tool, Workspace } from './languages/language.js';
+import { zod } from './languages/zod/index.js';
+import { printable } from './report/printable.js';
+import type { FixOptions } from './rewrite/types.js';
+import type { RunResult, ToolResult } from './run/results.js';
+import { runLanguage } from './run/run.js';
+import { overlay } from './run/workspace.js';
+
+/** One run over the working folder, which serves every file that a worker is given. */
+interface Run {
+  readonly key: string;
+  readonly workspace: Workspace;
+  readonly files: ReadonlySet<string>;
+  readonly result: RunResult;
+}
+
+let latest: Promise<Run | undefined> = Promise.resolve(undefined);
+
+/** What `fix` would write to this file. A fix that spans files is reported and left to `fix`. */
+export async function transform(
+  info: FileInfo,
+  api: API,
+  given: Options,
+): Promise<string | undefined> {
+  const file = resolve(info.path);
+  const options = fixOptions(given);
+  const key = JSON.stringify([process.cwd(), options]);
+  // A worker starts its files all at once, so each waits to see whether the last run serves it too.
+  const pending = latest.then((last) =>
+    last?.key === key && last.files.has(file) && last.workspace.peek(file) === info.source
+      ? last
+      : runAround(file, info.source, options, key),
+  );
+  latest = pending.catch(() => undefined);
+  const { result, workspace } = await pending;
+
+  const error = result.errors.find((one) => one.file === file);
+  if (error) throw new Error(printable(error.message));
+  // jscodeshift has put U+FFFD for any bytes that are not UTF-8, and would write that back.
+  if (info.source.includes('\uFFFD')) openDisk(workspace.root).read(file);
+  for (const one of result.tools.filter(({ tool }) => tool.place.file === file)) {
+    for (const remark of remarksOn(one)) api.report(printable(`${one.tool.name}: ${remark}`));
+  }
+  return result.patches.flatMap(({ changes }) => changes).find((change) => change.file === file)
+    ?.after;
+}
+
+function fixOptions(given: Options): FixOptions {
+  const keep = [given.keep as unknown].flat().filter((pair) => typeof pair === 'string');
+  return {
+    exact: Boolean(given.exact),
+    unsafe: Boolean(given.unsafe),
+    stripUnfixable: Boolean(given['strip-unfixable']),
+    keep: Object.fromEntries(keep.map((pair) => pair.split(/=(.*)/s, 2) as [string, string])),
+  };
+}
+
+async function runAround(
+  file: string,
+  source: string,
+  options: FixOptions,
+  key: string,
+): Promise<Run> {
+  const disk = openDisk(process.cwd());
+  const workspace = overlay(disk, new Map([[file, source]]));
+  const { inputs } = await discover(['.'], [], disk);
+  const files = new Set(
+    [...inputs.map((input) => input.file), file].filter(
+      (one) => languageOf(one) === languageOf('.ts'),
+    ),
+  );
+  const language: Language = {
+    ...zod,
+    async read(...args) {
+      const reading = await zod.read(...args);
+      return { ...reading, tools: reading.tools.map((tool) => confined(tool, disk.root)) };
+    },
+  };
+  const walked = [...files].map((one) => ({ file: one, named: false }));
+  const result = await runLanguage(language, walked, workspace, { ...options, fix: true });
+  return { key, workspace, files: files.add(file), result };
+}
+
+/** The file that each tool's fix is in, by the tool as it was first read. */
+const edited = new WeakMap<Tool, string>();
+
+/** jscodeshift writes one file at a time, and edits across files must land together or not at all. */
+function confined(tool: Tool, root: string): Tool {
+  if (tool.kind !== 'read') return tool;
+  const spell: typeof tool.spell = async (fix): Promise<Spelling> => {
+    const spelling = await tool.spell(fix);
+    if (spelling.kind !== 'edits') return spelling;
+    const filesOf = spelling.candidates.map((edits) => [...new Set(edits.map(({ file }) => file))]);
+    const [files = []] = filesOf;
+    if (files.length > 1) {
+      const reason = `Its fix needs edits in ${files.map((file) => labelOf(root, file)).join(' and ')}.`;
+      return {
+        kind: 'declined',
+        reason,
+        remedy: 'Run "mcp-header-fix fix", which writes them together.',
+      };
+    }
+    if (files[0] && files[0] !== tool.place.file) edited.set(result, labelOf(root, files[0]));
+    return {
+      ...spelling,
+      candidates: spelling.candidates.filter((_, index) => filesOf[index]!.length === 1),
+    };
+  };
+  const result = { ...tool, spell };
+  return result;
+}
+
+function remarksOn({ tool, outcome, findings }: ToolResult): string[] {
+  if (outcome?.kind === 'refused')
+    return outcome.refusals.map(({ reason, remedy }) => `not fixed. ${reason} ${remedy}`);
+  if (outcome?.kind !== 'fixed') return findings.map(({ message }) => message);
+  const elsewhere = edited.has(tool)
+    ? [`its fix is in ${edited.get(tool)}, and is made when that file is transformed.`]
+    : [];
+  return [
+    ...elsewhere,
+    ...outcome.fix.steps.flatMap(({ message, cost }) => (cost ? `${message}. ${cost}` : [])),
+  ];
+}

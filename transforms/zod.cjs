@@ -1,0 +1,6 @@
+// npx jscodeshift -t node_modules/mcp-header-fix/transforms/zod.cjs src
+// The fixer edits text, so jscodeshift's parser and printer are not used and no other byte changes.
+module.exports = async function zod(file, api, options) {
+  const { transform } = await import('../dist/transform.js');
+  return transform(file, api, options);
+};
