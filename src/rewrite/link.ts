@@ -1,11 +1,12 @@
 import type { Position } from '../analyze/positions.js';
-import type { Pointer } from '../analyze/schema.js';
+import { formatPath } from '../analyze/routes.js';
+import type { HeaderType, Pointer, Schema } from '../analyze/schema.js';
 import type { Argument } from './arguments.js';
-import type { Context } from './context.js';
+import { Refused, type Context } from './context.js';
 import type { Draft } from './draft.js';
 import { flatten, type Flat, type Flattening } from './flatten.js';
 import type { Step, StepKind } from './types.js';
-import { typesAt, type Types } from './value-types.js';
+import { namedTypes, TYPE, typesAt, type Types } from './value-types.js';
 
 /** One schema on the chain of `properties` that is being made. */
 export interface Link {
@@ -52,4 +53,23 @@ export function flattenLink(
 export function exactStep({ argument, position }: Link, kind: StepKind, message: string): Step {
   const pointer = (position ?? argument.entries[0])?.pointer ?? '';
   return { kind, level: 'exact', pointer, path: argument.path, message };
+}
+
+/** Narrows the `type` of `schema`, the draft of `link`, to the one that the whole tool implies. */
+export function declareType(
+  rebuilding: Rebuilding,
+  link: Link,
+  schema: Schema,
+  type: HeaderType | 'object',
+): void {
+  // Only where a draft lets validators ignore what stands beside `$ref` can the two disagree.
+  if (TYPE[type] & ~namedTypes(schema.type)) {
+    throw new Refused({
+      pointer: link.position?.pointer ?? '',
+      reason: `The type of ${formatPath(link.argument.path)} contradicts that of its $ref, and validators disagree on which counts.`,
+      remedy: 'Delete the type that is wrong.',
+    });
+  }
+  rebuilding.draft.set(schema, 'type', type);
+  narrow(rebuilding, link, TYPE[type]);
 }

@@ -4,7 +4,7 @@ import { ANNOTATION, type Schema } from '../analyze/schema.js';
 import { isUnion } from './compositions.js';
 import { hasStep, type Target } from './context.js';
 import type { Flat } from './flatten.js';
-import { exactStep, flattenLink, narrow, type Link, type Rebuilding } from './link.js';
+import { declareType, exactStep, flattenLink, narrow, type Link, type Rebuilding } from './link.js';
 import { TYPE, typesAt } from './value-types.js';
 
 /** The annotated property itself, with one permitted type. */
@@ -22,12 +22,11 @@ export function rebuildLeaf(rebuilding: Rebuilding, link: Link, target: Target):
   if (link.position && !target.settled) steps.push(...exactSteps(link, target, flat));
   steps.push(...target.steps);
 
-  draft.set(schema, 'type', header.type);
   if (schema[ANNOTATION] !== header.name) {
     draft.set(schema, ANNOTATION, header.name, `${header.sites[0]}/${ANNOTATION}`);
   }
   if (!target.settled) {
-    narrow(rebuilding, link, TYPE[header.type]);
+    declareType(rebuilding, link, schema, header.type);
     removeNull(rebuilding, schema, flat, target);
     // Validators that know OpenAPI's `nullable` let null past the old type, so they must here.
     const nullable = [...link.argument.positions].some((at) => at.schema.nullable === true);

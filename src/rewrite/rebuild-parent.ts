@@ -4,7 +4,7 @@ import { listOf, type Schema } from '../analyze/schema.js';
 import { isRequired, otherDefault } from './arguments.js';
 import { becomesOptional, type Target } from './context.js';
 import type { Flat } from './flatten.js';
-import { exactStep, flattenLink, narrow, type Link, type Rebuilding } from './link.js';
+import { declareType, exactStep, flattenLink, narrow, type Link, type Rebuilding } from './link.js';
 import { IN_PLACE } from './merge.js';
 import { TYPE, typesAt } from './value-types.js';
 
@@ -42,8 +42,7 @@ export function rebuildParent(
   } else if (Array.isArray(schema.type) || !position) {
     if ((dropsNull && position ? types & ~TYPE.null : types) === TYPE.object) {
       collapsed ||= nullable;
-      draft.set(schema, 'type', 'object');
-      narrow(rebuilding, link, TYPE.object);
+      declareType(rebuilding, link, schema, 'object');
       if (position && !collapsed)
         steps.push(exactStep(link, 'declare-type', `declare ${where} an object`));
     } else if (position) {

@@ -19,7 +19,7 @@ export function spellLiteral(root: Literal, before: Schema, fix: Fix, syntax: Sy
       origins: fix.origins,
       syntax,
       followsConstants,
-      copied: new Set(),
+      copied: new Map(),
       seen: { constant: false, comment: false },
     };
     const spell = (): Edit[] => editEntry(writer, asMember(root), '', fix.schema, DEFAULT_LAYOUT);

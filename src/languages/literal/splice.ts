@@ -1,6 +1,6 @@
 import type { Splice } from '../edits.js';
 import { gapAt, LINE_END, lineAt, type Container, type Gap, type Layout } from './layout.js';
-import type { Member, Syntax } from './tree.js';
+import type { Member, Source, Syntax } from './tree.js';
 
 /** The text of an entry, with the comments that go with it. */
 export interface Entry {
@@ -52,12 +52,11 @@ export function spliceRun(
   const after = gapAt(container, entries, run.to, syntax);
   const isLast = run.to === entries.length;
   const separator = layout.line ?? layout.space;
-  if (run.from === run.to) return insert(run, before, isLast, layout);
+  if (run.from === run.to) return insert(source, run, before, isLast, layout);
 
   const start = before.end;
   const end = after.comma === undefined ? after.start : after.comma + 1;
   const rest = source.text.slice(end, after.end);
-  const atLineEnd = /^[ \t]*[\r\n]/.test(rest);
   const edits: Splice[] = [];
   if (run.added.length === 0 && isLast && after.comma === undefined && before.comma !== undefined) {
     edits.push({ start: before.comma, end: before.comma + 1, text: '' });
@@ -70,14 +69,14 @@ export function spliceRun(
     if (run.added.length > 0)
       parts.push(joinEntries(run.added, separator, after.comma !== undefined));
     const last = run.added.length > 0 ? run.added.at(-1)?.trailing.at(-1) : run.orphans.at(-1);
-    const tail = last !== undefined && endsLine(last) && !atLineEnd ? newLine() : '';
+    const tail = lineEndAfter(source, end, last, layout);
     const text = parts.join(hasLineComment ? newLine() : separator || ' ') + tail;
     return [...edits, { start, end, text }];
   }
 
   // An entry that has lines to itself takes them along. Otherwise the space on one side goes.
   const lead = source.text.slice(before.start, start);
-  if (atLineEnd || (isLast && !/[\r\n]/.test(lead))) {
+  if (isAtLineEnd(source, end) || (isLast && !/[\r\n]/.test(lead))) {
     const blank = /(?:\r\n|\n|\r)?[ \t]*$/.exec(lead)?.[0] ?? '';
     return [...edits, { start: start - blank.length, end, text: '' }];
   }
@@ -85,7 +84,7 @@ export function spliceRun(
 }
 
 /** New entries go after the comments of the entry before, and ahead of those of the next. */
-function insert(run: Run, gap: Gap, isLast: boolean, layout: Layout): Splice[] {
+function insert(source: Source, run: Run, gap: Gap, isLast: boolean, layout: Layout): Splice[] {
   const separator = layout.line ?? layout.space;
   const text = joinEntries(run.added, separator, !isLast || gap.comma !== undefined);
   if (run.from === 0 && layout.line === undefined) {
@@ -93,13 +92,31 @@ function insert(run: Run, gap: Gap, isLast: boolean, layout: Layout): Splice[] {
     return [{ start: at, end: at, text: text + separator }];
   }
   const comment = gap.trailing.at(-1);
-  const at = Math.max(
-    gap.comma === undefined ? gap.start : gap.comma + 1,
-    comment ? comment.start + comment.text.length : 0,
-  );
-  const comma =
-    run.from > 0 && gap.comma === undefined
-      ? [{ start: gap.start, end: gap.start, text: ',' }]
-      : [];
-  return [...comma, { start: at, end: at, text: separator + text }];
+  const afterComma = gap.comma === undefined ? gap.start : gap.comma + 1;
+  const at = Math.max(afterComma, comment ? comment.start + comment.text.length : 0);
+  const head =
+    comment && at > afterComma && endsLine(comment.text)
+      ? (layout.line ?? lineAt(source, at))
+      : separator;
+  const tail = lineEndAfter(source, at, run.added.at(-1)?.trailing.at(-1), layout);
+  const needsComma = run.from > 0 && gap.comma === undefined;
+  return [
+    ...(needsComma ? [{ start: gap.start, end: gap.start, text: ',' }] : []),
+    { start: at, end: at, text: head + text + tail },
+  ];
+}
+
+/** What keeps a line comment, put in at `offset`, from swallowing the rest of that line. */
+function lineEndAfter(
+  source: Source,
+  offset: number,
+  comment: string | undefined,
+  layout: Layout,
+): string {
+  if (comment === undefined || !endsLine(comment) || isAtLineEnd(source, offset)) return '';
+  return layout.line ?? lineAt(source, offset);
+}
+
+function isAtLineEnd({ text }: Source, offset: number): boolean {
+  return /^[ \t]*[\r\n]/.test(text.slice(offset));
 }

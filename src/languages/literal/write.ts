@@ -16,7 +16,7 @@ import {
   type Container,
   type Layout,
 } from './layout.js';
-import { nearest, resolved } from './locate.js';
+import { asMember, nearest, resolved } from './locate.js';
 import { joinEntries, needsOwnLine, spliceRun, type Entry } from './splice.js';
 import type { Literal, Member, Syntax } from './tree.js';
 
@@ -27,8 +27,8 @@ export interface Writer {
   readonly syntax: Syntax;
   /** Whether a constant's initializer may be edited. */
   readonly followsConstants: boolean;
-  /** The offsets of the comments that have been copied to a new place. */
-  readonly copied: Set<number>;
+  /** For the offset of each comment that has been copied, that of the innermost copy it went with. */
+  readonly copied: Map<number, number>;
   /** Whether a constant was edited, and whether a comment stood in removed text. */
   readonly seen: { constant: boolean; comment: boolean };
 }
@@ -76,6 +76,7 @@ export function editEntry(
   const orphans = orphansOf(
     writer,
     commentsWithin({ ...entry, start: entry.value.start }, writer.syntax),
+    entry.value.start + 1,
   );
   const line = orphans.length > 0 ? lineAt(source, entry.start) : '';
   return [
@@ -140,7 +141,11 @@ function editContainer(
         printEntry(writer, member, container.kind, layout, container),
       );
       if (layout.line === undefined && texts.some(needsOwnLine)) return undefined;
-      const orphans = orphansOf(writer, commentsOfRun(writer.syntax, container, entries, from, to));
+      const orphans = orphansOf(
+        writer,
+        commentsOfRun(writer.syntax, container, entries, from, to),
+        entries[from]?.start ?? 0,
+      );
       splices.push(
         ...spliceRun(
           container,
@@ -191,9 +196,10 @@ function commentsOfRun(
   });
 }
 
-function orphansOf({ copied, seen }: Writer, comments: readonly Comment[]): string[] {
+/** The comments of text that is removed from `from` on, less those that move with a part of it. */
+function orphansOf({ copied, seen }: Writer, comments: readonly Comment[], from: number): string[] {
   seen.comment ||= comments.length > 0;
-  return comments.filter(({ start }) => !copied.has(start)).map(({ text }) => text);
+  return comments.filter(({ start }) => (copied.get(start) ?? -1) < from).map(({ text }) => text);
 }
 
 /** A new value, or one whose container cannot be edited. It will stand where `place` does. */
@@ -253,11 +259,14 @@ function printEntry(
     throw new Declined(reason, 'Write that part out in the schema, and run the fix again.', member);
   }
 
-  const edits = editEntry({ ...writer, followsConstants: false }, member, origin, value, layout);
-  let text = applyEdits(source.text, edits, member.start, member.end);
+  // A schema that becomes a definition gets a new key.
+  const keepsKey = member.key === (kind === 'object' ? wanted.key : undefined);
+  const copy = keepsKey ? member : asMember(member.value);
+  const edits = editEntry({ ...writer, followsConstants: false }, copy, origin, value, layout);
+  let text = (keepsKey ? '' : key) + applyEdits(source.text, edits, copy.start, copy.end);
   if (LINE_END.test(text))
     text = reindent(text, lineAt(source, member.start), layout.line ?? lineAt(source, place.start));
-  return { text, ...takeComments(writer, origin, member) };
+  return { text, ...takeComments(writer, origin, member, copy) };
 }
 
 /** The comments in and around a member that is being copied, which now have a place. */
@@ -265,6 +274,7 @@ function takeComments(
   { root, syntax, copied }: Writer,
   origin: Pointer,
   member: Member,
+  copy: Member,
 ): Omit<Entry, 'text'> {
   const holder = resolved(nearest(root, origin.slice(0, origin.lastIndexOf('/'))).member.value);
   if (holder.kind === 'value') return { leading: [], trailing: [] };
@@ -273,8 +283,9 @@ function takeComments(
   const index = entries.findIndex(({ start }) => start === member.start);
   const leading = index < 0 ? [] : gapAt(holder, entries, index, syntax).leading;
   const trailing = index < 0 ? [] : gapAt(holder, entries, index + 1, syntax).trailing;
-  for (const { start } of [...leading, ...commentsWithin(member, syntax), ...trailing])
-    copied.add(start);
+  for (const { start } of [...leading, ...commentsWithin(copy, syntax), ...trailing]) {
+    copied.set(start, Math.max(copied.get(start) ?? 0, member.start));
+  }
   return { leading: leading.map(({ text }) => text), trailing: trailing.map(({ text }) => text) };
 }
 
