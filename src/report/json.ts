@@ -4,18 +4,30 @@ import { verdictAfter, type Outcome, type ToolResult } from '../run/results.js';
 import { printable } from './printable.js';
 import type { Report } from './report.js';
 import type { Sources } from './sources.js';
-import { summarize } from './summary.js';
+import { summarize, type Summary } from './summary.js';
+
+export function formatJson(report: Report): string {
+  return stringify(describeReport(report));
+}
+
+/** JSON leaves C1 controls and reordering marks as they are, and their escapes mean the same. */
+export function stringify(value: object): string {
+  return `${printable(JSON.stringify(value, null, 2), '\n')}\n`;
+}
 
 /** The format of docs/command-line.md. Programs read it, so fields are only ever added. */
-export function formatJson(report: Report): string {
+export function describeReport(report: Report): {
+  tools: object[];
+  errors: object[];
+  summary: Summary;
+} {
   const { sources } = report;
   const errors = report.errors.map(({ file, offset, message }) => ({
     ...(offset === undefined ? { file: sources.label(file) } : where(sources, { file, offset })),
     message,
   }));
   const tools = report.tools.map((result) => describeTool(sources, result));
-  // JSON leaves C1 controls and reordering marks as they are, and their escapes mean the same.
-  return `${printable(JSON.stringify({ tools, errors, summary: summarize(report) }, null, 2), '\n')}\n`;
+  return { tools, errors, summary: summarize(report) };
 }
 
 function describeTool(sources: Sources, result: ToolResult): object {
@@ -50,6 +62,6 @@ function describeOutcome(sources: Sources, outcome: Outcome): object {
   return { status: outcome.kind, proof, steps: outcome.fix.steps };
 }
 
-function where(sources: Sources, place: Place): object {
+export function where(sources: Sources, place: Place): object {
   return { file: sources.label(place.file), ...sources.locate(place) };
 }

@@ -11,7 +11,7 @@ import { summarize, type Summary } from './summary.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
-const HEADLINES: Record<Verdict, string> = {
+export const HEADLINES: Record<Verdict, string> = {
   dropped: 'is dropped by clients',
   ambiguous: 'is dropped by the official clients',
   unknown: 'could not be decided',
@@ -41,7 +41,7 @@ export function formatPlace(sources: Sources, place: Place): string {
   return `${printable(sources.label(place.file))}:${line}:${column}`;
 }
 
-function formatTool(
+export function formatTool(
   report: Report,
   { tool, findings, outcome }: ToolResult,
   colours: Colours,
@@ -68,7 +68,11 @@ function formatTool(
   return [...lines, ...(outcome ? formatOutcome(report, outcome, colours) : [])].join('\n');
 }
 
-function formatOutcome({ mode, sources }: Report, outcome: Outcome, colours: Colours): string[] {
+export function formatOutcome(
+  { mode, sources }: Report,
+  outcome: Outcome,
+  colours: Colours,
+): string[] {
   if (outcome.kind === 'refused') {
     return outcome.refusals.flatMap(({ reason, remedy, place }) => [
       `  ${colours.red('no fix:')} ${printable(reason)} (${formatPlace(sources, place)})`,
