@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { hasPython } from '../support/python.js';
+import { hasPython, INTERPRETER } from '../support/python.js';
 import {
   conclusions,
   fix,
@@ -135,20 +136,31 @@ describe.skipIf(!hasPython)('with real Pydantic', () => {
   });
 
   test('mypy --strict finds nothing new', () => {
-    // The fixtures share module names, so each is a build of its own, in one process and one cache.
-    const program = `
-import json, os, re, sys
-from mypy import api
-def errors(folder):
-    os.chdir(folder)
-    out, err, _ = api.run(["--strict", "--no-error-summary", "--cache-dir", sys.argv[1], "."])
-    return {re.sub(r":\\d+", "", line) for line in (out + err).splitlines()}
-def new(name):
-    after = errors(os.path.join(sys.argv[2], "after", name))
-    return sorted(after and after - errors(os.path.join(sys.argv[2], "before", name)))
-print(json.dumps([f"{name}: {line}" for name in sys.argv[3:] for line in new(name)]))`;
-    const names = fixed.map(({ name }) => name);
-    const found = python(['-c', program, join(scratch, 'cache'), scratch, ...names]);
-    expect(JSON.parse(found)).toEqual([]);
-  }, 600_000);
+    // A build takes seconds, so all the servers that are one file go into one, under their names.
+    const isSingle = ({ files }: any) => Object.keys(files).join() === 'server.py';
+    const together = (pick: (each: any) => Files) =>
+      Object.fromEntries(
+        fixed
+          .filter(isSingle)
+          .map((each) => [`${each.name.replaceAll('-', '_')}.py`, pick(each)['server.py']!]),
+      );
+    const projects = [
+      [
+        together(({ files }) => files),
+        { ...together(({ result }) => result.after), 'inline_headers.py': MARKER },
+      ],
+      ...fixed.filter((each) => !isSingle(each)).map(({ files, result }) => [files, result.after]),
+    ];
+    const errors = (files: Files) => {
+      const cwd = writeFiles(mkdtempSync(join(scratch, 'mypy-')), files);
+      const args = ['-m', 'mypy', '--strict', '--cache-dir', join(scratch, 'cache'), '.'];
+      const { stdout } = spawnSync(INTERPRETER, args, { cwd, encoding: 'utf8' });
+      expect(stdout).toMatch(/^(Success|Found .*\(checked)/m);
+      return stdout.replace(/:\d+/g, '').match(/.*error: .*/g) ?? [];
+    };
+    for (const [before, after] of projects) {
+      const found = errors(after);
+      if (found.length > 0) expect(found).toEqual(errors(before));
+    }
+  }, 300_000);
 });

@@ -1,10 +1,38 @@
 import fc from 'fast-check';
 
+export function dice(seed: number) {
+  const rolls: number[] = [];
+  const roll = (sides: number) => {
+    if (rolls.length === 0)
+      rolls.push(...fc.sample(fc.noBias(fc.nat()), { seed: (seed += 7919), numRuns: 500 }));
+    return rolls.pop()! % sides;
+  };
+  return { roll, pick: <T>(...options: T[]) => options[roll(options.length)]! };
+}
+
+/** Arguments that mostly fit the schema, with a wrong or a missing value here and there. */
+export function randomArguments(root: any, seed: number, count: number) {
+  const { roll, pick } = dice(seed);
+  const value = (schema: any, depth: number): unknown => {
+    if (depth > 12 || roll(15) === 0)
+      return pick<unknown>(null, 'a', 'ab', 1, 2.5, 2 ** 55, true, {});
+    if (schema.$ref) return value(root.$defs[schema.$ref.split('/').pop()], depth + 1);
+    if (schema.anyOf ?? schema.oneOf)
+      return value(pick(...(schema.anyOf ?? schema.oneOf)), depth + 1);
+    if (schema.items) return roll(2) ? [] : [value(schema.items, depth + 1)];
+    if (!schema.properties) {
+      const plain: any = { string: 'ab', integer: 2, number: 2, boolean: true };
+      return schema.const ?? (schema.enum ? pick(...schema.enum) : (plain[schema.type] ?? null));
+    }
+    const present = Object.entries(schema.properties).filter(() => roll(10) > 0);
+    return Object.fromEntries(present.map(([name, member]) => [name, value(member, depth + 1)]));
+  };
+  return Array.from({ length: count }, () => value(root, 0));
+}
+
 /** Seeded random servers. Each tool has its own types, so that one fault hides no other. */
 export function randomServer(seed: number, tools: number, library: 'mcp' | 'fastmcp') {
-  const dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: tools * 400 });
-  const roll = (sides: number) => dice.pop()! % sides;
-  const pick = <T>(...options: T[]) => options[roll(options.length)]!;
+  const { roll, pick } = dice(seed);
   const lines: string[] = [];
   let count = 0;
   let classes: string[] = [];

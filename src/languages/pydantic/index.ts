@@ -14,13 +14,6 @@ export const pydantic: Language = {
     return readFiles(files, workspace, modules);
   },
 
-  /** Two tools may each have added a line for a different name from `typing`. */
-  async polish(_file, before, after) {
-    const pair = /^from typing import (\w+)(?:\r\n?|\n)+from typing import (\w+)$/m;
-    if (before === undefined || pair.test(before)) return after;
-    return after.replace(
-      pair,
-      (_, a: string, b: string) => `from typing import ${[a, b].sort().reverse().join(', ')}`,
-    );
-  },
+  polish: async (_file, before, after) =>
+    before === undefined ? after : (await import('./patch/polish.js')).polish(before, after),
 };

@@ -67,7 +67,7 @@ class InlineHeaders:
         """Decorate a model whose own model_json_schema() is an input schema."""
         generate = getattr(model.model_json_schema, "__func__")  # noqa: B009
 
-        def rewritten(cls: Model, *args: Any, **kwargs: Any) -> Schema:
+        def rewritten(cls: Any, /, *args: Any, **kwargs: Any) -> Schema:
             schema: Schema = generate(cls, *args, **kwargs)
             return self.schema(schema) if cls is model else schema
 

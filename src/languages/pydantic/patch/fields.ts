@@ -59,12 +59,19 @@ function fieldsAt(whole: Node, path: Path): FieldOrigin[] {
 /** Makes a required field of a model, or of a dataclass, default to None. */
 export function defaultToNull(project: Project, whole: Node, path: Path): Edit[] {
   const { machine } = project;
-  return fieldsAt(whole, path).flatMap(({ slot, owner, required }) => {
+  return fieldsAt(whole, path).flatMap(({ slot, owner, required, isVariable }) => {
     if (!owner || !required) return [];
     if (kindOf(owner) === 'typed-dict') {
       throw new Declined(
         `${formatPath(path)} is a required key of a TypedDict, which cannot have a default, so a caller could no longer say "none".`,
         'Make the key NotRequired, and read it with .get().',
+        slot.span,
+      );
+    }
+    if (isVariable) {
+      throw new Declined(
+        `${formatPath(path)} needs a null default, but its type is a type variable, which need not allow None.`,
+        `Declare ${slot.name} again in a subclass, with its own type and the default None.`,
         slot.span,
       );
     }

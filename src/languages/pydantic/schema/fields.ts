@@ -105,7 +105,8 @@ export function fieldSchema(
   describe(generator, schema, settings);
   const extraKeys = [...entriesOf(settings.get('json_schema_extra')?.value).keys()];
   const required = !field.optional && !settings.has('default') && !settings.has('default_factory');
-  schema.field = { slot, owner, required, marker, shorthand, extraKeys };
+  const isVariable = type.qualifiers.has('TypeVar');
+  schema.field = { slot, owner, required, isVariable, marker, shorthand, extraKeys };
   return { schema, settings };
 }
 

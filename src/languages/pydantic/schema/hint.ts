@@ -31,7 +31,7 @@ export interface Hint {
 export interface Unwrapped extends Hint {
   /** What `Annotated` added, the innermost first. */
   readonly metadata: readonly Value[];
-  /** `NotRequired`, `ClassVar` and the like. */
+  /** `NotRequired`, `ClassVar` and the like, and `TypeVar` if it was written as one. */
   readonly qualifiers: ReadonlySet<string>;
 }
 
@@ -69,6 +69,7 @@ export function unwrap(machine: Machine, start: Hint): Unwrapped {
     if (typeof value === 'string')
       hint = { ...hint, value: machine.evaluate(machine.parseQuoted(value, span), scope) };
     else if (is(value, 'instance') && name === 'typing.TypeVar') {
+      qualifiers.add('TypeVar');
       hint = variables.get(value) ?? { ...hint, value: fallbackOf(value, scope) };
     } else if (is(value, 'instance') && name === 'typing.NewType') {
       hint = { ...hint, value: argument(value, 1, 'tp') ?? null };

@@ -32,6 +32,8 @@ export interface FieldOrigin {
   /** Absent for a parameter. */
   readonly owner: Class | undefined;
   readonly required: boolean;
+  /** It is declared as a type variable, which other uses of its class bind otherwise. */
+  readonly isVariable: boolean;
   readonly marker: Instance | undefined;
   /** The text of `Annotated[T, "text"]`, which FastMCP takes as a description. */
   readonly shorthand: string | undefined;

@@ -131,7 +131,7 @@ export function createObserver(machine: Interpreter, seen: Observations): Observ
         }
       } else if (name.endsWith('.__init__') && is(callee.owner, 'object')) {
         callee.owner.inherited = call;
-      } else if (!/^(builtins|typing|pydantic|logging)\b/.test(name)) {
+      } else if (call.written && !/^(builtins|typing|pydantic|logging)\b/.test(name)) {
         for (const used of valuesOf(call)) if (is(used, 'class')) seen.otherwiseUsed.add(used);
       }
       return undefined;
