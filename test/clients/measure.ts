@@ -4,13 +4,15 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyze } from '../../src/analyze/analyze.js';
 import { ROOT } from '../support/paths.js';
+import { fixtureSamples } from './fixtures.js';
 import { observe, outcomeOf, type Column } from './observe.js';
 import { currentProbes, earlierProbes, type Probe } from './probes.js';
 import { BROKEN, CONFORMING, REWRITTEN, type Sample } from './shapes.js';
-import { shapeTable, writeTables } from './tables.js';
+import { countTable, shapeTable, writeTables } from './tables.js';
 
 const conforming = [...REWRITTEN, ...CONFORMING];
-const samples = [...BROKEN, ...conforming];
+const fixtures = fixtureSamples();
+const samples = [...BROKEN, ...conforming, ...fixtures.broken, ...fixtures.fixed];
 
 async function observeAll(probes: Probe[]) {
   const columns: Column[] = [];
@@ -60,6 +62,7 @@ const mendedSince = (sample: Sample) =>
   });
 
 await writeTables(join(ROOT, 'docs/clients.md'), {
+  fixtures: countTable(current, { 'Before `fix`': fixtures.broken, 'After `fix`': fixtures.fixed }),
   broken: shapeTable(current, BROKEN),
   rewritten: shapeTable(current, REWRITTEN),
   conforming: shapeTable(current, CONFORMING),
@@ -68,7 +71,7 @@ await writeTables(join(ROOT, 'docs/clients.md'), {
 console.log('Wrote docs/clients.md, and every header sent to test/.scratch/clients.jsonl.');
 
 const faults = current.flatMap((column) =>
-  conforming.flatMap((sample) => contradiction(column, sample)),
+  [...conforming, ...fixtures.fixed].flatMap((sample) => contradiction(column, sample)),
 );
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;
