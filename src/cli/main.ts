@@ -4,7 +4,9 @@ import { InputError } from '../languages/language.js';
 import { ServerError } from '../live/server.js';
 import { printable } from '../report/printable.js';
 import { addCheck } from './commands/check.js';
+import { addExplain } from './commands/explain.js';
 import { addFix } from './commands/fix.js';
+import { addHeaders } from './commands/headers.js';
 import { labelOf } from './discover.js';
 import { UsageError } from './terminal.js';
 
@@ -15,7 +17,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const cli = [addCheck, addFix]
+const cli = [addCheck, addFix, addExplain, addHeaders]
   .reduce((parser, add) => add(parser), yargs(process.argv.slice(2)))
   .scriptName('mcp-header-fix')
   .usage(

@@ -1,0 +1,69 @@
+import type { Argv } from 'yargs';
+import { formatError } from '../../report/text.js';
+import { exitCode, type RunResult, type ToolResult } from '../../run/results.js';
+import {
+  FIX_OPTIONS,
+  fixOptionsOf,
+  pathsOf,
+  REPORT_OPTIONS,
+  SERVER_OPTIONS,
+  single,
+  WALK_OPTIONS,
+  withUsage,
+} from '../options.js';
+import { openSession, type Session } from '../session.js';
+import { hasColour, UsageError } from '../terminal.js';
+
+const SUMMARY = 'Show a tool clause by clause, and where an annotation is legal';
+/** How many names a message lists. */
+const SHOWN = 10;
+
+export function addExplain(cli: Argv): Argv {
+  return cli.command(
+    'explain',
+    SUMMARY,
+    (parser) =>
+      withUsage(parser, 'explain [paths…]', `${SUMMARY}. Takes any input that check takes.`)
+        .options({
+          tool: { ...single('tool'), describe: 'Explain only the tool with this name' },
+          format: { ...REPORT_OPTIONS.format, choices: ['text', 'json'] },
+          ...WALK_OPTIONS,
+          ...FIX_OPTIONS,
+          ...SERVER_OPTIONS,
+        })
+        .example('$0 explain tools.json --tool place_job', 'Explain one tool')
+        .example('$0 explain --stdio "uv run server.py"', "Explain a server's tools"),
+    async (args) => {
+      const options = fixOptionsOf(args);
+      const session = await openSession({ ...args, paths: pathsOf(args) });
+      const result = selectTools(session, await session.run(options), args.tool);
+
+      const { formatExplanation, formatExplanationJson } = await import('../../report/explain.js');
+      const format = args.format === 'json' ? formatExplanationJson : formatExplanation;
+      const colour = hasColour(process.stdout);
+      process.exitCode = exitCode(result);
+      process.stdout.write(format({ ...result, mode: 'check', sources: session.sources, colour }));
+    },
+  );
+}
+
+/** Reports the input that could not be read, and keeps the tools that `--tool` names. */
+export function selectTools(
+  { sources }: Session,
+  result: RunResult,
+  name: string | undefined,
+): RunResult {
+  for (const error of result.errors) process.stderr.write(formatError(error, sources));
+  if (name === undefined) return result;
+  const tools = result.tools.filter(({ tool }) => tool.name === name);
+  if (tools.length > 0 || result.errors.length > 0) return { ...result, tools };
+  const found =
+    result.tools.length > 0 ? `There are: ${namesOf(result.tools)}.` : 'None was found.';
+  throw new UsageError(`No tool is named "${name}". ${found}`);
+}
+
+export function namesOf(tools: readonly ToolResult[]): string {
+  const names = [...new Set(tools.map(({ tool }) => tool.name))];
+  const rest = names.length > SHOWN ? ` and ${names.length - SHOWN} more` : '';
+  return names.slice(0, SHOWN).join(', ') + rest;
+}

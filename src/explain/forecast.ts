@@ -1,0 +1,127 @@
+import { quote } from '../analyze/finding.js';
+import { buildGraph, type Graph } from '../analyze/graph.js';
+import { LimitError } from '../analyze/limits.js';
+import type { Position } from '../analyze/positions.js';
+import { formatPath } from '../analyze/routes.js';
+import { checkName } from '../analyze/rules/name.js';
+import { ANNOTATION, type Schema } from '../analyze/schema.js';
+import type { Context } from '../rewrite/context.js';
+import { decide } from '../rewrite/decide.js';
+import { createContext } from '../rewrite/plan.js';
+import { createSearch } from '../rewrite/search.js';
+import type { Host } from '../rewrite/types.js';
+
+/** Whether `fix` could make an annotation at some position legal. */
+export type Forecast =
+  | {
+      readonly status: 'possible';
+      /** The argument that would carry the header, or the first few to choose from. */
+      readonly arguments: readonly string[];
+      readonly flags: readonly ('--keep' | '--unsafe')[];
+    }
+  /** There is no `reason` where the position's type says it all. */
+  | { readonly status: 'impossible'; readonly reason?: string }
+  | { readonly status: 'undetermined' };
+
+const TRIAL_NAME = 'Trial';
+const CHOICES = 3;
+
+/**
+ * One forecast can visit much of a schema, as in a union of thousands of models. The forecasts of
+ * a schema share this many visits, and so many more for each position, which keeps the map linear.
+ */
+const VISITS = 2_000_000;
+const VISITS_EACH = 50;
+
+/** Asks the rewriter what it would decide, on a copy of the schema with one annotation at a time. */
+export function createForecaster(original: Graph, host: Host): (position: Position) => Forecast {
+  let bench: Bench | undefined;
+  return (position) => {
+    const { type, [ANNOTATION]: own } = position.schema;
+    if (type === 'object' || type === 'array') return { status: 'impossible' };
+
+    const { context, isSpent } = (bench ??= createBench(original, host));
+    const site = context.graph.positions.get(position.pointer);
+    if (!site || isSpent()) return { status: 'undetermined' };
+    if (!context.routes.isUsed(site))
+      return { status: 'impossible', reason: 'nothing uses this definition' };
+
+    // A header's name can show that it is a credential.
+    const name = typeof own === 'string' && !checkName(position) ? own : TRIAL_NAME;
+    site.schema[ANNOTATION] = name;
+    try {
+      // A search has a limit of its own, which is meant for one plan.
+      return tryOut({ ...context, search: createSearch(context.graph, context.root) }, site, name);
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      return { status: 'impossible', reason: `it would be ${error.message}` };
+    } finally {
+      site.schema[ANNOTATION] = undefined;
+    }
+  };
+}
+
+function tryOut(context: Context, site: Position, name: string): Forecast {
+  const first = decide(context, [site]);
+  // With `unsafe` on, only a choice between arguments is left to unlock.
+  const choosing = first.kind === 'locked';
+  const decisions = choosing
+    ? context.search.argumentsOf([site], CHOICES).map(({ path }) => {
+        const keep = { [name]: formatPath(path) };
+        return decide({ ...context, options: { ...context.options, keep } }, [site]);
+      })
+    : [first];
+
+  const targets = decisions.flatMap((each) => (each.kind === 'target' ? each.target : []));
+  if (targets.length === 0) {
+    const [refused = first] = decisions;
+    const reason = refused.kind === 'target' ? '' : refused.refusal.reason;
+    return { status: 'impossible', reason: forCell(reason, name) };
+  }
+  const safe = targets.filter(({ steps }) => steps.every(({ level }) => level !== 'unsafe'));
+  return {
+    status: 'possible',
+    arguments: (safe.length > 0 ? safe : targets).map(({ header }) => formatPath(header.path)),
+    flags: [
+      ...(choosing ? ['--keep' as const] : []),
+      ...(safe.length > 0 ? [] : ['--unsafe' as const]),
+    ],
+  };
+}
+
+/** A refusal without the trial's name, and without the advice that every row would repeat. */
+function forCell(reason: string, name: string): string {
+  return reason
+    .replace(`${quote(name)} is `, 'it would be ')
+    .replace(/(\. A header needs [^.]*)?\.$/, '');
+}
+
+interface Bench {
+  readonly context: Context;
+  readonly isSpent: () => boolean;
+}
+
+/** A context for the schema without its annotations, which counts the visits that it is asked for. */
+function createBench(original: Graph, host: Host): Bench {
+  // Unlike a structured clone, this parts the places that share one object.
+  const graph = buildGraph(JSON.parse(JSON.stringify(original.root.schema)) as Schema);
+  for (const { schema } of graph.sites) schema[ANNOTATION] = undefined;
+
+  let visits = VISITS + VISITS_EACH * graph.positions.size;
+  const counted = <List extends readonly unknown[] | undefined>(list: List): List => {
+    visits -= list?.length ?? 0;
+    return list;
+  };
+  const positions = new Map(graph.positions);
+  positions.get = (pointer) => {
+    visits--;
+    return graph.positions.get(pointer);
+  };
+  const edgesTo: Graph['edgesTo'] = (position) => counted(graph.edgesTo(position));
+  const context = createContext({ ...graph, positions, edgesTo }, { unsafe: true }, host);
+  const { routes } = context;
+  return {
+    context: { ...context, routes: { ...routes, to: (position) => counted(routes.to(position)) } },
+    isSpent: () => visits <= 0,
+  };
+}

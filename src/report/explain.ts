@@ -1,0 +1,114 @@
+import picocolors from 'picocolors';
+import { quote, type Verdict } from '../analyze/finding.js';
+import { otherRoutes, type Annotation } from '../explain/annotations.js';
+import type { ClauseRow, ClauseStatus } from '../explain/clauses.js';
+import { describeEligibility, type Eligibility } from '../explain/eligibility.js';
+import { explain, VERDICT_MEANINGS, type UnsafeInteger } from '../explain/explain.js';
+import type { ReadTool } from '../languages/language.js';
+import type { ToolResult } from '../run/results.js';
+import { formatTable, type Cell, type Paint } from './explain-table.js';
+import { formatJson } from './json.js';
+import { plural, printable } from './printable.js';
+import type { Report } from './report.js';
+import type { Sources } from './sources.js';
+import { formatPlace, formatText } from './text.js';
+
+type Colours = ReturnType<typeof picocolors.createColors>;
+type Status = Verdict | ClauseStatus | Eligibility['status'];
+
+const PAINTS: Record<Status, 'green' | 'red' | 'yellow' | 'dim'> = {
+  conforms: 'green',
+  pass: 'green',
+  legal: 'green',
+  dropped: 'red',
+  violated: 'red',
+  illegal: 'dim',
+  ambiguous: 'yellow',
+  unknown: 'yellow',
+  'not determinable': 'yellow',
+  'not applicable': 'dim',
+};
+
+/** How many sites a clause's row names. */
+const SHOWN = 3;
+
+/** Each tool's explanation, then the findings and fixes as `check` reports them. */
+export function formatExplanation(report: Report): string {
+  const colours = picocolors.createColors(report.colour);
+  const blocks = report.tools.map((result) => formatTool(result, report.sources, colours));
+  return [...blocks, formatText(report)].join('\n');
+}
+
+/** The JSON of `check`, with the fields of an explanation added to each tool. */
+export function formatExplanationJson(report: Report): string {
+  const checked = JSON.parse(formatJson(report)) as { tools: object[] };
+  const tools = report.tools.map((result, index) => ({
+    ...checked.tools[index],
+    ...explain(result),
+  }));
+  return `${printable(JSON.stringify({ ...checked, tools }, null, 2), '\n')}\n`;
+}
+
+function formatTool(result: ToolResult, sources: Sources, colours: Colours): string {
+  const { tool, verdict } = result;
+  const { clauses, annotations, outOfScope, unsafeIntegers, eligibility } = explain(result);
+  const status = (word: Status): Cell => [word, colours[PAINTS[word]]];
+  const section = (title: string, lines: readonly string[]): string =>
+    [colours.bold(title), ...(lines.length > 0 ? lines : ['none'])].join('\n  ');
+
+  const sections = [
+    `${colours.bold(printable(tool.name))}  ${formatPlace(sources, tool.place)}\n` +
+      `  ${colours[PAINTS[verdict]](verdict)}: ${VERDICT_MEANINGS[verdict]}`,
+    section('Clauses', formatTable(clauses.map((row) => clauseCells(row, status(row.status))))),
+  ];
+  if (tool.kind === 'read') {
+    const heading = ['position', 'annotation', 'why not', 'could fix make it legal?'];
+    const rows = eligibility.map((row) => eligibilityCells(row, status(row.status)));
+    sections.push(
+      section('Annotations', [
+        ...annotations.flatMap((each) => annotationLines(each, tool, sources, colours.dim)),
+        ...(outOfScope > 0
+          ? [`${plural(outOfScope, 'annotation')} in outputSchema: out of scope, and harmless`]
+          : []),
+      ]),
+      section('Integers beyond ±(2^53−1)', formatTable(unsafeIntegers.map(integerCells))),
+      section(
+        'Eligibility map (* is annotated now)',
+        rows.length > 0 ? formatTable([heading.map((word) => [word, colours.dim]), ...rows]) : [],
+      ),
+    );
+  }
+  return `${sections.join('\n\n')}\n`;
+}
+
+function clauseCells({ clause, requirement, sites }: ClauseRow, status: Cell): Cell[] {
+  const shown = sites.slice(0, SHOWN).map((pointer) => `#${pointer}`);
+  const rest = sites.length > SHOWN ? ` and ${sites.length - SHOWN} more` : '';
+  return [String(clause), requirement, status, shown.join(', ') + rest];
+}
+
+function annotationLines(
+  annotation: Annotation,
+  tool: ReadTool,
+  sources: Sources,
+  dim: Paint,
+): string[] {
+  const { name, pointer, route } = annotation;
+  const way = route
+    ? ['root', ...route.map(({ label }) => label)].join(' → ')
+    : 'no route: nothing uses this definition';
+  const others = otherRoutes(annotation);
+  return [
+    `${printable(`${quote(name)} at #${pointer}`)}  ${dim(formatPlace(sources, tool.locate(pointer)))}`,
+    `  ${printable(way)}${others ? dim(` (${others})`) : ''}`,
+  ];
+}
+
+function integerCells({ literal, pointer, annotated }: UnsafeInteger): Cell[] {
+  return [literal, `#${pointer}`, annotated ? 'annotated' : 'not annotated, so harmless'];
+}
+
+function eligibilityCells(row: Eligibility, status: Cell): Cell[] {
+  const { why, fix } = describeEligibility(row);
+  return [`#${row.pointer}${row.annotated ? ' *' : ''}`, status, why, fix];
+}

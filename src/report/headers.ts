@@ -1,0 +1,34 @@
+import { formatPath } from '../analyze/routes.js';
+import { VERDICT_MEANINGS } from '../explain/explain.js';
+import { encodeArgument, fieldName } from '../explain/headers.js';
+import type { ToolResult } from '../run/results.js';
+import { printable } from './printable.js';
+
+export interface HeadersReport {
+  /** Header lines and nothing else, so that `curl -H @-` can read them. */
+  readonly lines: string;
+  readonly notes: string;
+}
+
+export function formatHeaders(result: ToolResult, args: unknown): HeadersReport {
+  const lines: string[] = [];
+  const notes = result.headers.length === 0 ? whyNone(result) : [];
+  for (const header of result.headers) {
+    const encoding = encodeArgument(header, args);
+    const name = fieldName(header);
+    if (encoding.kind === 'sent') lines.push(`${name}: ${encoding.value}\n`);
+    if (encoding.notes.length > 0) {
+      const left = encoding.kind === 'omitted' ? ' is left out' : '';
+      notes.push(`${name} (${formatPath(header.path)})${left}: ${encoding.notes.join(' ')}`);
+    }
+  }
+  return { lines: lines.join(''), notes: notes.map((note) => `${printable(note)}\n`).join('') };
+}
+
+function whyNone({ tool, verdict, findings }: ToolResult): string[] {
+  const messages = findings.map(({ message, rule }) => `  ${message}  [${rule}]`);
+  if (verdict === 'conforms')
+    return [`${tool.name} advertises no annotation, so no header is sent.`, ...messages];
+  const outcome = verdict === 'unknown' ? 'are not known' : 'are never sent';
+  return [`The headers of ${tool.name} ${outcome}. ${VERDICT_MEANINGS[verdict]}`, ...messages];
+}
