@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { writeNotices } from './notices.js';
+import { buildPlayground } from './playground.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -41,6 +42,7 @@ const assets = [
 ];
 for (const file of assets) cpSync(file, `dist/assets/${basename(file)}`);
 
+await buildPlayground('dist/playground.html');
 writeNotices([...Object.keys(metafile.inputs), ...assets], 'dist/THIRD-PARTY-NOTICES.txt');
 if (existsSync('src/index.ts')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {

@@ -7,6 +7,7 @@ import { addCheck } from './commands/check.js';
 import { addExplain } from './commands/explain.js';
 import { addFix } from './commands/fix.js';
 import { addHeaders } from './commands/headers.js';
+import { addPlayground } from './commands/playground.js';
 import { labelOf } from './discover.js';
 import { UsageError } from './terminal.js';
 
@@ -17,7 +18,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const cli = [addCheck, addFix, addExplain, addHeaders]
+const cli = [addCheck, addFix, addExplain, addHeaders, addPlayground]
   .reduce((parser, add) => add(parser), yargs(process.argv.slice(2)))
   .scriptName('mcp-header-fix')
   .usage(

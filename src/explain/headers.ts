@@ -22,7 +22,7 @@ export function encodeArgument({ path, type }: Header, args: unknown): Encoding 
 }
 
 /** Encodes as the official TypeScript client does, and says where the Python client differs. */
-export function encodeValue(argument: unknown, type: HeaderType): Encoding {
+export function encodeValue(argument: unknown, type?: HeaderType): Encoding {
   const omission = whyOmitted(argument);
   if (omission) return { kind: 'omitted', notes: [omission] };
 
@@ -34,7 +34,8 @@ export function encodeValue(argument: unknown, type: HeaderType): Encoding {
     !cause &&
       text.includes('\t') &&
       'The Python client sends a tab in Base64, which means the same.',
-    (Number.isInteger(argument) ? 'integer' : typeof argument) !== type &&
+    type !== undefined &&
+      (Number.isInteger(argument) ? 'integer' : typeof argument) !== type &&
       `The schema declares the type ${type}, which this value does not have.`,
   ].filter((note) => typeof note === 'string');
   return { kind: 'sent', text, value: cause ? `=?base64?${base64(text)}?=` : text, notes };
