@@ -28,6 +28,7 @@ export const MAX_EXPANDED = 100_000;
 export interface Conversion {
   readonly schema: Zod;
   readonly call: Call;
+  readonly result: Members;
   readonly schemaNode: TS.Node | undefined;
   /** The index of the options among the call's arguments. */
   readonly optionsAt: number;
@@ -111,7 +112,7 @@ function convert(
   const value = adopt(machine, json, node) as Members;
   const isOutput = schema._zod !== undefined && (options as Schema | undefined)?.io !== 'input';
   const schemaNode = optionsAt === 0 ? factsOf(schema).made?.call.node : call.argNodes?.[0];
-  const conversion = { schema, call, schemaNode, optionsAt, isOutput };
+  const conversion = { schema, call, result: value, schemaNode, optionsAt, isOutput };
   conversions.set(value, conversion);
   if (isRecord(value.properties)) conversions.set(value.properties, conversion);
   machine.trace.converted.push(value);

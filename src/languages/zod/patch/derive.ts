@@ -79,12 +79,22 @@ export function derive(
   if (text === undefined) return undefined;
 
   const isCopy = text !== source;
+  // zod/mini keeps an id in a check, which every copy runs again, and old versions throw on that.
+  const { library } = factsOf(value);
+  if (
+    isCopy &&
+    library.style === 'mini' &&
+    /^4\.[0-2]\./.test(library.version) &&
+    namedIn(value).length > 0
+  )
+    return undefined;
   const members = own.flatMap((change) => writer.membersOf(change));
   // Restated properties would replace an object's own. Beside a reference to it, they add to them.
   if (own.some(({ kind }) => kind === 'restate') && kindOf(value) === 'object') {
     return withMeta(writer, `${writer.z()}.lazy(() => ${text})`, value, members);
   }
-  const inherits = isCopy && Object.keys(metaOf(value)).some((key) => key !== 'id');
+  const inherits =
+    isCopy && Object.keys(metaOf(value)).some((key) => key !== 'id' || library.style === 'mini');
   text = withMeta(writer, text, value, members, inherits ? source : undefined);
   const absent = own.find((change) => change.kind === 'absent');
   return absent ? allowAbsence(writer, text, value, absent.method) : text;
@@ -108,14 +118,19 @@ function withMeta(
       ? `${text}${dot}check(${writer.z()}.meta(${meta}))`
       : `${text}${dot}meta(${meta})`;
   }
-  const rest = [
-    ...(metaOf(value).id === undefined ? [] : [style.member('id', undefined)]),
+  const isNamed = metaOf(value).id !== undefined;
+  if (library.style === 'classic') {
+    // A clone inherits all but the id. Up to zod 4.2, a second `id: undefined` throws as a duplicate.
+    const inherited = `...${original}${isNamed ? '.clone()' : ''}.meta()`;
+    return `${text}${dot}meta(${style.object([inherited, ...members])})`;
+  }
+  const registry = `${writer.z()}.globalRegistry`;
+  const all = [
+    `...${registry}.get(${original})`,
+    ...(isNamed ? [style.member('id', undefined)] : []),
     ...members,
   ];
-  if (library.style === 'classic')
-    return `${text}${dot}meta(${style.object([`...${original}.meta()`, ...rest])})`;
-  const registry = `${writer.z()}.globalRegistry`;
-  return `${text}${dot}register(${registry}, ${style.object([`...${registry}.get(${original})`, ...rest])})`;
+  return `${text}${dot}register(${registry}, ${style.object(all)})`;
 }
 
 /** In zod 3 the metadata is one description, which has to be written again as a whole. */

@@ -1,7 +1,6 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { findAttached } from '../builders/attachments.js';
 import { factsOf, hasAnnotation, kindOf, metaOf } from '../builders/model.js';
-import { Opaque } from '../evaluate/values.js';
 import { encloses, fileOf, isExported, isParametric, isReference } from '../syntax.js';
 import type { Change } from './changes.js';
 import { canDerive } from './derive.js';
@@ -93,6 +92,9 @@ function optionsFor(change: Change, reach: Reach): Placement[][] {
     // These belong to the argument, and so go where it is declared rather than into a constant.
     const declared =
       direct.findLastIndex((stop) => stop.at.entry.includes(stop) && stop.at === direct[0]!.at) + 1;
+    // Such a server parses calls by itself, with a schema that only this declaration is sure to be in.
+    if (kind === 'absent' && isConverted(use.root))
+      return direct.slice(Math.max(declared - 1, 0), declared || 1).map(here);
     const rest = kind === 'restate' && change.isReference ? [] : direct.slice(declared);
     return [...[...direct.slice(0, declared).toReversed(), ...rest].map(here), ...derived];
   }
@@ -175,7 +177,11 @@ function bears(placing: Placing, change: Change, twin: Use, isDerived: boolean):
   if (root === mine) {
     return (placing.wanted.get(twin) ?? []).some((other) => isAlike(change, other, isDerived));
   }
-  if (root.role === 'validator') return change.kind !== 'absent' || root.schema === mine.schema;
+  if (root.role === 'validator') {
+    const isSameInput =
+      root.schema === mine.schema || (isConverted(mine) && routeOf(twin) === routeOf(change.use));
+    return change.kind !== 'absent' || isSameInput;
+  }
   if (placing.reach !== 'shared') return false;
   if (change.kind === 'annotate') return !isDerived;
   const isCarried = change.after !== undefined && follows(placing, change, root);
@@ -184,9 +190,9 @@ function bears(placing: Placing, change: Change, twin: Use, isDerived: boolean):
   // A tool in the same file is in the same run, where the proof sees that it is fixed too.
   const isNeighbour = fileOf(root.tool.definition.node) === fileOf(mine.tool!.definition.node);
   if (change.kind === 'erase') return (isNeighbour && !isDirect(twin)) || isCarried;
-  return (
-    signatureOf(twin) === signatureOf(change.use) && (isNeighbour || follows(placing, change, root))
-  );
+  if (isNeighbour && change.kind !== 'absent') return twin.path !== undefined;
+  const isTwin = routeOf(twin) === routeOf(change.use) && servingOf(root) === servingOf(mine);
+  return isTwin && follows(placing, change, root);
 }
 
 /** Whether a root also gets the change that this one is wrong without. */
@@ -210,17 +216,19 @@ function isDirect(use: Use): boolean {
   return use.path !== undefined && routeTo(use).every(({ edge }) => edge?.kind !== 'branch');
 }
 
-/** Equal for two uses that the plan treats alike: one argument, wrapped and served in one way. */
-function signatureOf(use: Use): string {
-  const { input } = use.root.tool!;
-  const below = chainFrom(use).slice(1).concat(chainFrom(use).at(-1)!.children);
-  const route = [...routeTo(use), ...below].map(({ schema, edge }) => [
-    edge?.key,
-    kindOf(schema),
-    metaOf(schema).type,
-  ]);
-  return JSON.stringify([
-    input instanceof Opaque || [input.host, input.conversion?.isOutput],
-    route,
-  ]);
+/** Equal for two uses that the plan treats alike: one argument, wrapped in one way. */
+function routeOf(use: Use): string {
+  const chain = chainFrom(use);
+  const route = [...routeTo(use), ...chain.slice(1), ...chain.at(-1)!.children];
+  return JSON.stringify(
+    route.map(({ schema, edge }) => [edge?.key, kindOf(schema), metaOf(schema).type]),
+  );
+}
+
+function servingOf({ input }: Root): string {
+  return JSON.stringify([input?.host, input?.conversion?.isOutput]);
+}
+
+function isConverted({ input }: Root): boolean {
+  return input?.conversion !== undefined;
 }

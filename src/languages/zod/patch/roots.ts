@@ -93,7 +93,7 @@ function rootsOf({ machine, tools }: Program): Root[] {
     collectParts(root.schema, covered);
   };
 
-  const conversions = new Set<unknown>();
+  const inputs = new Set<unknown>();
   for (const tool of tools) {
     const { input, definition } = tool;
     if (input instanceof Opaque || !input.root) {
@@ -101,7 +101,7 @@ function rootsOf({ machine, tools }: Program): Root[] {
         if (isZod(part)) add({ schema: part, role: 'other', nodes: [] });
       continue;
     }
-    conversions.add(input.conversion);
+    inputs.add(input.root);
     const nodes = input.conversion
       ? [input.conversion.schemaNode ?? []].flat()
       : input.isRaw
@@ -110,12 +110,12 @@ function rootsOf({ machine, tools }: Program): Root[] {
     add({
       schema: input.root,
       nodes,
-      ...(input.isWrapped ? { role: 'other' } : { role: 'input', tool }),
+      ...(input.isWrapped ? { role: 'other' } : { role: 'input', tool, input }),
     });
   }
   const unclaimed = converted.filter(
     (value) =>
-      !conversions.has(conversionOf(value)) && isCurrent(machine, containerOf(value)!.sweep),
+      !inputs.has(conversionOf(value)!.schema) && isCurrent(machine, containerOf(value)!.sweep),
   );
   for (const schema of [...otherPurposes(machine).map(force), ...unclaimed].flatMap(schemasIn))
     add({ schema, role: 'output', nodes: [] });

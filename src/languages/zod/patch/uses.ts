@@ -13,6 +13,7 @@ import {
 } from '../builders/model.js';
 import { schemasBelow } from '../builders/survey.js';
 import { keyOf, type TS } from '../syntax.js';
+import type { Advertised } from '../tools/advertise.js';
 import type { Found } from '../tools/find.js';
 
 /** A schema that the program uses for something as a whole. */
@@ -25,6 +26,7 @@ export interface Root {
   readonly role: 'input' | 'output' | 'validator' | 'other';
   /** The tool whose input it is. */
   readonly tool?: Found;
+  readonly input?: Advertised;
   /** The expressions that give it, outermost first. */
   readonly nodes: readonly TS.Node[];
 }

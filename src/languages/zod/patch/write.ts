@@ -1,15 +1,15 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Edit } from '../../language.js';
 import { findAttached } from '../builders/attachments.js';
-import { factsOf, type Attachment, type Library } from '../builders/model.js';
-import { fileOf, keyOf, ts, type TS } from '../syntax.js';
+import { factsOf, metaOf, type Attachment, type Library } from '../builders/model.js';
+import { encloses, keyOf, ts, type TS } from '../syntax.js';
 import type { Change } from './changes.js';
 import { access, derive, type Writer } from './derive.js';
 import { asMember, literalIn, supplierOf } from './metadata.js';
 import type { Placement } from './placement.js';
 import { deleteCall, deleteItems, dotAfter, insert, insertMembers, replace } from './ranges.js';
 import { styleOf, zodNameIn } from './style.js';
-import { chainFrom, headerOf, topOf, trailTo, type Stop } from './uses.js';
+import { chainFrom, headerOf, ownStops, topOf, type Stop } from './uses.js';
 
 /** Stands for the text of the edited expression, so that it is kept in place and not written anew. */
 const SELF = '\0';
@@ -47,15 +47,15 @@ function intoLiteral(placement: Placement): Placement {
     ['declare', 'annotate', 'restate'].includes(change.kind) &&
     !(change.kind === 'restate' && change.isReference);
   if (!isAddition || stop.attachment || stop.key !== undefined || use !== stop.at) return placement;
-  const chain = chainFrom(topOf(use));
-  const found = trailTo(chain.at(-1)!).find(
-    ({ at, node, attachment }) =>
-      attachment &&
-      chain.includes(at) &&
-      node.getStart() === stop.node.getStart() &&
-      node.end <= stop.node.end &&
-      fileOf(node) === fileOf(stop.node),
-  );
+  const found = chainFrom(topOf(use))
+    .flatMap(ownStops)
+    .find(
+      ({ at, node, attachment }) =>
+        attachment &&
+        encloses(stop.node, node) &&
+        (attachment.via !== 'meta' ||
+          Object.keys(attachment.meta).every((key) => key in metaOf(at.schema))),
+    );
   return found && literalIn(found.attachment!) ? { ...placement, stop: found } : placement;
 }
 

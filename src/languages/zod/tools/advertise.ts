@@ -43,7 +43,6 @@ export interface Request {
 }
 
 const GENERATED: Host = { generated: true, validates: false };
-const VALIDATING: Host = { generated: false, validates: true };
 const EMPTY = { type: 'object', properties: {} };
 
 export function advertise(request: Request, given: Value): Advertised | Opaque {
@@ -60,7 +59,7 @@ export function advertise(request: Request, given: Value): Advertised | Opaque {
   const schema = readLiteral(machine, value);
   if (schema instanceof Opaque) return schema;
   const conversion = conversionOf(value);
-  const host = isValidatedWith(machine, value) ? VALIDATING : conversion ? GENERATED : JSON_HOST;
+  const host = { generated: conversion !== undefined, validates: isValidatedWith(machine, value) };
   return conversion
     ? { schema, host, root: conversion.schema, conversion }
     : { schema, host, literal: value };
@@ -91,7 +90,7 @@ function advertiseWrapped(request: Request, value: Opaque): Advertised | Opaque 
     args[0],
   );
   if (inner instanceof Opaque) return inner;
-  if (!isReachable) return { ...inner, host: VALIDATING };
+  if (!isReachable) return { ...inner, host: { ...inner.host, validates: true } };
   const options = exactData(machine, args[1] ?? undefined, node);
   if (!options) return asOpaque(force(args[1]), node);
   const planned = plan(inner.schema, (options.data ?? {}) as FixOptions, JSON_HOST);

@@ -3,7 +3,7 @@ import { factsOf, isZod } from '../builders/model.js';
 import { holdsAnnotation } from '../evaluate/contents.js';
 import type { Machine } from '../evaluate/machine.js';
 import { isCurrent } from '../evaluate/program.js';
-import { containerOf, Closure, isRecord, type Value } from '../evaluate/values.js';
+import { containerOf, Closure, isRecord, type Members, type Value } from '../evaluate/values.js';
 import { fileOf, isExported, ts, type TS } from '../syntax.js';
 import {
   collectParts,
@@ -51,7 +51,13 @@ export function inferDefinitions(machine: Machine, known: readonly Definition[])
   const isCandidate = (value: Value): boolean => {
     const node = nodeOf(value);
     const sweep = isZod(value) ? factsOf(value).made?.sweep : containerOf(value)?.sweep;
-    if (!node || covered.has(value) || !isCurrent(machine, sweep)) return false;
+    if (
+      !node ||
+      covered.has(value) ||
+      covered.has(conversionOf(value)?.schema) ||
+      !isCurrent(machine, sweep)
+    )
+      return false;
     const isToolLike = labels.has(value) || conversionOf(value) !== undefined;
     if (
       !isToolLike &&
@@ -60,7 +66,9 @@ export function inferDefinitions(machine: Machine, known: readonly Definition[])
       return false;
     // A record of schemas can as well be a bag of fields, so its name has to say what it is.
     const isShape =
-      isRawShape(value) && (labels.has(value) || INPUT_LIKE.test(nameAround(node) ?? ''));
+      isRawShape(value) &&
+      !describesTool(value) &&
+      (labels.has(value) || INPUT_LIKE.test(nameAround(node) ?? ''));
     return (
       (isZod(value) ? isObjectSchema(value) : isShape || isJsonSchema(value)) &&
       holdsAnnotation(machine, value, node)
@@ -98,6 +106,10 @@ export function inferDefinitions(machine: Machine, known: readonly Definition[])
       { kind: 'inferred', name, node: label?.node ?? node, input, inputNodes, sweep: undefined },
     ];
   });
+}
+
+function describesTool(record: Members): boolean {
+  return ['inputSchema', 'outputSchema', 'parameters'].some((key) => key in record);
 }
 
 function nodeOf(value: Value): TS.Node | undefined {

@@ -1,5 +1,7 @@
 import { pointerKeys, valueAt } from '../../../analyze/pointer.js';
 import { ANNOTATION, isObject, own, type Pointer, type Schema } from '../../../analyze/schema.js';
+import { rootPosition } from '../../../analyze/positions.js';
+import { checkName } from '../../../analyze/rules/name.js';
 import { findAttached } from '../builders/attachments.js';
 import { propertyEdge, provenance } from '../builders/ingredients.js';
 import {
@@ -58,12 +60,14 @@ export function locateInZod(root: Zod, emitted: Schema, pointer: Pointer, start:
     index++;
   }
 
-  const isAtKey = keys.at(-1) === ANNOTATION;
   const carrier = [...peersOf(schema)].find(hasAnnotation);
   const written = carrier && findAttached(carrier, ANNOTATION)?.valueNode;
   if (!written || isParametric(written)) return node;
   const isSite = own(valueAt(emitted, pointer), ANNOTATION) !== undefined;
-  return isAtKey || (isSite && encloses(node, written)) ? written.parent : node;
+  if (!isSite && keys.at(-1) !== ANNOTATION) return node;
+  // A shared annotation is at fault only for its name. Otherwise the fault is in this use of it.
+  const isMisnamed = checkName(rootPosition(metaOf(carrier))) !== undefined;
+  return isMisnamed || encloses(node, written) ? written.parent : node;
 }
 
 /** zod names a definition by its `id`, and numbers those that have none. */

@@ -1,3 +1,4 @@
+import { conversionOf } from '../builders/convert.js';
 import { factsOf, isZod } from '../builders/model.js';
 import { holdsAnnotation } from '../evaluate/contents.js';
 import type { Machine, OutsideCall } from '../evaluate/machine.js';
@@ -117,11 +118,12 @@ function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
       dialect: 'sdk1',
     };
   }
-  return {
-    ...named(first),
-    ...schemasIn(machine, force(second), 'inputSchema', node),
-    dialect: dialectAt(machine, node),
-  };
+  const schemas = schemasIn(machine, force(second), 'inputSchema', node);
+  // What z.toJSONSchema returns is a Standard Schema too, so the SDK converts its source afresh.
+  const { schema, schemaNode, result } = conversionOf(schemas.input) ?? {};
+  const source = schema?._zod &&
+    result === schemas.input && { input: schema, inputNodes: schemaNode ? [schemaNode] : [] };
+  return { ...named(first), ...schemas, ...source, dialect: dialectAt(machine, node) };
 }
 
 function mentionsOwnSchema(value: Value): boolean {
