@@ -1,10 +1,11 @@
 import { quote } from '../analyze/finding.js';
-import { append, buildGraph, closure, type Graph } from '../analyze/graph.js';
+import { append, buildGraph, closure, type Graph, type Reference } from '../analyze/graph.js';
 import { appendPointer } from '../analyze/pointer.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
-import { ANNOTATION, isObject, own, type Path, type Schema } from '../analyze/schema.js';
+import { ANNOTATION, isObject, own, setOwn, type Path, type Schema } from '../analyze/schema.js';
 import { isRequired, rootArgument, type Argument } from '../rewrite/arguments.js';
+import { isPosition } from '../rewrite/compositions.js';
 import { declaredNames } from '../rewrite/search.js';
 
 /** What a value is compared as. */
@@ -73,23 +74,29 @@ export function argumentChanges(before: Schema, after: Schema, paths: readonly P
   return compareMembers(rootArgument(old), rootArgument(now), paths);
 }
 
-const UNSEEN = new Set([ANNOTATION, '$defs', 'definitions', '$id', 'id']);
+const UNSEEN = new Set([ANNOTATION, '$ref', '$defs', 'definitions', '$id', 'id']);
 
 /** Sees through `$ref`, and past annotations and the names of definitions. */
 function viewOf(graph: Graph): View {
   const positions = new Map<object, Position>();
   for (const position of graph.positions.values()) positions.set(position.schema, position);
-  const targets = (from: Position): Position[] =>
-    graph.edgesFrom(from).flatMap(({ keyword, to }) => (keyword === '$ref' ? to : []));
+  const targetOf = ({ pointer }: Position): Reference['target'] =>
+    graph.references.get(`${pointer}/$ref`)?.target;
 
   return (value) => {
     const position = positions.get(value);
     if (!position) return value;
-    const entries = [...closure([position], targets)].reverse().flatMap(({ schema }, i) =>
-      // Only the end of the chain can hold a reference that was not followed.
-      Object.entries(schema).filter(([key]) => !UNSEEN.has(key) && (i === 0 || key !== '$ref')),
-    );
-    return Object.fromEntries(entries);
+    const chain = closure([position], (from) => [targetOf(from)].filter(isPosition));
+    const merged: Schema = {};
+    for (const link of [...chain].reverse()) {
+      const target = targetOf(link);
+      for (const [key, member] of Object.entries(link.schema)) {
+        if (!UNSEEN.has(key)) setOwn(merged, key, member);
+      }
+      // A boolean schema has no keywords to merge, and a remote one is known only by its URI.
+      if (!isPosition(target)) merged.$ref = target ?? link.schema.$ref;
+    }
+    return merged;
   };
 }
 

@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { fixTool } from '../../src/index.js';
 import { compareListings } from '../../src/live/compare.js';
+import { random, seeds } from '../support/random.js';
+import { generateSchema } from '../support/schemas.js';
 import { NULLABLE_ZONE, tool, ZONE } from './support.js';
 
 const STRING = { type: 'string' };
@@ -121,4 +124,19 @@ describe('the other arguments of a patched tool', () => {
       'tree has changed: /maxProperties was absent, and is now 1.',
     ]);
   });
+});
+
+test('a server that lists a generated schema as it was rewritten is never contradicted', () => {
+  let fixes = 0;
+  for (const seed of seeds(500)) {
+    const before = { name: 'job', inputSchema: generateSchema(random(seed)) };
+    const options = { unsafe: seed % 2 === 0, stripUnfixable: seed % 3 === 0 };
+    const { status, tool: after, headers } = fixTool(before, options);
+    if (status !== 'fixed') continue;
+    fixes++;
+    expect(compareListings([{ name: 'job', headers }], [before], [after]), `seed ${seed}`).toEqual(
+      [],
+    );
+  }
+  expect(fixes).toBeGreaterThan(100);
 });
