@@ -57,6 +57,20 @@ describe('a paged HTTP server behind a bearer token', () => {
     expect(status).toBe(1);
   });
 
+  test('has a tool of its last page explained', async () => {
+    const { status, stdout } = await run(TOKEN, 'explain', '--tool', 'drain');
+    expect(stdout).toMatch(/drain.*violated/s);
+    expect(status).toBe(1);
+  });
+
+  test('has the headers of a call shown', async () => {
+    const call = ['--tool', 'find_zone', '--args', '{"zone": "eu"}'];
+    expect(await run(TOKEN, 'headers', ...call)).toMatchObject({
+      status: 0,
+      stdout: 'Mcp-Param-Zone: eu\n',
+    });
+  });
+
   test('gives exit 2 and the cause for a wrong token', async () => {
     const { status, stderr } = await run('tok-expired', 'check');
     expect(stderr).toContain('HTTP 401 Unauthorized. The server did not accept the credentials.');
