@@ -1,21 +1,20 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { lazyHelp } from './lazy-help.js';
 import { writeNotices } from './notices.js';
 import { buildPlayground } from './playground.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const entryPoints = Object.entries({
+const entryPoints = {
   cli: 'src/cli/main.ts',
   index: 'src/index.ts',
   reachable: 'src/reachable.ts',
   transform: 'src/transform.ts',
-})
-  .filter(([, file]) => existsSync(file))
-  .map(([out, file]) => ({ in: file, out }));
+};
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -32,6 +31,7 @@ const { metafile } = await build({
   target: 'node20.19',
   mainFields: ['module', 'main'],
   external: Object.keys(manifest.dependencies),
+  plugins: [lazyHelp],
   metafile: true,
   logLevel: 'warning',
 });
@@ -44,8 +44,6 @@ for (const file of assets) cpSync(file, `dist/assets/${basename(file)}`);
 
 await buildPlayground('dist/playground.html');
 writeNotices([...Object.keys(metafile.inputs), ...assets], 'dist/THIRD-PARTY-NOTICES.txt');
-if (existsSync('src/index.ts')) {
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {
-    stdio: 'inherit',
-  });
-}
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {
+  stdio: 'inherit',
+});

@@ -41,6 +41,11 @@ const cli = [addCheck, addFix, addExplain, addHeaders, addPlayground]
     throw message ? new UsageError(message) : error;
   });
 
+// yargs lays out the help after every command, in case it is asked for later. It never is, and
+// that takes longer than checking a file.
+const internals = cli as unknown as { getInternalMethods(): { getUsageInstance(): object } };
+Object.assign(internals.getInternalMethods().getUsageInstance(), { cacheHelpMessage() {} });
+
 try {
   await cli.parseAsync();
 } catch (error) {
