@@ -10,7 +10,7 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   Object.assign(element, typeof props === 'string' ? { className: props } : props);
-  fill(element, children);
+  if (children.length > 0) fill(element, children);
   return element;
 }
 

@@ -5,7 +5,7 @@ import { byId, fill, h, type Child } from './dom.js';
 import { createEditor } from './editor.js';
 import { examineText, type Model } from './model.js';
 import { createOptions } from './options.js';
-import { SAMPLES } from './samples.js';
+import { SAMPLES, type Sample } from './samples.js';
 import { createValuePanel } from './value.js';
 import { TONES } from './views/badge.js';
 import { annotationsView, clausesView, mapView } from './views/explanation.js';
@@ -18,6 +18,7 @@ const TYPING_PAUSE_MS = 150;
 
 const picker = byId<HTMLSelectElement>('tool');
 const filePicker = byId<HTMLInputElement>('file');
+const restore = byId('restore');
 const showHeaders = createValuePanel();
 const options = createOptions(() => void update());
 const editor = createEditor(() => {
@@ -150,10 +151,24 @@ async function copyResult(): Promise<void> {
   }
 }
 
+/** A sample replaces the user's own text, so a button brings that back. */
+function loadSample({ title, text }: Sample): void {
+  const own = editor.text();
+  if (own.trim() !== '' && !SAMPLES.some((sample) => sample.text === own)) {
+    restore.hidden = false;
+    restore.onclick = () => {
+      restore.hidden = true;
+      load(own);
+      byId('source').focus();
+    };
+  }
+  load(text, title);
+}
+
 fill(
   byId('samples'),
-  SAMPLES.map(({ title, text }) =>
-    h('button', { type: 'button', onclick: () => load(text, title) }, title),
+  SAMPLES.map((sample) =>
+    h('button', { type: 'button', onclick: () => loadSample(sample) }, sample.title),
   ),
 );
 picker.addEventListener('change', showTool);

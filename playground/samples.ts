@@ -9,12 +9,6 @@ export const SAMPLES: readonly Sample[] = [
     text: `{
   "name": "place_job",
   "inputSchema": {
-    "type": "object",
-    "properties": {
-      "site": { "$ref": "#/$defs/Site" },
-      "command": { "type": "string" }
-    },
-    "required": ["site", "command"],
     "$defs": {
       "Site": {
         "type": "object",
@@ -23,6 +17,16 @@ export const SAMPLES: readonly Sample[] = [
           "rack": { "type": "integer" }
         }
       }
+    },
+    "type": "object",
+    "required": ["command", "site"],
+    "properties": {
+      "command": {
+        "type": "string",
+        "description": "What to run"
+      },
+      "retries": { "type": "integer", "default": 0 },
+      "site": { "$ref": "#/$defs/Site" }
     }
   }
 }

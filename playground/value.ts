@@ -12,10 +12,10 @@ const FIRST_VALUES: Readonly<Record<HeaderType, string>> = {
   boolean: 'true',
 };
 const PRESETS = [
-  '"us-west1"',
+  '"eu-1"',
   '"Zürich"',
   '" padded "',
-  '"two\\nlines"',
+  '"a\\nb"',
   '"=?base64?x?="',
   '42',
   'true',
@@ -63,7 +63,7 @@ export function createValuePanel(): (headers: readonly Header[]) => void {
         `${name} (${own} ${formatPath(path)})`,
       ),
     );
-    fill(select, options.length > 0 ? options : [h('option', {}, 'Example (this tool has none)')]);
+    fill(select, options.length > 0 ? options : [h('option', {}, 'Example (none is sent)')]);
     draw();
   };
 }

@@ -31,7 +31,7 @@ export function banner(tone: keyof typeof SIGNS, title: Child[], ...lines: Child
 
 export function verdictView(result: ToolResult): HTMLElement {
   const { tool, verdict, outcome } = result;
-  const next = outcome?.kind === 'fixed' ? 'There is a fix below.' : 'The fix needs your decision.';
+  const next = outcome?.kind === 'fixed' ? 'See the fix below.' : 'It needs your decision.';
   return banner(
     TONES[verdict],
     [h('code', {}, tool.name), ` ${HEADLINES[verdict]}`],

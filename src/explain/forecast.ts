@@ -5,9 +5,9 @@ import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { checkName } from '../analyze/rules/name.js';
 import { ANNOTATION, type Schema } from '../analyze/schema.js';
-import type { Context } from '../rewrite/context.js';
+import type { Context, Decision } from '../rewrite/context.js';
 import { decide } from '../rewrite/decide.js';
-import { createContext } from '../rewrite/plan.js';
+import { createContext, plan } from '../rewrite/plan.js';
 import { createSearch } from '../rewrite/search.js';
 import type { Host } from '../rewrite/types.js';
 
@@ -25,13 +25,15 @@ export type Forecast =
 
 const TRIAL_NAME = 'Trial';
 const CHOICES = 3;
+/** The most positions of a schema that is rewritten once for each. */
+const LARGEST_REWRITTEN = 200;
 
 /**
  * One forecast can visit much of a schema, as in a union of thousands of models. The forecasts of
  * a schema share this many visits, and so many more for each position, which keeps the map linear.
  */
-const VISITS = 2_000_000;
-const VISITS_EACH = 50;
+const VISITS = 500_000;
+const VISITS_EACH = 30;
 
 /** Asks the rewriter what it would decide, on a copy of the schema with one annotation at a time. */
 export function createForecaster(original: Graph, host: Host): (position: Position) => Forecast {
@@ -56,28 +58,26 @@ export function createForecaster(original: Graph, host: Host): (position: Positi
       if (!(error instanceof LimitError)) throw error;
       return { status: 'impossible', reason: `it would be ${error.message}` };
     } finally {
-      site.schema[ANNOTATION] = undefined;
+      delete site.schema[ANNOTATION];
     }
   };
 }
 
 function tryOut(context: Context, site: Position, name: string): Forecast {
-  const first = decide(context, [site]);
+  const first = decideFully(context, site);
   // With `unsafe` on, only a choice between arguments is left to unlock.
   const choosing = first.kind === 'locked';
   const decisions = choosing
     ? context.search.argumentsOf([site], CHOICES).map(({ path }) => {
         const keep = { [name]: formatPath(path) };
-        return decide({ ...context, options: { ...context.options, keep } }, [site]);
+        return decideFully({ ...context, options: { ...context.options, keep } }, site);
       })
     : [first];
 
   const targets = decisions.flatMap((each) => (each.kind === 'target' ? each.target : []));
-  if (targets.length === 0) {
-    const [refused = first] = decisions;
-    const reason = refused.kind === 'target' ? '' : refused.refusal.reason;
-    return { status: 'impossible', reason: forCell(reason, name) };
-  }
+  const [refused] = decisions.filter((each) => each.kind !== 'target');
+  if (refused && targets.length === 0)
+    return { status: 'impossible', reason: forCell(refused.refusal.reason, name) };
   const safe = targets.filter(({ steps }) => steps.every(({ level }) => level !== 'unsafe'));
   return {
     status: 'possible',
@@ -87,6 +87,16 @@ function tryOut(context: Context, site: Position, name: string): Forecast {
       ...(safe.length > 0 ? [] : ['--unsafe' as const]),
     ],
   };
+}
+
+/** A few refusals show only while the schema is rewritten, which takes a pass over all of it. */
+function decideFully(context: Context, site: Position): Decision {
+  const { graph, options, host } = context;
+  const decision = decide(context, [site]);
+  if (decision.kind !== 'target' || graph.positions.size > LARGEST_REWRITTEN) return decision;
+  const planned = plan(graph.root.schema, options, host);
+  const refusal = planned.kind === 'refused' && planned.refusals[0];
+  return refusal ? { kind: 'unfixable', refusal } : decision;
 }
 
 /** A refusal without the trial's name, and without the advice that every row would repeat. */
@@ -105,7 +115,7 @@ interface Bench {
 function createBench(original: Graph, host: Host): Bench {
   // Unlike a structured clone, this parts the places that share one object.
   const graph = buildGraph(JSON.parse(JSON.stringify(original.root.schema)) as Schema);
-  for (const { schema } of graph.sites) schema[ANNOTATION] = undefined;
+  for (const { schema } of graph.sites) delete schema[ANNOTATION];
 
   let visits = VISITS + VISITS_EACH * graph.positions.size;
   const counted = <List extends readonly unknown[] | undefined>(list: List): List => {

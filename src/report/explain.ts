@@ -7,11 +7,11 @@ import { explain, VERDICT_MEANINGS, type UnsafeInteger } from '../explain/explai
 import type { ReadTool } from '../languages/language.js';
 import type { ToolResult } from '../run/results.js';
 import { formatTable, type Cell, type Paint } from './explain-table.js';
-import { formatJson } from './json.js';
+import { describeReport } from './json.js';
 import { plural, printable } from './printable.js';
 import type { Report } from './report.js';
 import type { Sources } from './sources.js';
-import { formatPlace, formatText } from './text.js';
+import { formatPlace, formatText, formatTool } from './text.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 type Status = Verdict | ClauseStatus | Eligibility['status'];
@@ -32,24 +32,31 @@ const PAINTS: Record<Status, 'green' | 'red' | 'yellow' | 'dim'> = {
 /** How many sites a clause's row names. */
 const SHOWN = 3;
 
-/** Each tool's explanation, then the findings and fixes as `check` reports them. */
-export function formatExplanation(report: Report): string {
+// Both formats come a tool at a time, since a catalogue's would outgrow the longest string.
+
+/** Each tool's explanation, with its findings and its fix as `check` reports them. */
+export function* formatExplanation(report: Report): Generator<string> {
   const colours = picocolors.createColors(report.colour);
-  const blocks = report.tools.map((result) => formatTool(result, report.sources, colours));
-  return [...blocks, formatText(report)].join('\n');
+  for (const result of report.tools) {
+    yield `${explainTool(result, report.sources, colours)}\n`;
+    if (result.findings.length > 0) yield `${formatTool(report, result, colours)}\n\n`;
+  }
+  // Without findings, the report of `check` is its summary.
+  yield formatText({ ...report, tools: report.tools.map((each) => ({ ...each, findings: [] })) });
 }
 
-/** The JSON of `check`, with the fields of an explanation added to each tool. */
-export function formatExplanationJson(report: Report): string {
-  const checked = JSON.parse(formatJson(report)) as { tools: object[] };
-  const tools = report.tools.map((result, index) => ({
-    ...checked.tools[index],
-    ...explain(result),
-  }));
-  return `${printable(JSON.stringify({ ...checked, tools }, null, 2), '\n')}\n`;
+/** The JSON of `check`, with the fields of an explanation added to each tool. One tool is a line. */
+export function* formatExplanationJson(report: Report): Generator<string> {
+  const { tools, errors, summary } = describeReport(report);
+  const line = (value: object): string => printable(JSON.stringify(value));
+  yield '{"tools":[';
+  for (const [index, result] of report.tools.entries()) {
+    yield `${index > 0 ? ',' : ''}\n${line({ ...tools[index], ...explain(result) })}`;
+  }
+  yield `\n],"errors":${line(errors)},"summary":${line(summary)}}\n`;
 }
 
-function formatTool(result: ToolResult, sources: Sources, colours: Colours): string {
+function explainTool(result: ToolResult, sources: Sources, colours: Colours): string {
   const { tool, verdict } = result;
   const { clauses, annotations, outOfScope, unsafeIntegers, eligibility } = explain(result);
   const status = (word: Status): Cell => [word, colours[PAINTS[word]]];

@@ -1,6 +1,7 @@
 import manifest from '../../package.json' with { type: 'json' };
 import { finding, RULES, type Rule } from '../analyze/finding.js';
 import { RULE_HELP } from '../explain/rule-help.js';
+import { stringify } from './json.js';
 import { printable } from './printable.js';
 import type { Report } from './report.js';
 import { listAlerts } from './sarif-alerts.js';
@@ -41,7 +42,7 @@ export function formatSarif(report: Report): string {
       },
     ],
   };
-  return `${printable(JSON.stringify(log, null, 2), '\n')}\n`;
+  return stringify(log);
 }
 
 function describeRule(id: Rule): object {

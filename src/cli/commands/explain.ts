@@ -42,7 +42,10 @@ export function addExplain(cli: Argv): Argv {
       const format = args.format === 'json' ? formatExplanationJson : formatExplanation;
       const colour = hasColour(process.stdout);
       process.exitCode = exitCode(result);
-      process.stdout.write(format({ ...result, mode: 'check', sources: session.sources, colour }));
+      for (const text of format({ ...result, mode: 'check', sources: session.sources, colour })) {
+        // Waiting lets a reader that has seen enough, as `head` has, end the run.
+        if (await new Promise((resolve) => process.stdout.write(text, resolve))) break;
+      }
     },
   );
 }
