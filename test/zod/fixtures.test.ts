@@ -101,7 +101,7 @@ describe.each(['zod', 'zod-4.2'])('on %s', (copy) => {
       );
       spec.calls.forEach((call, at) => {
         // zod 4.2 leaves `id` in an output schema, and the client then refuses every call.
-        if (was.calls[at]!.result.includes('invalid outputSchema')) return;
+        if (copy !== 'zod' && now.calls[at]!.result.includes('keyword "id"')) return;
         expect(now.calls[at]!.ok, now.calls[at]!.result).toBe(!call.rejected);
         if (call.rejected) return;
         if (copy === 'zod' || !isLost)

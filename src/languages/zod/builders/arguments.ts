@@ -1,7 +1,7 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
-import { elementsOf } from '../evaluate/containers.js';
+import { copyMembers, elementsOf } from '../evaluate/containers.js';
 import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
-import type { Machine } from '../evaluate/machine.js';
+import { newRecord, type Machine } from '../evaluate/machine.js';
 import {
   choicesOf,
   Closure,
@@ -145,8 +145,15 @@ function lazily(building: Building, target: Value, key: string | undefined): () 
   };
 }
 
-function toShape(building: Building, value: Value, at: TS.Node): object {
+function toShape(building: Building, given: Value, at: TS.Node): object {
   const { machine, doubts, made } = building;
+  let value = given;
+  if (choicesOf(given).length > 1) {
+    // Of several shapes, each member is read as it is where it is there.
+    const merged = newRecord(machine, at);
+    copyMembers(machine, merged, given, at);
+    value = merged;
+  }
   const shape = {};
   if (!isRecord(value)) {
     if (value !== undefined) doubts.push(doubtAbout(machine, asOpaque(value, at), true));
@@ -191,7 +198,7 @@ function toValues(building: Building, value: Value, at: TS.Node): unknown {
   // An array must hold strings. Only an enum object can hold numbers, and that is imported by name.
   const mayBeNumeric = (part: Value): boolean =>
     !(part instanceof Opaque) ||
-    (part.cause.kind !== undefined && part.name !== undefined) ||
+    (part.cause.kind === 'import' && part.name !== undefined) ||
     choicesOf(part).some(isRecord);
   const values = toZod(building.machine, value, at, (part, path) => {
     if (isRecord(value) || (path.length === 0 && !Array.isArray(value) && mayBeNumeric(part))) {

@@ -30,7 +30,7 @@ export function call(machine: Machine, target: Value, site: Call): Value {
   if (callee instanceof Native) return callee.run(site);
   if (callee instanceof Closure && !ts.isClassLike(callee.node)) {
     machine.trace.called.add(callee.node);
-    return invoke(machine, callee, site);
+    return invokeUnlessIdle(machine, callee, site);
   }
   if (callee instanceof Opaque && callee.isChoice) {
     // Each choice is a method of one of the receiver's choices, and knows its own `this`.
@@ -41,6 +41,34 @@ export function call(machine: Machine, target: Value, site: Call): Value {
     );
   }
   return callOutside(machine, callee instanceof Opaque ? callee : unreadable(site.node), site);
+}
+
+/** A call of this many steps that makes no schema and no tool counts as idle. */
+const IDLE_STEPS = 300;
+const IDLE_CALLS = 2;
+
+/**
+ * A server's own logic can branch exponentially when its arguments are unknown. A function that has
+ * shown itself to be such logic is no longer entered for unknown arguments, unless they hold a schema.
+ */
+function invokeUnlessIdle(machine: Machine, callee: Closure, site: Call): Value {
+  const { idle, schemas } = machine.trace;
+  const isBlind = machine.sweep !== undefined || site.args.some((arg) => arg instanceof Opaque);
+  if (!isBlind) return invoke(machine, callee, site);
+  const count = idle.get(callee.node) ?? 0;
+  if (count >= IDLE_CALLS && !carriesSchema(machine, site.args, site.node))
+    return unreadable(site.node, site.args);
+
+  const before = { spent: machine.spent, yields: schemas.length + machine.trace.sightings };
+  const result = invoke(machine, callee, site);
+  if (schemas.length + machine.trace.sightings > before.yields) idle.set(callee.node, -Infinity);
+  else if (
+    machine.spent - before.spent > IDLE_STEPS &&
+    typeof result !== 'string' &&
+    !carriesSchema(machine, [result], site.node)
+  )
+    idle.set(callee.node, count + 1);
+  return result;
 }
 
 /** Code with no annotation in reach can only matter to one if it is handed a schema. */
@@ -63,6 +91,7 @@ export function callOutside(machine: Machine, callee: Opaque, site: Call): Opaqu
   const [first] = site.args;
   const label = typeof first === 'string' ? machine.trace.labels.get(first) : undefined;
   const isCheck = /^(?:refine|superRefine|transform|default|catch)$/.test(callee.name ?? '');
+  if (/^(?:(?:register|add)\w*Tool\w*|tool)$/.test(callee.name ?? '')) machine.trace.sightings++;
   const result = new Opaque(callee.cause, [callee, ...(isCheck ? [] : site.args)]);
   machine.trace.outsideCalls.set(result, { ...site, callee, label, sweep: machine.sweep });
   return result;

@@ -5,22 +5,31 @@ import type { TS } from '../syntax.js';
 import { spend, type Machine } from './machine.js';
 import { Closure, containerOf, Getter, isPrimitive, Opaque, type Value } from './values.js';
 
-/** Whether a value, or anything in it, passes `test`. Keys count, and deferred values do not. */
-function contains(
-  machine: Machine,
-  root: Value,
-  node: TS.Node,
-  test: (value: Value) => boolean,
-): boolean {
-  const seen = new Set([root]);
-  for (const value of seen) {
-    if (test(value)) return true;
-    if (isPrimitive(value)) continue;
-    const parts = partsOf(value);
-    spend(machine, node, parts.length / 16);
-    for (const part of parts) seen.add(part);
-  }
-  return false;
+/**
+ * Makes a search for whether a value, or anything in it, passes `test`. Keys count, and deferred
+ * values do not. Unknown values form long chains, so the answers for them are kept.
+ */
+function search(
+  test: (value: Value, machine: Machine) => boolean,
+): (machine: Machine, root: Value, node: TS.Node) => boolean {
+  const answers = new WeakMap<object, boolean>();
+  return (machine, root, node) => {
+    const holders = new Map<Value, Value>([[root, undefined]]);
+    for (const value of holders.keys()) {
+      const known = answers.get(value as object);
+      if (known ?? test(value, machine)) {
+        for (let one = value; one !== undefined; one = holders.get(one))
+          if (one instanceof Opaque) answers.set(one, true);
+        return true;
+      }
+      if (known === false || isPrimitive(value)) continue;
+      const parts = partsOf(value);
+      spend(machine, node, parts.length / 16);
+      for (const part of parts) if (!holders.has(part)) holders.set(part, value);
+    }
+    for (const value of holders.keys()) if (value instanceof Opaque) answers.set(value, false);
+    return false;
+  };
 }
 
 function partsOf(value: Value): readonly Value[] {
@@ -28,34 +37,34 @@ function partsOf(value: Value): readonly Value[] {
   if (value instanceof Getter) return [value.closure];
   const container = containerOf(value);
   if (Array.isArray(value)) return [...(value as Value[]), ...(container?.gaps ?? [])];
-  return container ? [...Object.entries(value as object).flat(), ...container.gaps] : [];
+  return container
+    ? [...Object.keys(value as object), ...Object.values(value as object), ...container.gaps]
+    : [];
 }
+
+/** The key itself, or JSON that has it. A description that only speaks of it is neither. */
+const KEY = /^x-mcp-header$|"x-mcp-header\\?"\s*:/;
 
 function isKey(value: Value): boolean {
-  return typeof value === 'string' && MENTION.test(value);
+  return typeof value === 'string' && KEY.test(value);
 }
 
-export function carriesSchema(machine: Machine, values: readonly Value[], node: TS.Node): boolean {
-  return contains(machine, values, node, (value) => isZod(value) || isKey(value));
-}
+export const carriesSchema = search((value) => isZod(value) || isKey(value));
 
 /** Whether an annotation was seen to go into a value. */
-export function holdsAnnotation(machine: Machine, root: Value, node: TS.Node): boolean {
-  return contains(machine, root, node, (value) => {
-    if (value instanceof Closure) return MENTION.test(value.node.getText());
-    return isKey(value) || (isZod(value) && isAnnotated(value));
-  });
-}
+export const holdsAnnotation = search((value) => {
+  if (value instanceof Closure) return MENTION.test(value.node.getText());
+  return isKey(value) || (isZod(value) && isAnnotated(value));
+});
+
+const holdsUnseen = search((value, machine) => {
+  if (value instanceof Closure) return machine.project.isRelevant(value.scope.module.file);
+  if (isZod(value)) return doubtsBelow(value).some((doubt) => doubt.mayAnnotate());
+  return value instanceof Opaque && value.cause.isBlind();
+});
 
 /** Whether a value that could not be read may have an annotation in it. */
 export function mayAnnotate(machine: Machine, root: Opaque): boolean {
   const { node } = root.cause;
-  return (
-    holdsAnnotation(machine, root, node) ||
-    contains(machine, root, node, (value) => {
-      if (value instanceof Closure) return machine.project.isRelevant(value.scope.module.file);
-      if (isZod(value)) return doubtsBelow(value).some((doubt) => doubt.mayAnnotate());
-      return value instanceof Opaque && value.cause.isBlind();
-    })
-  );
+  return holdsAnnotation(machine, root, node) || holdsUnseen(machine, root, node);
 }

@@ -36,6 +36,7 @@ import {
   either,
   force,
   Getter,
+  isRecord,
   Namespace,
   unreadable,
   type Call,
@@ -112,9 +113,9 @@ function evaluateString(machine: Machine, node: TS.StringLiteralLike): string {
   const { parent } = node;
   const isLabel = ts.isCallExpression(parent)
     ? parent.arguments.indexOf(node) < 2
-    : ts.isPropertyAssignment(parent) &&
+    : (ts.isPropertyAssignment(parent) || ts.isPropertyDeclaration(parent)) &&
       ts.isIdentifier(parent.name) &&
-      parent.name.text === 'name';
+      /^(?:toolN|n)ame$/.test(parent.name.text);
   if (isLabel) machine.trace.labels.set(node.text, node);
   return node.text;
 }
@@ -222,6 +223,7 @@ function evaluateObject(machine: Machine, node: TS.ObjectLiteralExpression, scop
     }
   }
   machine.trace.records.push(record);
+  if (isRecord(record.properties) || isRecord(record.inputSchema)) machine.trace.sightings++;
   return record;
 }
 

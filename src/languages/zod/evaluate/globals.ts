@@ -4,11 +4,11 @@ import {
   copyMembers,
   elementsOf,
   exactData,
-  ITERATE,
   keysOf,
   partOf,
   setMember,
 } from './containers.js';
+import { newCollection } from './collections.js';
 import { LIMITS, newList, newRecord, type Machine } from './machine.js';
 import { joinText, truthOf } from './operators.js';
 import {
@@ -116,55 +116,6 @@ const arrayFrom: Builtin = (machine, [source, map], node) => {
     : machine.call(machine.member(list, 'map', node), { node, args: [map] });
 };
 
-/** A `Map` or a `Set`. Entries that are only sometimes added are read as being there. */
-function collection(isMap: boolean): Builtin {
-  return (machine, [initial], node) => {
-    const entries = new Map<Value, Value>();
-    const isExact = (key: Value): boolean => !(key instanceof Opaque) && !entries.has(UNKNOWN_KEY);
-    const add = (key: Value, value: Value): Value => {
-      if (key instanceof Opaque) entries.set(UNKNOWN_KEY, undefined);
-      entries.set(key, isMap ? value : key);
-      return self;
-    };
-    const list = (pick: (key: Value, value: Value) => Value): Value[] =>
-      newList(
-        machine,
-        node,
-        [...entries].filter(([key]) => key !== UNKNOWN_KEY).map(([key, value]) => pick(key, value)),
-      );
-    const pairs = (): Value[] => list((key, value) => newList(machine, node, [key, value]));
-    const methods: Record<string, (args: readonly Value[]) => Value> = {
-      [isMap ? 'set' : 'add']: ([key, value]) => add(force(key), value),
-      has: ([key]) => (isExact(force(key)) ? entries.has(force(key)) : computed(node)),
-      get: ([key]) =>
-        isExact(force(key))
-          ? entries.get(force(key))
-          : computed(
-              node,
-              list((_, value) => value),
-            ),
-      keys: () => list((key) => key),
-      values: () => list((_, value) => value),
-      entries: pairs,
-      [ITERATE]: () => (isMap ? pairs() : list((key) => key)),
-      forEach: ([visit]) =>
-        void list((key, value) => machine.call(visit, { node, args: [value, key] })),
-    };
-    const self = new Namespace((name) =>
-      Object.hasOwn(methods, name)
-        ? new Native(({ args }) => methods[name]!(args))
-        : computed(node),
-    );
-    for (const item of elementsOf(initial, node)) {
-      if (isMap) add(force(machine.member(item, '0', node)), machine.member(item, '1', node));
-      else add(force(item), undefined);
-    }
-    return self;
-  };
-}
-
-const UNKNOWN_KEY = Symbol('unknown key');
-
 function numeric(operation: (...numbers: number[]) => number): Builtin {
   return (_, args, node) =>
     args.every(isPrimitive) ? operation(...args.map(Number)) : computed(node);
@@ -203,8 +154,9 @@ const GLOBALS: Readonly<Record<string, Builtin | Readonly<Record<string, Builtin
   String: (machine, [value], node) => joinText(machine, [value], node),
   Boolean: (_, [value], node) => truthOf(value) ?? computed(node),
   structuredClone: clone,
-  Map: collection(true),
-  Set: collection(false),
+  Map: (machine, [entries], node) => newCollection(machine, 'map', entries, node),
+  WeakMap: (machine, [entries], node) => newCollection(machine, 'map', entries, node),
+  Set: (machine, [items], node) => newCollection(machine, 'set', items, node),
 };
 
 const CONSTANTS: Readonly<Record<string, Value>> = { undefined, NaN, Infinity };

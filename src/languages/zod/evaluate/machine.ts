@@ -82,6 +82,10 @@ export interface Trace {
   /** Schemas that the program validates with by itself. */
   readonly parsed: Set<object>;
   readonly called: Set<TS.Node>;
+  /** How often each function has run at length and made nothing of interest. */
+  readonly idle: Map<TS.Node, number>;
+  /** Counts the registrations and the written-out schemas. */
+  sightings: number;
   /** The calls and object literals that were evaluated. */
   readonly visited: Set<TS.Node>;
   /** The latest scope of each block and function. */
@@ -106,6 +110,8 @@ export interface Machine {
    */
   region: object;
   sweep: Sweep | undefined;
+  spent: number;
+  /** How many steps may be spent. */
   steps: number;
   iterations: number;
   recursiveCalls: number;
@@ -118,8 +124,8 @@ export interface Machine {
 }
 
 export function spend(machine: Machine, node: TS.Node, steps = 1): void {
-  machine.steps -= steps;
-  if (machine.steps >= 0) return;
+  machine.spent += steps;
+  if (machine.spent <= machine.steps) return;
   const limit = `${LIMITS.steps.toLocaleString('en')} steps plus ${LIMITS.stepsPerCharacter} a character`;
   throw new InputError(
     `Evaluating it takes more than ${limit}, which is the limit.`,

@@ -57,7 +57,7 @@ export function guard<T>(
       errors.push(new InputError('It is nested too deeply to be evaluated.', file));
     else throw error;
     // The other files get a little more, and less with each failure, so that the total stays bounded.
-    machine.steps = Math.max(machine.steps, LIMITS.steps / 4 / errors.length ** 2);
+    machine.steps = Math.max(machine.steps, machine.spent + LIMITS.steps / 4 / errors.length ** 2);
     return undefined;
   }
 }
@@ -136,6 +136,8 @@ function createMachine(project: Project): Machine {
       closures: [],
       parsed: new Set(),
       called: new Set(),
+      idle: new Map(),
+      sightings: 0,
       visited: new Set(),
       scopes: new Map(),
       labels: new Map(),
@@ -144,6 +146,7 @@ function createMachine(project: Project): Machine {
     stack: [],
     region: {},
     sweep: undefined,
+    spent: 0,
     steps: LIMITS.steps,
     iterations: LIMITS.iterations,
     recursiveCalls: LIMITS.recursiveCalls,

@@ -171,7 +171,7 @@ function executeLoop(
     const isSure = !condition || (isFirst && ts.isDoStatement(node));
     const truth = isSure || truthOf(machine.evaluate(condition, scope));
     if (truth === false) return 'normal';
-    const before = machine.steps;
+    const before = machine.spent;
     if (truth === undefined || machine.region !== region || machine.iterations <= 0) {
       // The first round makes what the loop changes unknown, and the second runs on those values.
       for (let round = 0; round < 2; round++) perhaps(machine, iterate);
@@ -180,7 +180,7 @@ function executeLoop(
     const completion = iterate();
     if (completion === 'return') return completion;
     if (completion === 'break') return 'normal';
-    machine.iterations -= Math.ceil((before - machine.steps) / STEPS_PER_ITERATION);
+    machine.iterations -= Math.ceil((machine.spent - before) / STEPS_PER_ITERATION);
   }
 }
 

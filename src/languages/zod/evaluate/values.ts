@@ -14,7 +14,7 @@ export interface Cause {
   readonly reason: string;
   /** Whether the value could bring an annotation of its own, from somewhere out of sight. */
   readonly isBlind: () => boolean;
-  readonly kind?: 'parameter' | 'import';
+  readonly kind?: 'parameter' | 'import' | 'lookup';
   /** The specifier of the module that the value comes from. */
   readonly from?: string;
 }

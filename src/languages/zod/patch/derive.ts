@@ -93,8 +93,12 @@ export function derive(
   if (own.some(({ kind }) => kind === 'restate') && kindOf(value) === 'object') {
     return withMeta(writer, `${writer.z()}.lazy(() => ${text})`, value, members);
   }
-  const inherits =
-    isCopy && Object.keys(metaOf(value)).some((key) => key !== 'id' || library.style === 'mini');
+  // A wrapper with only an id so far may be given the annotation by another edit of this fix.
+  const mayGainMeta = isDetached && kindOf(value) !== 'object' && edgesOf(value).length > 0;
+  const hasMeta = Object.keys(metaOf(value)).some(
+    (key) => key !== 'id' || library.style === 'mini',
+  );
+  const inherits = isCopy && (hasMeta || mayGainMeta);
   text = withMeta(writer, text, value, members, inherits ? source : undefined);
   const absent = own.find((change) => change.kind === 'absent');
   return absent ? allowAbsence(writer, text, value, absent.method) : text;

@@ -7,6 +7,7 @@ import { canDerive } from './derive.js';
 import { literalIn, supplierOf } from './metadata.js';
 import {
   chainFrom,
+  lineOf,
   namedIn,
   routeTo,
   topOf,
@@ -59,8 +60,12 @@ export function place(
 /** The ways to make a change, the neatest first. Deleting an `id` from variants can take several. */
 function optionsFor(change: Change, reach: Reach): Placement[][] {
   const { use, kind } = change;
-  const isExact =
-    kind === 'detach' || (kind === 'erase' && namedIn(use.schema).some(hasAnnotation));
+  // A definition that has the annotation keeps it, whatever is said beside a reference to it.
+  const around = chainFrom(topOf(use));
+  const isDefined =
+    around.slice(0, around.indexOf(use)).some(({ schema }) => namedIn(schema).length > 0) ||
+    namedIn(use.schema).some(hasAnnotation);
+  const isExact = kind === 'detach' || (kind === 'erase' && isDefined);
   const isOuter = kind === 'absent' || kind === 'restate';
   const top = isExact ? use : topOf(use);
   const chain = chainFrom(top);
@@ -76,12 +81,15 @@ function optionsFor(change: Change, reach: Reach): Placement[][] {
   const within = trail
     .slice(0, isBounded ? trail.indexOf(bound) : undefined)
     .filter(({ at }) => range.includes(at));
-  const ofCarrier = (stop: Stop): boolean => kind !== 'detach' || namedIn(stop.value).length > 0;
+  const isEffective = ({ at, value }: Stop): boolean =>
+    kind === 'detach'
+      ? namedIn(value).length > 0
+      : kind === 'absent' || lineOf(at.schema).includes(value);
   const direct = trail.filter(
     (stop) =>
       !stop.attachment &&
       (within.includes(stop) || (kind === 'detach' && stop.at === use)) &&
-      ofCarrier(stop),
+      isEffective(stop),
   );
   const derived = trail
     .filter(({ at, attachment }) => !attachment && !range.includes(at))

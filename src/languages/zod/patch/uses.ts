@@ -204,13 +204,16 @@ export function chainFrom(use: Use): Use[] {
   return inner ? [use, ...chainFrom(inner)] : [use];
 }
 
-/** The schemas that zod emits a reference to in place of this one: itself or a parent, by its `id`. */
-export function namedIn(schema: Zod): Zod[] {
+/** The schema and the variants whose metadata reaches it. Up to zod 4.2, a check ends the line. */
+export function lineOf(schema: Zod): Zod[] {
   const variants = variantsOf(schema);
   const end = variants.findIndex((variant) => !variant._zod?.parent);
-  return variants
-    .slice(0, end + 1 || undefined)
-    .filter((variant) => metaOf(variant).id !== undefined);
+  return variants.slice(0, end + 1 || undefined);
+}
+
+/** The schemas that zod emits a reference to in place of this one: itself or a parent, by its `id`. */
+export function namedIn(schema: Zod): Zod[] {
+  return lineOf(schema).filter((variant) => metaOf(variant).id !== undefined);
 }
 
 export function headerOf({ schema }: Use): unknown {

@@ -81,11 +81,12 @@ function partsOf(value: Value): readonly Value[] {
   if (value instanceof Opaque) return value.holds;
   if (value instanceof Deferred) return [];
   if (isZod(value)) {
-    const { made, standsFor } = factsOf(value);
+    const { made, doubts, attachments } = factsOf(value);
     const children = edgesOf(value).map(({ child }) => child);
     return [
       ...children,
-      standsFor,
+      ...doubts.map(({ cause }) => cause),
+      ...attachments.map(({ meta }) => meta),
       ...(made?.shapes ?? []),
       ...(made?.ingredients ?? []).map(({ schema }) => schema),
     ];

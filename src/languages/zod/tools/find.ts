@@ -42,16 +42,24 @@ export function findTools(project: Project): Program {
     if (!found || !isWorthReporting(machine, found)) continue;
     // A function that registers a tool can be called more than once.
     const { input } = found;
-    const content =
-      input instanceof Opaque ? keyOf(input.cause.node) : JSON.stringify(input.schema);
+    const content = input instanceof Opaque ? '' : JSON.stringify(input.schema);
     tools.set([keyOf(definition.node), found.name, content].join('\0'), found);
   }
 
   const failures = [...machine.modules.values()].filter((module) => module instanceof Error);
   const failed = new Set([...failures, ...errors].map(({ file }) => file));
   const position = ({ definition: { node } }: Found): [string, number] => [fileOf(node), node.pos];
+  const read = new Set(
+    [...tools.values()].flatMap(({ name, input }) => (input instanceof Opaque ? [] : name)),
+  );
+  // An object that is not seen to be registered may only be a copy that some handler has made.
+  const isEcho = ({ name, definition, input }: Found): boolean =>
+    input instanceof Opaque &&
+    definition.kind === 'described' &&
+    read.has(name) &&
+    !holdsAnnotation(machine, definition.input, definition.node);
   const sorted = [...tools.values()]
-    .filter((found) => !failed.has(position(found)[0]))
+    .filter((found) => !failed.has(position(found)[0]) && !isEcho(found))
     .sort((a, b) => {
       const [[fileA, posA], [fileB, posB]] = [position(a), position(b)];
       return fileA === fileB ? posA - posB : fileA < fileB ? -1 : 1;
@@ -92,7 +100,11 @@ function isWorthReporting(machine: Machine, { definition, input }: Found): boole
   const { project } = machine;
   const { node, kind, name } = definition;
   const isAnnotated = holdsAnnotation(machine, definition.input, node);
-  if (!(input instanceof Opaque)) return isAnnotated || project.entries.has(fileOf(node));
+  if (!(input instanceof Opaque))
+    return (
+      isAnnotated ||
+      (project.entries.has(fileOf(node)) && (kind !== 'described' || name !== undefined))
+    );
   // A generic factory of schemas or tools has nothing to check until something calls it.
   if (
     input.cause.kind === 'parameter' &&
@@ -101,5 +113,5 @@ function isWorthReporting(machine: Machine, { definition, input }: Found): boole
     return false;
   if (isAnnotated) return true;
   const isAskedFor = project.named.has(fileOf(node)) || MENTION.test(node.getSourceFile().text);
-  return isAskedFor && (name !== undefined || mayAnnotate(machine, input));
+  return isAskedFor && (name !== undefined || kind === 'registered') && mayAnnotate(machine, input);
 }

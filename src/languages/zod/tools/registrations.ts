@@ -64,7 +64,16 @@ function perChoice(definition: Definition): Definition[] {
     : choices
         .map(force)
         .filter((input) => !isPrimitive(input))
+        // A cache gives back what the other choice has put in it.
+        .filter(
+          (input) =>
+            !(input instanceof Opaque && input.cause.kind === 'lookup' && choices.some(isKnown)),
+        )
         .map((input) => ({ ...definition, input, inputNodes: [] }));
+}
+
+function isKnown(value: Value): boolean {
+  return !isPrimitive(value) && !(value instanceof Opaque);
 }
 
 function textOf(value: Value): string | undefined {
@@ -84,7 +93,8 @@ function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
   if (isUnrelated && !machine.project.named.has(fileOf(node))) return undefined;
 
   const named = (name: Value): Pick<Definition, 'kind' | 'name' | 'node' | 'sweep'> => {
-    const isWrittenHere = !call.label || call.label.parent === node;
+    // A registration that serves many tools is not where their authors look for them.
+    const isWrittenHere = !call.label || call.label.parent === node || !isInLoopOrHelper(node);
     return {
       kind: 'registered',
       name: textOf(name),
@@ -124,6 +134,13 @@ function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
   const source = schema?._zod &&
     result === schemas.input && { input: schema, inputNodes: schemaNode ? [schemaNode] : [] };
   return { ...named(first), ...schemas, ...source, dialect: dialectAt(machine, node) };
+}
+
+function isInLoopOrHelper(node: TS.Node): boolean {
+  const isGeneric = (around: TS.Node): boolean =>
+    ts.isIterationStatement(around, false) ||
+    (ts.isFunctionLike(around) && (around.parameters.length > 0 || ts.isClassLike(around.parent)));
+  return ts.findAncestor(node, isGeneric) !== undefined;
 }
 
 function mentionsOwnSchema(value: Value): boolean {
@@ -200,6 +217,9 @@ function withoutEarlierForms(definitions: readonly Definition[]): Definition[] {
           : definition.kind === 'registered' || part !== definition.input;
       return keys.flatMap((key) => byName.get(key)!.filter(isSame));
     });
+    // An unreadable copy that is not seen to be registered says less than what it was copied from.
+    if (definition.kind === 'described' && definition.input instanceof Opaque && earlier.length > 0)
+      continue;
     for (const one of earlier) kept.delete(one);
     const [first] = earlier;
     const merged: Definition = !first
@@ -207,7 +227,7 @@ function withoutEarlierForms(definitions: readonly Definition[]): Definition[] {
       : {
           ...definition,
           name: name ?? first.name,
-          node: earlier.length === 1 || first.name !== undefined ? first.node : definition.node,
+          node: first.name !== undefined ? first.node : definition.node,
           inputNodes: [
             ...definition.inputNodes,
             ...(first.input === definition.input && first.name !== undefined

@@ -1,0 +1,62 @@
+import type { TS } from '../syntax.js';
+import { elementsOf, ITERATE } from './containers.js';
+import { newList, type Machine } from './machine.js';
+import { computed, force, Namespace, Native, never, Opaque, type Value } from './values.js';
+
+/** A `Map` or a `Set`. Entries that are only sometimes added are read as being there. */
+export function newCollection(
+  machine: Machine,
+  kind: 'map' | 'set',
+  initial: Value,
+  node: TS.Node,
+): Value {
+  const entries = new Map<Value, Value>();
+  let hasUnknownKey = false;
+  const isDecided = (key: Value): boolean =>
+    entries.has(key) || entries.size === 0 || !(hasUnknownKey || key instanceof Opaque);
+  const add = (key: Value, value: Value): Value => {
+    hasUnknownKey ||= key instanceof Opaque;
+    entries.set(key, kind === 'map' ? value : key);
+    return self;
+  };
+  const list = (pick: (key: Value, value: Value) => Value): Value[] =>
+    newList(
+      machine,
+      node,
+      [...entries].map(([key, value]) => pick(key, value)),
+    );
+  const values = (): Value[] => list((_, value) => value);
+  const pairs = (): Value[] => list((key, value) => newList(machine, node, [key, value]));
+  const lookup = (at: TS.Node): Opaque =>
+    new Opaque(
+      {
+        node: at,
+        reason: 'has a key that is only known at run time',
+        isBlind: never,
+        kind: 'lookup',
+      },
+      values(),
+    );
+
+  const methods: Record<string, (key: Value, value: Value, at: TS.Node) => Value> = {
+    [kind === 'map' ? 'set' : 'add']: add,
+    has: (key, _, at) => (isDecided(key) ? entries.has(key) : computed(at)),
+    get: (key, _, at) => (isDecided(key) ? entries.get(key) : lookup(at)),
+    keys: () => list((key) => key),
+    values,
+    entries: pairs,
+    [ITERATE]: kind === 'map' ? pairs : values,
+    forEach: (visit) =>
+      void list((key, value) => machine.call(visit, { node, args: [value, key] })),
+  };
+  const self = new Namespace((name) => {
+    if (!Object.hasOwn(methods, name)) return name === 'then' ? undefined : computed(node);
+    return new Native(({ args: [key, value], node: at }) => methods[name]!(force(key), value, at));
+  });
+  for (const item of elementsOf(initial, node)) {
+    if (kind === 'map')
+      add(force(machine.member(item, '0', node)), machine.member(item, '1', node));
+    else add(force(item), undefined);
+  }
+  return self;
+}
