@@ -5,7 +5,10 @@ import type { FixOptions, Refusal } from './rewrite/types.js';
 /** The part of Standard Schema and Standard JSON Schema that `reachable` needs. */
 export interface Advertising {
   readonly '~standard': {
-    readonly jsonSchema: { readonly input: (options: never) => Schema };
+    readonly version: 1;
+    readonly vendor: string;
+    readonly validate: (value: unknown) => unknown;
+    readonly jsonSchema: Readonly<Record<'input' | 'output', (options: never) => Schema>>;
   };
 }
 
@@ -50,12 +53,13 @@ export function reachable<T extends Advertising>(
   // A server converts its schemas when a client lists them, which is too late to learn of this.
   input({ target: 'draft-2020-12' });
 
-  // Some libraries keep the standard's members on a prototype, where a spread would miss them.
-  const wrapped: unknown = Object.create(standard, {
-    jsonSchema: {
-      value: Object.create(jsonSchema, { input: { value: input, enumerable: true } }),
-      enumerable: true,
-    },
-  });
+  const { version, vendor, validate } = standard;
+  const output = (target: never): Schema => jsonSchema.output(target);
+  const wrapped = {
+    version,
+    vendor,
+    validate: validate.bind(standard),
+    jsonSchema: { input, output },
+  };
   return { '~standard': wrapped } as Pick<T, '~standard'>;
 }

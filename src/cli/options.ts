@@ -8,10 +8,12 @@ import { UsageError } from './terminal.js';
 export const REPEATABLE = { type: 'string', array: true, nargs: 1, requiresArg: true } as const;
 
 /** An option that takes one value. */
-export function single(name: string): {
+export function single<T extends string = string>(
+  name: string,
+): {
   type: 'string';
   requiresArg: true;
-  coerce(value: string | string[]): string;
+  coerce(value: T | T[]): T;
 } {
   return {
     type: 'string',
@@ -48,9 +50,9 @@ export const WALK_OPTIONS = {
 
 export const REPORT_OPTIONS = {
   format: {
+    ...single<Format>('format'),
     choices: Object.keys(FORMATS) as Format[],
     default: 'text' as Format,
-    requiresArg: true,
     describe: 'How to print the report',
   },
 } as const satisfies Record<string, Options>;

@@ -1,4 +1,3 @@
-import { countOutOfScope } from '../analyze/analyze.js';
 import type { Place } from '../languages/language.js';
 import { verdictAfter, type Outcome, type ToolResult } from '../run/results.js';
 import { printable } from './printable.js';
@@ -38,7 +37,7 @@ function describeTool(sources: Sources, result: ToolResult): object {
     file: sources.label(tool.place.file),
     verdict: verdictAfter(result),
     headers: headers.map(({ name, path, type }) => ({ name, path, type })),
-    outOfScope: tool.kind === 'read' ? countOutOfScope(tool.outputSchema) : 0,
+    outOfScope: result.outOfScope,
     findings: result.findings.map(({ rule, severity, message, pointer, place }) => ({
       rule,
       severity,

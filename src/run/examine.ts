@@ -1,4 +1,4 @@
-import { analyze } from '../analyze/analyze.js';
+import { analyze, countOutOfScope } from '../analyze/analyze.js';
 import { finding, type Finding } from '../analyze/finding.js';
 import { appendPointer } from '../analyze/pointer.js';
 import type { ReadTool, Tool } from '../languages/language.js';
@@ -14,13 +14,20 @@ export function examine(tool: Tool, options: FixOptions): ToolResult {
   }));
   if (tool.kind === 'unknown') {
     const unreadable = { ...finding('unreadable-source', tool.reason, ''), place: tool.cause };
-    return { tool, verdict: 'unknown', findings: [unreadable, ...lost], headers: [] };
+    return {
+      tool,
+      verdict: 'unknown',
+      findings: [unreadable, ...lost],
+      headers: [],
+      outOfScope: 0,
+    };
   }
 
+  const outOfScope = countOutOfScope(tool.outputSchema);
   const analysis = analyze(tool.schema, (pointer) => tool.literal?.(pointer));
   const { verdict, headers } = analysis;
   const findings = [...analysis.findings.map((each) => placed(tool, each)), ...lost];
-  if (verdict === 'conforms') return { tool, verdict, findings, headers };
+  if (verdict === 'conforms') return { tool, verdict, findings, headers, outOfScope };
 
   const planned = plan(tool.schema, options, tool.host, analysis);
   const outcome: Outcome =
@@ -31,7 +38,7 @@ export function examine(tool: Tool, options: FixOptions): ToolResult {
           refusals:
             planned.kind === 'refused' ? planned.refusals.map((each) => placed(tool, each)) : [],
         };
-  return { tool, verdict, findings, headers, outcome };
+  return { tool, verdict, findings, headers, outOfScope, outcome };
 }
 
 function placed<T extends Pick<Finding, 'pointer' | 'keyword'>>(

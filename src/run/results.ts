@@ -19,6 +19,8 @@ export interface ToolResult {
   readonly verdict: Verdict;
   readonly findings: readonly Placed<Finding>[];
   readonly headers: readonly Header[];
+  /** The number of annotations in the output schema. */
+  readonly outOfScope: number;
   /** Only a tool that was understood and does not conform has one. */
   readonly outcome?: Outcome;
 }

@@ -69,7 +69,7 @@ function examineAll(
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       const { file, offset } = tool.place;
-      const message = `The input schema of ${tool.name} is ${error.message}.`;
+      const message = `A schema of ${tool.name} is ${error.message}.`;
       if (!errors.has(file)) errors.set(file, new InputError(message, file, offset));
     }
     options.onProgress?.(results.length, tools.length);

@@ -1,6 +1,6 @@
 import type { Random } from './random.js';
+import { H } from './tools.js';
 
-export const H = 'x-mcp-header';
 export const DRAFT_07 = 'http://json-schema.org/draft-07/schema#';
 export const DRAFT_2019 = 'https://json-schema.org/draft/2019-09/schema';
 export const NAMES = ['a', 'b', 'c'];

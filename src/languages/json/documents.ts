@@ -18,7 +18,8 @@ export interface Documents {
 
 const LINE = /[^\r\n]+/g;
 const EVENT = /(?:[^\r\n]+(?:\r\n|\n|\r|$))+/g;
-const EVENT_STREAM = /^\s*(?::|(?:data|event|id|retry):)/;
+/** `curl -i` puts the response's head first. */
+const EVENT_STREAM = /^\s*(?:HTTP\/\d[^]*?\n)?(?::|(?:data|event|id|retry):)/;
 
 /** Reads one JSON value, JSON Lines or a saved event stream. Throws an `InputError`. */
 export async function parseDocuments(text: string, file: string): Promise<Documents> {
