@@ -89,8 +89,8 @@ describe('fix --verify', () => {
       project({ 'tools.json': FIXABLE }).run(['fix', 'tools.json', ...flags]);
     const [unverified, verified] = [report(), report('--verify', serving('tools.json'))];
     expect([unverified.status, verified.status]).toEqual([0, 0]);
-    expect(unverified.stdout).toMatch(/static/);
-    expect(verified.stdout).toMatch(/against the server/);
+    expect(unverified.stdout).toContain('proof: static');
+    expect(verified.stdout).toContain('proof: against the server');
   });
 
   test('keeps a patch that an HTTP server confirms', async () => {

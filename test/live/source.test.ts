@@ -10,35 +10,31 @@ const source = (name: string) => readFileSync(fixture(name), 'utf8');
 
 type Folder = ReturnType<typeof project>;
 
-function expectProved(folder: Folder, file: string, command: string, ...flags: string[]) {
-  const before = folder.read(file);
+function fix(folder: Folder, file: string, ...server: string[]) {
   const { status, stdout, stderr } = folder.run([
     'fix',
     file,
+    '--timeout=100',
     '--verify',
-    command,
-    '--timeout',
-    '100',
-    ...flags,
+    ...server,
   ]);
-  expect(stdout + stderr).toContain('against the server');
-  expect(status).toBe(0);
+  return { status, output: stdout + stderr };
+}
+
+function expectProved(folder: Folder, file: string, ...server: string[]) {
+  const before = folder.read(file);
+  const output = expect.stringContaining('proof: against the server');
+  expect(fix(folder, file, ...server)).toEqual({ status: 0, output });
   expect(folder.read(file)).not.toBe(before);
 }
 
 function expectRestored(folder: Folder, file: string, command: string, difference: RegExp) {
   const state = () => [readdirSync(folder.dir), folder.read(file)];
   const before = state();
-  const { status, stdout, stderr } = folder.run([
-    'fix',
-    file,
-    '--verify',
-    command,
-    '--timeout',
-    '100',
-  ]);
-  expect(stdout + stderr).toMatch(difference);
-  expect(status).toBe(1);
+  expect(fix(folder, file, command)).toEqual({
+    status: 1,
+    output: expect.stringMatching(difference),
+  });
   expect(state()).toEqual(before);
 }
 

@@ -31,8 +31,11 @@ export const TOOLS = [
   tool('drain', { zones: { type: 'array', items: ZONE } }),
 ];
 
+/** A request listener that may be asynchronous. */
+type Handler = (...exchange: Parameters<RequestListener>) => unknown;
+
 /** Serves on loopback until the test ends, and gives the endpoint's URL. */
-export async function serve(listener: RequestListener) {
+export async function serve(listener: Handler) {
   const server = await listen(listener);
   onTestFinished(() => server.close());
   return `${server.origin}/mcp`;
@@ -42,7 +45,7 @@ export const TOKEN = 'tok-4f9a1c77';
 
 /** Asks for `TOKEN`, and echoes a wrong one as careless servers do. */
 export const guarded =
-  (listener: RequestListener): RequestListener =>
+  (listener: Handler): RequestListener =>
   (request, response) => {
     if (request.headers.authorization === `Bearer ${TOKEN}`) listener(request, response);
     else response.writeHead(401).end(`Unknown: ${request.headers.authorization}`);
