@@ -154,7 +154,9 @@ def _header(leaf: Schema) -> Schema | None:
     return {"type": min(types - {"null"}), **{k: leaf[k] for k in leaf.keys() & {KEY}}}
 
 
-def _declare(node: Schema, path: Sequence[str], leaf: Schema, resolve: Resolve) -> Schema:
+def _declare(
+    node: Schema, path: Sequence[str], leaf: Schema, resolve: Resolve
+) -> Schema:
     """Copy node, with leaf at the end of a plain chain of properties."""
     arms = _arms(node, resolve)
     values = [arm for arm in arms if arm != NULL]

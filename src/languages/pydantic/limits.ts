@@ -10,5 +10,5 @@ export const LIMITS = {
   steps: 2_000_000,
   stepsPerChar: 2,
   /** Characters in a computed string, members of a computed list, and nodes in one schema. */
-  growth: 200_000,
+  growth: 100_000,
 } as const;

@@ -9,7 +9,9 @@ import { derived, is, unknown, type Scope, type Value } from './values.js';
 export function assign(machine: Machine, target: Expression, value: Value, scope: Scope): void {
   if (target.kind === 'name') bind(machine, scope, target.name, () => value);
   else if (target.kind === 'attribute') {
-    setAttribute(machine, machine.evaluate(target.object, scope), target.name, value);
+    const replaces = target.name === '__signature__' || target.name === '__annotations__';
+    const kept = replaces ? unknown(target, 'code', 'replaces the signature') : value;
+    setAttribute(machine, machine.evaluate(target.object, scope), target.name, kept);
   } else if (target.kind === 'subscript' && target.items[0]) {
     const container = machine.evaluate(target.object, scope);
     const key = machine.evaluate(target.items[0].value, scope);

@@ -107,7 +107,7 @@ export function updateFrom(machine: Machine, dict: Dict, call: Arguments): Dict 
 
 export function copy(machine: Machine, value: Value, depth: number): Value {
   if (depth === 0 || (!is(value, 'dict') && !is(value, 'list'))) return value;
-  if (!machine.afford(is(value, 'dict') ? value.entries.size : value.items.length)) {
+  if (!machine.afford(8 + (is(value, 'dict') ? value.entries.size : value.items.length))) {
     return tooLarge(value.span);
   }
   const born = machine.clock;

@@ -80,7 +80,8 @@ export function fromWildcards(
 
 /** What `from typing import *` and `from pydantic import *` are used for. */
 const WILDCARD_NAMES: Readonly<Record<string, RegExp>> = {
-  typing: /^(Annotated|Any|ClassVar|Dict|Generic|List|Literal|Optional|Set|Tuple|TypeVar|Union)$/,
+  typing:
+    /^(Annotated|Any|ClassVar|Dict|Final|Generic|List|Literal|Mapping|NewType|(Not)?Required|Optional|Sequence|Set|Tuple|TypedDict|TypeVar|Union)$/,
   pydantic: /^(BaseModel|ConfigDict|Field|RootModel|WithJsonSchema)$/,
 };
 

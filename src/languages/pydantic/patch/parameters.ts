@@ -57,16 +57,17 @@ export function spellParameters(
     const field = fieldOf(first);
     if (field && parameters.length === 1 && isInside(span, field.slot.span) && isPair(span)) {
       common.push(deleteAnnotation(span));
-    } else if (field?.extraKeys.includes(ANNOTATION) && pointer === parameterPointer(first)) {
-      if (field.extraKeys.length > 1) {
-        const reason = `The annotation of ${first} comes with other keys from a Field that is written elsewhere.`;
+    } else if (field?.extra?.keys.includes(ANNOTATION) && pointer === parameterPointer(first)) {
+      if (field.extra.keys.length > 1) {
+        const reason = `The annotation of ${first} comes with other keys from a json_schema_extra that is written elsewhere.`;
         throw new Declined(
           reason,
           `Give ${first} a Field of its own, without the annotation.`,
           field.slot.span,
         );
       }
-      reset.add(first);
+      if (isInside(field.extra.span, field.slot.span)) common.push(removeItem(field.extra.span));
+      else reset.add(first);
     } else {
       if (keeper !== undefined) keepers.add(keeper);
       for (const parameter of parameters) {

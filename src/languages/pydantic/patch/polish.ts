@@ -3,20 +3,28 @@ import { MARKER_CLASS } from '../marker.js';
 /** The line lengths that projects use, black's and ruff's default first. */
 const WIDTHS = [88, 100, 120];
 
+const WRITTEN = new RegExp(`${MARKER_CLASS}\\(|Field\\((default|json_schema_extra)=None\\)`);
+
 const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[()[\]{},#]/g;
 
 /** Tidies the lines that a fix wrote, and no others. */
 export function polish(before: string, after: string): string {
-  const lines = before.split(/\r\n?|\n/);
-  const old = new Set(lines);
+  const original = before.split(/\r\n?|\n/);
+  const old = new Set(original);
   const newline = /\r\n?|\n/.exec(before)?.[0] ?? '\n';
-  const width = widthOf(lines);
-  const unit = /^(?:def|class|async) .*:(?:\r\n?|\n)+([ \t]+)/m.exec(before)?.[1] ?? '    ';
-  return mergeImports(before, after).replace(/[^\r\n]+/g, (line) =>
-    line.includes(`${MARKER_CLASS}(`) && !old.has(line)
-      ? wrap(line, width, unit).join(newline)
-      : line,
-  );
+  const width = widthOf(original);
+  const unit = /^(?:def|class|async) .*(?:\r\n?|\n)+([ \t]+)/m.exec(before)?.[1] ?? '    ';
+  return mergeImports(before, after).replace(/[^\r\n]+/g, (line, at: number, text: string) => {
+    if (line.length <= width || old.has(line) || !WRITTEN.test(line)) return line;
+    // Formatters put all the items of a bracket on one line of their own, if they fit there.
+    const isAllItems =
+      /(\w\(|Annotated\[)\s+$/.test(text.slice(Math.max(0, at - 20), at)) &&
+      /^\s*[)\]]/.test(text.slice(at + line.length, at + line.length + 200));
+    const [items] = isAllItems ? outerBrackets(`(${line})`) : [];
+    const indentation = /^[ \t]*/.exec(line)![0];
+    const lines = items?.commas.length ? itemsOf(`(${line})`, items, indentation) : [line];
+    return lines.flatMap((each) => wrap(each, width, unit)).join(newline);
+  });
 }
 
 /** Two tools may each have added a line for a different name from `typing`. */
@@ -54,16 +62,19 @@ function wrap(line: string, width: number, unit: string): string[] {
   const inner = chosen && line.slice(chosen.open + 1, chosen.close);
   if (!chosen || /\b(for|lambda)\b/.test(inner!.replace(TOKEN, ''))) return [line];
 
-  const { open, commas, close } = chosen;
   const indentation = /^[ \t]*/.exec(line)![0];
-  const items = [open, ...commas]
-    .map((from, at) => line.slice(from + 1, commas[at] ?? close).trim())
-    .filter(Boolean);
   return [
-    line.slice(0, open + 1),
-    ...items.flatMap((item) => wrap(`${indentation}${unit}${item},`, width, unit)),
-    indentation + line.slice(close),
+    line.slice(0, chosen.open + 1),
+    ...itemsOf(line, chosen, indentation + unit).flatMap((item) => wrap(item, width, unit)),
+    indentation + line.slice(chosen.close),
   ];
+}
+
+function itemsOf(line: string, { open, commas, close }: Bracket, indentation: string): string[] {
+  const items = [open, ...commas].map((from, at) =>
+    line.slice(from + 1, commas[at] ?? close).trim(),
+  );
+  return items.filter(Boolean).map((item) => `${indentation}${item},`);
 }
 
 /** Empty unless every bracket closes on the line, and it has no comment and no long string. */

@@ -28,6 +28,8 @@ async function createParser(): Promise<PythonParser> {
   // The proof reads everything again, and most files are as they were.
   const parsed = new Map<string, { text: string; body: readonly Statement[] }>();
 
+  const quotes = new WeakMap<Span, Map<string, Expression>>();
+
   return {
     module(source) {
       const known = parsed.get(source.file);
@@ -37,14 +39,19 @@ async function createParser(): Promise<PythonParser> {
       return body;
     },
     quoted(text, span) {
-      // The opening parenthesis takes the place of the opening quote.
-      const root = parse(parser, `(${text}\n)`).rootNode;
-      const [statement, extra] = childrenOf(root);
-      if (root.hasError || extra || !statement) return { ...span, kind: 'other' };
-      const context = { source: span.source, shift: span.start, depth: 0 };
-      return toExpression(childrenOf(statement)[0]!, context);
+      const known = quotes.get(span) ?? new Map<string, Expression>();
+      if (!known.has(text)) quotes.set(span, known.set(text, parseQuoted(parser, text, span)));
+      return known.get(text)!;
     },
   };
+}
+
+function parseQuoted(parser: Parser, text: string, { source, start, end }: Span): Expression {
+  // The opening parenthesis takes the place of the opening quote.
+  const root = parse(parser, `(${text}\n)`).rootNode;
+  const [statement, extra] = childrenOf(root);
+  if (root.hasError || extra || !statement) return { kind: 'other', source, start, end };
+  return toExpression(childrenOf(statement)[0]!, { source, shift: start, depth: 0 });
 }
 
 function parse(parser: Parser, text: string): Tree {

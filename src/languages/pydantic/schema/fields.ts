@@ -102,11 +102,19 @@ export function fieldSchema(
     const isNull = made?.kind === 'constant' && made.value === null;
     if (!isNull) put(schema, 'default', unknown(span, 'data'), span);
   }
-  describe(generator, schema, settings);
-  const extraKeys = [...entriesOf(settings.get('json_schema_extra')?.value).keys()];
+  const keys = describe(generator, schema, settings);
+  const span = settings.get('json_schema_extra')?.span;
   const required = !field.optional && !settings.has('default') && !settings.has('default_factory');
   const isVariable = type.qualifiers.has('TypeVar');
-  schema.field = { slot, owner, required, isVariable, marker, shorthand, extraKeys };
+  schema.field = {
+    slot,
+    owner,
+    required,
+    isVariable,
+    marker,
+    shorthand,
+    extra: span && { span, keys },
+  };
   return { schema, settings };
 }
 

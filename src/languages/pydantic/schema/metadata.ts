@@ -163,19 +163,20 @@ export function settingsOf(field: Instance): Map<string, Entry> {
   return settings;
 }
 
-/** Adds what a `Field` says beside the type. */
+/** Adds what a `Field` says beside the type, and gives the keys that its extra set. */
 export function describe(
   generator: Generator,
   schema: Node,
   settings: ReadonlyMap<Value, Entry>,
-): void {
+): Value[] {
   const { machine } = generator;
   for (const key of ['title', 'description']) {
     const entry = settings.get(key);
     if (typeof entry?.value === 'string') schema.entries.set(key, entry);
   }
   const { value = null, span = schema.span } = settings.get('json_schema_extra') ?? {};
-  if (value === null) return;
+  if (value === null) return [];
+  const before = new Map(schema.entries);
   const extra = copy(machine, value, LIMITS.nesting);
   if (is(extra, 'dict')) {
     for (const [key, entry] of extra.entries) schema.entries.set(key, entry);
@@ -184,4 +185,7 @@ export function describe(
     const result = machine.call(extra, given(span, schema, unknown(span, 'code')));
     if (is(result, 'unknown') && result.from === 'code') schema.open ??= result;
   } else schema.open ??= derived(extra, span);
+  return [...schema.entries]
+    .filter(([key, entry]) => before.get(key) !== entry)
+    .map(([key]) => key);
 }

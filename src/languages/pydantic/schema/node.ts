@@ -37,8 +37,8 @@ export interface FieldOrigin {
   readonly marker: Instance | undefined;
   /** The text of `Annotated[T, "text"]`, which FastMCP takes as a description. */
   readonly shorthand: string | undefined;
-  /** The keys that its own `json_schema_extra` sets, if that is a dict. */
-  readonly extraKeys: readonly Value[];
+  /** Its own `json_schema_extra=`, and the keys that this sets. */
+  readonly extra: { readonly span: Span; readonly keys: readonly Value[] } | undefined;
 }
 
 export interface Generation {

@@ -39,7 +39,8 @@ export function createGenerator(machine: Machine, byAlias = true): Generator {
     lost: [],
     config: new Map(),
     schemaOf(hint) {
-      if (depth >= LIMITS.nesting || ++size > LIMITS.growth || !machine.afford(1)) {
+      if (depth >= LIMITS.nesting || ++size > LIMITS.growth || !machine.afford(4)) {
+        size = Infinity;
         return unreadable(generator, tooLarge(hint.span));
       }
       depth++;
@@ -194,7 +195,8 @@ function describe(
     is(origin, 'class') || is(origin, 'alias') ? origin.name : nameOf(origin).replace(/.*\./, '');
   const own = [origin, ...(top ? [] : metadata)].map(identityOf).join('+');
   if (!is(value, 'generic')) return { identity: own, label };
-  if (budget.left-- <= 0 || label === 'Literal') return { identity: identityOf(value), label };
+  if (budget.left-- <= 0 || !machine.afford(2) || label === 'Literal')
+    return { identity: identityOf(value), label };
   const parts = parametersOf(value, { value, ...rest }).map((parameter) =>
     describe(machine, unwrap(machine, parameter), budget, false),
   );

@@ -18,6 +18,7 @@ import {
   type Arguments,
   type Entry,
   type External,
+  type UserFunction,
   type Value,
 } from '../evaluate/values.js';
 import { textOf, type Span } from '../python/ast.js';
@@ -52,6 +53,12 @@ export function createObserver(machine: Interpreter, seen: Observations): Observ
       if (handler !== null) cannotRead(name, options.span, handler, options.span);
       return;
     }
+    // Wrappers do this to hide a parameter. It can only add an annotation where one is in sight.
+    const replaced = ['__signature__', '__annotations__']
+      .map((key) => (callable as UserFunction).attributes.get(key))
+      .find((value) => is(value, 'unknown') && value.span.source.text.includes(ANNOTATION));
+    if (replaced)
+      return cannotRead(name ?? handler.definition.name, options.span, replaced, options.span);
     const own = is(target, 'object')
       ? target.of.name
       : machine.attribute(callable, '__name__', options.span);
