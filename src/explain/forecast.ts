@@ -94,7 +94,12 @@ function decideFully(context: Context, site: Position): Decision {
   const { graph, options, host } = context;
   const decision = decide(context, [site]);
   if (decision.kind !== 'target' || graph.positions.size > LARGEST_REWRITTEN) return decision;
-  const planned = plan(graph.root.schema, options, host);
+  const planned = plan(graph.root.schema, options, host, {
+    verdict: 'dropped',
+    findings: [],
+    headers: [],
+    graph: { ...graph, sites: [site] },
+  });
   const refusal = planned.kind === 'refused' && planned.refusals[0];
   return refusal ? { kind: 'unfixable', refusal } : decision;
 }
