@@ -1,5 +1,5 @@
 import { finding, verdictOf, type Finding, type Verdict } from './finding.js';
-import { buildGraph, type Graph } from './graph.js';
+import { buildGraph, graphOf, type Graph } from './graph.js';
 import { countAnnotationKeys } from './limits.js';
 import { portability } from './portability.js';
 import { directPath, isSite, positionsUnder, rootPosition, type Position } from './positions.js';
@@ -69,8 +69,9 @@ export function countOutOfScope(outputSchema: unknown): number {
 
 /** References are resolved only if the key stands somewhere other than on direct properties. */
 function findSites(schema: Schema, keys: number): { sites: readonly Position[]; graph?: Graph } {
-  const sites = positionsUnder(rootPosition(schema)).filter(isSite);
+  const positions = positionsUnder(rootPosition(schema));
+  const sites = positions.filter(isSite);
   if (sites.length === keys && sites.every((site) => site.direct && site.parent)) return { sites };
-  const graph = buildGraph(schema);
+  const graph = graphOf(positions);
   return { sites: graph.sites, graph };
 }

@@ -1,14 +1,11 @@
-import { pointerKeys, valueAt } from './pointer.js';
-import { isSite, positionsUnder, rootPosition, type Position } from './positions.js';
-import { indexResources, mentionsAt, type Mention, type Resources } from './references.js';
-import { isObject, type Pointer, type Schema } from './schema.js';
+import { catalogOf, type Catalog, type Reference } from './catalog.js';
+import { findCompositions, type Composed, type Subschema } from './compositions.js';
+import { appendPointer } from './pointer.js';
+import { positionsUnder, rootPosition, type Position } from './positions.js';
+import { mayIgnoreRefSiblings } from './references.js';
+import { own, type Pointer, type Schema } from './schema.js';
 
-export interface Reference extends Mention {
-  /** Where it leads, or undefined if it is remote or dangling. */
-  readonly targetPointer: Pointer | undefined;
-  /** The schema there: a position, or a boolean schema. */
-  readonly target: Position | boolean | undefined;
-}
+export type { Reference };
 
 /** One schema applies another: to the same value, or to a part of it. */
 export interface Edge {
@@ -19,94 +16,90 @@ export interface Edge {
 }
 
 /** A schema with its references resolved. */
-export interface Graph {
-  readonly root: Position;
-  readonly positions: ReadonlyMap<Pointer, Position>;
-  readonly sites: readonly Position[];
-  /** By the pointer of the place where each is written. */
-  readonly references: ReadonlyMap<Pointer, Reference>;
-  readonly resources: Resources;
-  /** Schemas that apply only where a reference names them. */
-  readonly definitions: ReadonlySet<Position>;
-  edgesFrom(position: Position): readonly Edge[];
-  edgesTo(position: Position): readonly Edge[];
+export interface Graph extends Catalog {
+  /** Its draft lets validators ignore what stands beside a `$ref`. */
+  readonly legacy: boolean;
+  /**
+   * The positions at or above either end of a reference, with the edges among them. Any other
+   * position is reached from its parent alone, so a question of what is used need go no further.
+   */
+  readonly skeleton: ReadonlyMap<Position, readonly Edge[]>;
+  readonly edgesFrom: (position: Position) => readonly Edge[];
+  readonly edgesTo: (position: Position) => readonly Edge[];
+  readonly compositionsOf: (position: Position) => Composed;
 }
 
-export function isDefinitionsKeyword(keyword: string | undefined): boolean {
-  return keyword === '$defs' || keyword === 'definitions';
-}
+const NO_EDGES: readonly Edge[] = [];
 
 /** `seeds` are pointers to read as schemas even if no keyword or reference leads to them. */
 export function buildGraph(schema: Schema, seeds: readonly Pointer[] = []): Graph {
-  const root = rootPosition(schema);
-  const resources = indexResources(root);
-  const positions = new Map<Pointer, Position>();
-  const definitions = new Set<Position>();
-  const links: Pick<Position, 'pointer' | 'parent' | 'keyword' | 'key'>[] = [];
-  const mentions: Mention[] = [];
+  return graphOf(positionsUnder(rootPosition(schema)), seeds);
+}
 
-  const add = (top: Position): void => {
-    for (const position of positionsUnder(top)) {
-      const known = positions.get(position.pointer);
-      if (position !== top && !isDefinitionsKeyword(position.keyword)) {
-        if (!known || definitions.delete(known)) links.push(position);
-      } else if (!known && position !== root) definitions.add(position);
-      if (known) continue;
-      positions.set(position.pointer, position);
-      resources.add(position);
-      for (const mention of mentionsAt(position)) mentions.push(mention);
-    }
-  };
-  /** A reference can make a schema of an object under any keyword, such as `components`. */
-  const schemaAt = (pointer: Pointer): Position | boolean | undefined => {
-    if (positions.has(pointer)) return positions.get(pointer);
-    const value = valueAt(schema, pointer);
-    if (!isObject(value)) return typeof value === 'boolean' ? value : undefined;
-    const parent = enclosing(positions, pointer) ?? root;
-    const keys = pointerKeys(pointer.slice(parent.pointer.length));
-    const keyword = keys.slice(0, -1).join('/') || keys[0];
-    add({ schema: value, pointer, parent, keyword, key: keys.at(-1), direct: false });
-    return positions.get(pointer);
+/** As `buildGraph`, for a caller that has already walked the schema from its root. */
+export function graphOf(walked: readonly Position[], seeds: readonly Pointer[] = []): Graph {
+  const { root, positions, sites, references, resources, definitions } = catalogOf(walked, seeds);
+  const edgeFromParent = (to: Position): Edge | undefined => {
+    const { parent: from, keyword = '', key } = to;
+    return from && !definitions.has(to) ? { from, to, keyword, key } : undefined;
   };
 
-  add(root);
-  seeds.forEach(schemaAt);
-
-  const references = new Map<Pointer, Reference>();
-  for (const mention of mentions) {
-    const pointer = resources.resolve(mention.from, mention.uri);
-    const target = pointer === undefined ? undefined : schemaAt(pointer);
-    const targetPointer = target === undefined ? undefined : pointer;
-    references.set(mention.pointer, { ...mention, targetPointer, target });
-  }
-
-  const outgoing = new Map<Position, Edge[]>();
-  const incoming = new Map<Position, Edge[]>();
-  const connect = (edge: Edge): void => {
-    append(outgoing, edge.from, edge);
-    append(incoming, edge.to, edge);
+  const skeleton = new Map<Position, Edge[]>().set(root, []);
+  const include = (position: Position): Edge[] => {
+    let edges = skeleton.get(position);
+    if (edges) return edges;
+    skeleton.set(position, (edges = []));
+    const edge = edgeFromParent(position);
+    const above = include(position.parent ?? root);
+    if (edge) above.push(edge);
+    return edges;
   };
-  for (const { pointer, parent, keyword = '', key } of links) {
-    const from = parent && positions.get(parent.pointer);
-    const to = positions.get(pointer);
-    if (from && to) connect({ from, to, keyword, key });
-  }
-  for (const reference of references.values()) {
+  const referrers = new Map<Position, Edge[]>();
+  references.forEach((reference) => {
+    const { from, keyword, uri } = reference;
+    const edges = include(from);
     for (const to of possibleTargets(reference, positions)) {
-      connect({ from: reference.from, to, keyword: reference.keyword, key: reference.uri });
+      const edge = { from, to, keyword, key: uri };
+      include(to);
+      edges.push(edge);
+      append(referrers, to, edge);
     }
-  }
+  });
+
+  const edgesTo = (position: Position): readonly Edge[] => {
+    const edge = edgeFromParent(position);
+    const others = referrers.get(position);
+    return edge ? (others ? [edge, ...others] : [edge]) : (others ?? NO_EDGES);
+  };
+  let outgoing: Map<Position, Edge[]> | undefined;
+  const edgesFrom = (position: Position): readonly Edge[] => {
+    if (!outgoing) {
+      outgoing = new Map();
+      for (const to of positions.values())
+        for (const edge of edgesTo(to)) append(outgoing, edge.from, edge);
+    }
+    return outgoing.get(position) ?? NO_EDGES;
+  };
 
   return {
     root,
     positions,
-    sites: [...positions.values()].filter(isSite),
+    sites,
     references,
     resources,
     definitions,
-    edgesFrom: (position) => outgoing.get(position) ?? [],
-    edgesTo: (position) => incoming.get(position) ?? [],
+    legacy: mayIgnoreRefSiblings(root.schema),
+    skeleton,
+    edgesFrom,
+    edgesTo,
+    compositionsOf: findCompositions(positions, references),
   };
+}
+
+export function propertyOf(graph: Graph, position: Position, name: string): Subschema {
+  const value = own(position.schema.properties, name);
+  if (value === undefined || typeof value === 'boolean') return value;
+  return graph.positions.get(appendPointer(`${position.pointer}/properties`, name));
 }
 
 export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
@@ -120,12 +113,6 @@ export function closure<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): 
   const found = new Set(start);
   for (const item of found) for (const other of next(item)) found.add(other);
   return found;
-}
-
-/** The nearest position that has `pointer` inside it. */
-export function enclosing(positions: Graph['positions'], pointer: Pointer): Position | undefined {
-  const outer = pointer.slice(0, pointer.lastIndexOf('/'));
-  return positions.get(outer) ?? (outer === '' ? undefined : enclosing(positions, outer));
 }
 
 /** A dynamic reference may end up at any schema that has the same dynamic anchor. */

@@ -17,6 +17,8 @@ export interface Mention {
 export interface Resources {
   /** Parents must be added before their children. */
   add(position: Position): void;
+  /** There is one resource, with no identifier or anchor of any kind. */
+  isPlain(): boolean;
   /** The resource that a position's relative references start from. */
   of(position: Position): Position;
   /** The pointer that a URI stands for, if it names this document. It may lead nowhere. */
@@ -26,15 +28,16 @@ export interface Resources {
 /** Relative `$id`s need some base. Nothing is ever fetched from it. */
 const DOCUMENT = 'schema://document/';
 
-export function mentionsAt(from: Position): Mention[] {
-  const mentions: Mention[] = [];
+/** Adds them to `mentions`, since nearly every position has none. */
+export function mentionsAt(from: Position, mentions: Mention[] = []): Mention[] {
+  const { $ref, $dynamicRef, $recursiveRef, discriminator } = from.schema;
+  if (($ref ?? $dynamicRef ?? $recursiveRef ?? discriminator) === undefined) return mentions;
   for (const keyword of REFERENCE_KEYWORDS) {
     const uri = from.schema[keyword];
     if (typeof uri === 'string') {
       mentions.push({ from, keyword, pointer: `${from.pointer}/${keyword}`, uri });
     }
   }
-  const { discriminator } = from.schema;
   if (isObject(discriminator) && isObject(discriminator.mapping)) {
     for (const [tag, uri] of Object.entries(discriminator.mapping)) {
       const pointer = appendPointer(`${from.pointer}/discriminator/mapping`, tag);
@@ -47,9 +50,10 @@ export function mentionsAt(from: Position): Mention[] {
 export function indexResources(root: Position): Resources {
   const idKeyword = idKeywordOf(root.schema);
   const owners = new Map<Position, Position>();
-  const bases = new Map([[root, DOCUMENT]]);
-  const byBase = new Map([[DOCUMENT, root]]);
+  const bases = new Map<Position, string>().set(root, DOCUMENT);
+  const byBase = new Map<string, Position>().set(DOCUMENT, root);
   const anchors = new Map<string, Pointer>();
+  let isPlain = true;
   const of = (position: Position): Position => owners.get(position) ?? root;
   const absolute = (address: string, resource: Position): string => {
     const base = bases.get(resource);
@@ -58,9 +62,13 @@ export function indexResources(root: Position): Resources {
 
   return {
     of,
+    isPlain: () => isPlain,
     add(position) {
       const { schema } = position;
       const id = schema[idKeyword];
+      isPlain &&=
+        (id ?? schema.$anchor ?? schema.$dynamicAnchor ?? schema.$recursiveAnchor) === undefined;
+      if (isPlain) return;
       const [address, fragment] = typeof id === 'string' ? splitUri(id) : [];
       let resource = position.parent ? of(position.parent) : root;
       if (address) {

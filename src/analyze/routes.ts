@@ -8,7 +8,7 @@ export type Route = readonly Edge[];
 export interface Routes {
   /** Undefined for a position in a definition that nothing uses. */
   to(position: Position): Route | undefined;
-  isUsed(position: Position): boolean;
+  readonly isUsed: (position: Position) => boolean;
 }
 
 /** Whether an edge applies its schema to the very same value, unconditionally or as a branch. */
@@ -22,23 +22,30 @@ export function isNamed(edge: Edge): boolean {
 }
 
 /** Finds one short route to each position: by named edges if there is such a route. */
-export function findRoutes(graph: Graph): Routes {
-  const arrivals = new Map<Position, Edge | undefined>([[graph.root, undefined]]);
-  for (const follows of [isNamed, () => true]) {
-    for (const position of arrivals.keys()) {
-      for (const edge of graph.edgesFrom(position)) {
+export function findRoutes({ root, skeleton, edgesTo }: Graph): Routes {
+  const arrivals = new Map<Position, Edge | undefined>().set(root, undefined);
+  const spread = (follows: (edge: Edge) => boolean): void =>
+    arrivals.forEach((_, position) => {
+      for (const edge of skeleton.get(position) ?? []) {
         if (!arrivals.has(edge.to) && follows(edge)) arrivals.set(edge.to, edge);
       }
-    }
-  }
+    });
+  spread(isNamed);
+  spread(() => true);
+
+  const arrival = (at: Position): Edge | undefined =>
+    skeleton.has(at) ? arrivals.get(at) : edgesTo(at)[0];
+  const isUsed = (at: Position): boolean => {
+    if (skeleton.has(at)) return arrivals.has(at);
+    const edge = arrival(at);
+    return edge !== undefined && isUsed(edge.from);
+  };
   return {
-    isUsed: (position) => arrivals.has(position),
+    isUsed,
     to(position) {
-      if (!arrivals.has(position)) return undefined;
       const route: Edge[] = [];
-      for (let edge = arrivals.get(position); edge; edge = arrivals.get(edge.from))
-        route.push(edge);
-      return route.reverse();
+      for (let edge = arrival(position); edge; edge = arrival(edge.from)) route.push(edge);
+      return (route.at(-1)?.from ?? position) === root ? route.reverse() : undefined;
     },
   };
 }

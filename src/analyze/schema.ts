@@ -9,7 +9,8 @@ export type Pointer = string;
 /** The property names that lead to an argument: `['site', 'zone']`. */
 export type Path = readonly string[];
 
-export type HeaderType = 'string' | 'integer' | 'boolean';
+export const HEADER_TYPES = ['string', 'integer', 'boolean'] as const;
+export type HeaderType = (typeof HEADER_TYPES)[number];
 
 /** A header that clients send, and the argument that they copy into it. */
 export interface Header {
@@ -24,7 +25,7 @@ export function isObject(value: unknown): value is Schema {
 }
 
 export function isHeaderType(type: unknown): type is HeaderType {
-  return type === 'string' || type === 'integer' || type === 'boolean';
+  return HEADER_TYPES.includes(type as HeaderType);
 }
 
 /** Reads a key that users chose, such as `constructor`, without seeing the prototype's. */
@@ -53,10 +54,11 @@ export function sameJson(a: unknown, b: unknown): boolean {
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
   if (Array.isArray(a) !== Array.isArray(b)) return false;
   const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length &&
-    keys.every((key) => Object.hasOwn(b, key) && sameJson(own(a, key), own(b, key)))
-  );
+  if (keys.length !== Object.keys(b).length) return false;
+  for (const key of keys) {
+    if (!Object.hasOwn(b, key) || !sameJson((a as Schema)[key], (b as Schema)[key])) return false;
+  }
+  return true;
 }
 
 /** The items of a keyword that should be an array, and may be anything. */

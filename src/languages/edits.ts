@@ -16,6 +16,7 @@ export function applyEdits(
   start = 0,
   end = text.length,
 ): string {
+  if (edits.length === 0) return text.slice(start, end);
   let result = '';
   let done = start;
   for (const edit of sortEdits(edits)) {

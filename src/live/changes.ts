@@ -5,7 +5,7 @@ import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { ANNOTATION, isObject, own, setOwn, type Path, type Schema } from '../analyze/schema.js';
 import { isRequired, rootArgument, type Argument } from '../rewrite/arguments.js';
-import { isPosition } from '../rewrite/compositions.js';
+import { isPosition } from '../analyze/compositions.js';
 import { declaredNames } from '../rewrite/search.js';
 
 /** What a value is compared as. */

@@ -1,10 +1,10 @@
-import { closure, type Graph } from '../analyze/graph.js';
+import { isPosition } from '../analyze/compositions.js';
+import { closure, propertyOf, type Graph } from '../analyze/graph.js';
 import { LimitError, MAX_DEPTH } from '../analyze/limits.js';
 import { isSite, type Position } from '../analyze/positions.js';
 import { isInPlace } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
 import { isObject, listOf, type Path } from '../analyze/schema.js';
-import { allMembersOf, isPosition, propertyOf } from './compositions.js';
 
 /** One value in a call, with all the schemas that describe it. */
 export interface Argument {
@@ -13,7 +13,7 @@ export interface Argument {
   /** Its declarations in `properties`. */
   readonly entries: readonly Position[];
   /** Those, and everything that they compose, outermost first. */
-  readonly positions: ReadonlySet<Position>;
+  readonly positions: readonly Position[];
   /** A schema of this argument or of one above it that includes itself, and so means nothing. */
   readonly loop: Position | undefined;
   child(name: string): Argument;
@@ -21,33 +21,73 @@ export interface Argument {
   required(): ReadonlySet<unknown>;
 }
 
-const CONDITIONS = new Set(['if', 'then', 'else', 'not', 'dependentSchemas', 'dependencies']);
+const CONDITIONS = ['if', 'then', 'else', 'not', 'dependentSchemas', 'dependencies'];
 
 export function rootArgument(graph: Graph): Argument {
-  const make = (entries: Position[], path: Path, above: number, parent?: Argument): Argument => {
+  return new Described(graph, [graph.root], [], undefined);
+}
+
+class Described implements Argument {
+  readonly path: Path;
+  readonly parent: Described | undefined;
+  readonly entries: readonly Position[];
+  readonly positions: readonly Position[];
+  readonly loop: Position | undefined;
+  readonly #graph: Graph;
+  /** The longest chain of schemas from the root to the last of its own. */
+  readonly #depth: number;
+  #children: Map<string, Argument> | undefined;
+  #required: Set<unknown> | undefined;
+
+  constructor(
+    graph: Graph,
+    entries: readonly Position[],
+    path: Path,
+    parent: Described | undefined,
+  ) {
+    const above = parent ? parent.#depth : 0;
     const { height, loop } = measure(graph, entries, above);
-    const children = new Map<string, Argument>();
-    let required: Set<unknown> | undefined;
-    const argument: Argument = {
-      path,
-      parent,
-      entries,
-      positions: closure(entries, (position) => allMembersOf(graph, position)),
-      loop: parent?.loop ?? loop,
-      child(name) {
-        let child = children.get(name);
-        if (!child) {
-          const declared = [...argument.positions].map((at) => propertyOf(graph, at, name));
-          child = make(declared.filter(isPosition), [...path, name], above + height, argument);
-          children.set(name, child);
-        }
-        return child;
-      },
-      required: () => (required ??= requiredBy(graph, entries)),
-    };
-    return argument;
-  };
-  return make([graph.root], [], 0);
+    this.path = path;
+    this.parent = parent;
+    this.entries = entries;
+    this.positions = composedBy(graph, entries, () => true);
+    this.loop = parent?.loop ?? loop;
+    this.#graph = graph;
+    this.#depth = above + height;
+  }
+
+  child(name: string): Argument {
+    let child = this.#children?.get(name);
+    if (!child) {
+      const declared = this.positions.map((at) => propertyOf(this.#graph, at, name));
+      child = new Described(this.#graph, declared.filter(isPosition), [...this.path, name], this);
+      (this.#children ??= new Map()).set(name, child);
+    }
+    return child;
+  }
+
+  required(): ReadonlySet<unknown> {
+    return (this.#required ??= requiredBy(this.#graph, this.positions));
+  }
+}
+
+/** `entries` and what they compose, outermost first, going only through the schemas that `opens`. */
+function composedBy(
+  graph: Graph,
+  entries: readonly Position[],
+  opens: (position: Position) => boolean,
+): Position[] {
+  const found = [...entries];
+  let seen: Set<Position> | undefined;
+  for (const position of found) {
+    if (!opens(position)) continue;
+    for (const member of graph.compositionsOf(position).members) {
+      if ((seen ??= new Set(entries)).has(member)) continue;
+      seen.add(member);
+      found.push(member);
+    }
+  }
+  return found;
 }
 
 export function descend(root: Argument, path: Path): Argument {
@@ -58,36 +98,44 @@ export function isRequired({ parent, path }: Argument): boolean {
   return parent?.required().has(path.at(-1)) ?? true;
 }
 
-export function requiredBy(graph: Graph, schemas: Iterable<Position>): Set<unknown> {
-  const applied = closure(schemas, (position) =>
-    graph
-      .edgesFrom(position)
-      .filter((edge) => isInPlace(edge) || CONDITIONS.has(edge.keyword))
-      .map(({ to }) => to),
-  );
-  const lists = [...applied].flatMap(({ schema }) => [
-    schema.required,
-    ...[schema.dependentRequired, schema.dependencies].filter(isObject).flatMap(Object.values),
-  ]);
-  return new Set(lists.flatMap(listOf));
+function requiredBy(graph: Graph, positions: readonly Position[]): Set<unknown> {
+  const isConditional = ({ schema }: Position): boolean => CONDITIONS.some((key) => key in schema);
+  const applied = positions.some(isConditional)
+    ? closure(positions, (position) =>
+        graph
+          .edgesFrom(position)
+          .flatMap((edge) => (isInPlace(edge) || CONDITIONS.includes(edge.keyword) ? edge.to : [])),
+      )
+    : positions;
+  const names = new Set<unknown>();
+  const add = (list: unknown): void => listOf(list).forEach((name) => names.add(name));
+  for (const { schema } of applied) {
+    add(schema.required);
+    if (isObject(schema.dependentRequired)) Object.values(schema.dependentRequired).forEach(add);
+    if (isObject(schema.dependencies)) Object.values(schema.dependencies).forEach(add);
+  }
+  return names;
 }
 
 /** The default, other than null, that a left-out argument gets. An outer default hides an inner. */
 export function otherDefault(graph: Graph, argument: Argument): unknown {
-  const outermost = closure(argument.entries, (position) =>
-    position.schema.default === undefined ? allMembersOf(graph, position) : [],
+  const hasOther = ({ schema }: Position): boolean => (schema.default ?? null) !== null;
+  if (!argument.positions.some(hasOther)) return undefined;
+  const outermost = composedBy(
+    graph,
+    argument.entries,
+    ({ schema }) => schema.default === undefined,
   );
-  return [...outermost]
-    .map(({ schema }) => schema.default)
-    .find((value) => value !== undefined && value !== null);
+  return outermost.find(hasOther)?.schema.default;
 }
 
 /** The sites that put a header on an argument. Like a title, an outer annotation hides an inner. */
 export function sitesOn(graph: Graph, argument: Argument, key: unknown): Position[] {
-  const visible = closure(argument.entries, (position) =>
-    isSite(position) && headerKey(position) !== key ? [] : allMembersOf(graph, position),
-  );
-  return [...visible].filter((position) => isSite(position) && headerKey(position) === key);
+  const isOther = (position: Position): boolean => isSite(position) && headerKey(position) !== key;
+  const sites = argument.positions.filter(isSite);
+  if (!sites.some(isOther)) return sites;
+  const visible = composedBy(graph, argument.entries, (position) => !isOther(position));
+  return visible.filter((position) => isSite(position) && !isOther(position));
 }
 
 /** What follows recurses through compositions, so their depth is limited and loops are found. */
@@ -96,6 +144,9 @@ function measure(
   entries: readonly Position[],
   above: number,
 ): { height: number; loop: Position | undefined } {
+  if (above < MAX_DEPTH && entries.every((at) => graph.compositionsOf(at).members.length === 0)) {
+    return { height: 1, loop: undefined };
+  }
   const OPEN = -1;
   const heights = new Map<Position, number>();
   let loop: Position | undefined;
@@ -109,7 +160,10 @@ function measure(
     if (height === OPEN) loop ??= position;
     if (height === undefined) {
       heights.set(position, OPEN);
-      heights.set(position, (height = 1 + tallest(allMembersOf(graph, position), depth + 1)));
+      heights.set(
+        position,
+        (height = 1 + tallest(graph.compositionsOf(position).members, depth + 1)),
+      );
     }
     return height;
   };

@@ -2,6 +2,7 @@ import type { Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
 import type { Routes } from '../analyze/routes.js';
 import type { Argument } from './arguments.js';
+import type { Coverage } from './coverage.js';
 import type { Search } from './search.js';
 import type { FixOptions, Host, PlannedHeader, Refusal, Step, StepKind } from './types.js';
 
@@ -19,8 +20,7 @@ export interface Context {
 export interface Target {
   readonly header: PlannedHeader;
   readonly argument: Argument;
-  /** For the root and each name of the path, the schemas on the way to a site. */
-  readonly ways: readonly ReadonlySet<Position>[];
+  readonly leads: Coverage['leads'];
   /** The annotation already stands on a direct property of a permitted type. */
   readonly settled: boolean;
   /** `keep` chose this argument over others. */

@@ -3,7 +3,7 @@ import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { unsafeLiterals } from '../analyze/rules/safe-integer.js';
 import { isCredential } from '../analyze/rules/sensitive.js';
-import { ANNOTATION, isHeaderType } from '../analyze/schema.js';
+import { ANNOTATION, HEADER_TYPES } from '../analyze/schema.js';
 import { isRequired, otherDefault } from './arguments.js';
 import { unfixable, type Context, type Decision, type Target } from './context.js';
 import type { Level, Step, StepKind } from './types.js';
@@ -27,16 +27,16 @@ interface Concession {
 /** Decides a header's type, and what must be conceded to give it that type. */
 export function decideLeaf(context: Context, leaf: Leaf): Decision {
   const { graph, options } = context;
-  const { argument, site, sites, ways, settled, chosen } = leaf;
+  const { argument, site, sites, leads, settled, chosen } = leaf;
   const { path } = argument;
   const where = formatPath(path);
   const name = String(site.schema[ANNOTATION]);
 
   const types = settled ? namedTypes(site.schema.type) : typesAt(graph, graph.root, path);
-  const [type, ...others] = typeNames(types & ~TYPE.null);
-  if (!isHeaderType(type) || others.length > 0) return refuseType(context, leaf, types);
+  const type = HEADER_TYPES.find((each) => TYPE[each] === (types & ~TYPE.null));
+  if (!type) return refuseType(context, leaf, types);
 
-  const schemas = (settled ? [site] : [...argument.positions]).map(({ schema }) => schema);
+  const schemas = (settled ? [site] : argument.positions).map(({ schema }) => schema);
   const literals = type === 'integer' ? schemas.flatMap(unsafeLiterals) : [];
   const stuck = literals.find(
     ({ keyword, value }) => keyword !== (value > 0 ? 'maximum' : 'minimum'),
@@ -76,7 +76,7 @@ export function decideLeaf(context: Context, leaf: Leaf): Decision {
     cost,
   }));
   const header = { name, path, type, sites: sites.map((each) => each.pointer) };
-  return { kind: 'target', target: { header, argument, ways, settled, chosen, steps } };
+  return { kind: 'target', target: { header, argument, leads, settled, chosen, steps } };
 }
 
 /** No conforming leaf accepts null, so the question is whether leaving it out says the same. */
@@ -109,7 +109,7 @@ function withoutNull({ graph, host }: Context, { argument }: Leaf, type: string)
           )
         : collapse('default', narrowing, `${noLonger}: callers leave it out instead.`),
   ];
-  if (required && host.generated) {
+  if (required && host.generated && !host.validates) {
     concessions.push({
       kind: 'default-null',
       level: 'default',
@@ -151,7 +151,7 @@ function sendCredential(where: string, name: string): Concession {
 
 function refuseType({ graph }: Context, { argument, site }: Leaf, types: Types): Decision {
   const where = formatPath(argument.path);
-  const broken = [...argument.positions]
+  const broken = argument.positions
     .map(({ pointer }) => graph.references.get(`${pointer}/$ref`))
     .find((reference) => reference && reference.target === undefined);
   if (broken) {

@@ -30,15 +30,8 @@ export function decide(context: Context, sites: readonly [Position, ...Position[
   const rivals = findArguments(context, sites);
   const [only] = rivals;
   if (!only) return refuseIndirect(context, first);
-  const choice = Object.entries(context.options.keep ?? {}).find(
-    ([header]) => header.toLowerCase() === key,
-  )?.[1];
-  const argument =
-    rivals.length === 1
-      ? only
-      : choice === undefined
-        ? undefined
-        : context.search.named(choice, key);
+  const choice = rivals.length > 1 ? choiceFor(context, key) : undefined;
+  const argument = rivals.length === 1 ? only : choice && context.search.named(choice, key);
   if (!argument) return refuseRivals(first, name, rivals, choice);
 
   const where = formatPath(argument.path);
@@ -47,7 +40,7 @@ export function decide(context: Context, sites: readonly [Position, ...Position[
     return unfixable(argument.loop, reason, 'Break the loop');
   }
   const carriers = sitesOn(graph, argument, key);
-  const { ways, gap } = coverageOf(graph, argument.path, carriers);
+  const { leads, gap } = coverageOf(graph, argument.path, carriers);
   if (gap) {
     const union = gap.keyword === 'anyOf' || gap.keyword === 'oneOf' ? gap.keyword : 'a union';
     const reason = `${quote(name)} is on ${where} in only some branches of ${union}, and clients cannot tell branches apart.`;
@@ -55,7 +48,7 @@ export function decide(context: Context, sites: readonly [Position, ...Position[
   }
   return decideLeaf(context, {
     argument,
-    ways,
+    leads,
     sites: carriers,
     site: carriers.find(isSettled) ?? carriers[0] ?? first,
     settled: carriers.some(isSettled),
@@ -65,14 +58,15 @@ export function decide(context: Context, sites: readonly [Position, ...Position[
 
 /** Clients follow no reference, so one to a site that already works makes no second use of it. */
 function findArguments({ root, search }: Context, sites: readonly Position[]): Argument[] {
-  const settled = sites.filter(isSettled).slice(0, SHOWN + 1);
   const others = sites.filter((site) => !isSettled(site));
-  return [
-    ...new Set([
-      ...settled.map((site) => descend(root, directPath(site))),
-      ...(others.length > 0 ? search.argumentsOf(others, SHOWN + 1) : []),
-    ]),
-  ];
+  const found = others.length > 0 ? search.argumentsOf(others, SHOWN + 1) : [];
+  if (others.length === sites.length) return found;
+  const settled = sites.filter(isSettled).slice(0, SHOWN + 1);
+  return [...new Set([...settled.map((site) => descend(root, directPath(site))), ...found])];
+}
+
+function choiceFor({ options }: Context, key: unknown): string | undefined {
+  return Object.entries(options.keep ?? {}).find(([header]) => header.toLowerCase() === key)?.[1];
 }
 
 function refuseIndirect({ routes }: Context, site: Position): Decision {

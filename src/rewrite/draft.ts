@@ -13,6 +13,7 @@ export type Members = ReadonlyMap<string, Sourced>;
 /** A schema being rewritten. The one that was read is copied where it changes, and never touched. */
 export interface Draft extends Origins {
   root: Schema;
+  copy(value: Schema, origin: Pointer): Schema;
   /** A new object that stands for the one at `origin`. */
   object(members: Members, origin: Pointer | undefined): Schema;
   array(items: readonly Sourced[], origin: Pointer | undefined): unknown[];
@@ -29,14 +30,14 @@ export interface Draft extends Origins {
 interface Provenance {
   readonly origin: Pointer | undefined;
   /** Any other member comes from the same key of `origin`. */
-  readonly moved: Map<string, Pointer | undefined>;
+  moved: Map<string, Pointer | undefined> | undefined;
 }
 
 export function createDraft(schema: Schema): Draft {
   const owned = new Map<unknown, Provenance>();
   const copy = (value: unknown, origin: Pointer | undefined): Schema => {
     const container = Array.isArray(value) ? [...value] : { ...(value as Schema) };
-    owned.set(container, { origin, moved: new Map() });
+    owned.set(container, { origin, moved: undefined });
     return container as Schema;
   };
   const originIn = ({ value, origin }: Sourced, key: string): Pointer | undefined => {
@@ -44,27 +45,33 @@ export function createDraft(schema: Schema): Draft {
     if (moved?.has(key)) return moved.get(key);
     return origin === undefined ? undefined : appendPointer(origin, key);
   };
-  const fill = (container: Schema, members: Iterable<[string, Sourced]>): Schema => {
-    for (const [key, member] of members) {
-      setOwn(container, key, member.value);
-      owned.get(container)?.moved.set(key, member.origin);
-    }
+  const move = (container: Schema, key: string, origin: Pointer | undefined): void => {
+    const provenance = owned.get(container);
+    if (provenance) (provenance.moved ??= new Map()).set(key, origin);
+  };
+  const fill = (container: Schema, members: Members): Schema => {
+    members.forEach(({ value, origin }, key) => {
+      setOwn(container, key, value);
+      move(container, key, origin);
+    });
     return container;
   };
 
   const draft: Draft = {
     root: copy(schema, ''),
+    copy,
     of: (container) => owned.get(container)?.origin,
     ofMember: (container, key) => originIn({ value: container, origin: draft.of(container) }, key),
     object: (members, origin) => fill(copy({}, origin), members),
-    array: (items, origin) => fill(copy([], origin), Object.entries(items)) as unknown as unknown[],
-    membersOf: (container) =>
-      new Map(
-        Object.entries(container.value as Schema).map(([key, value]) => [
-          key,
-          { value, origin: originIn(container, key) },
-        ]),
-      ),
+    array: (items, origin) =>
+      fill(copy([], origin), new Map(Object.entries(items))) as unknown as unknown[],
+    membersOf(container) {
+      const members = new Map<string, Sourced>();
+      const object = container.value as Schema;
+      for (const key of Object.keys(object))
+        members.set(key, { value: object[key], origin: originIn(container, key) });
+      return members;
+    },
     open(container, key) {
       const value = own(container, key);
       if (!owned.has(value)) setOwn(container, key, copy(value, draft.ofMember(container, key)));
@@ -73,7 +80,7 @@ export function createDraft(schema: Schema): Draft {
     openAt: (pointer) => pointerKeys(pointer).reduce((at, key) => draft.open(at, key), draft.root),
     set(container, key, value, origin) {
       if (origin !== undefined || !Object.hasOwn(container, key)) {
-        owned.get(container)?.moved.set(key, origin);
+        move(container, key, origin);
       }
       setOwn(container, key, value);
     },

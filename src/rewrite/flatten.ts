@@ -1,21 +1,14 @@
+import { isDefinitionsKeyword } from '../analyze/catalog.js';
+import { isPosition, type Composition } from '../analyze/compositions.js';
 import type { Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
-import { mayIgnoreRefSiblings } from '../analyze/references.js';
 import { formatPath } from '../analyze/routes.js';
 import { sameJson, type Path } from '../analyze/schema.js';
-import {
-  COMPOSITIONS,
-  isPosition,
-  isUnion,
-  membersOf,
-  type Composition,
-  type Subschema,
-} from './compositions.js';
 import type { Draft, Members, Sourced } from './draft.js';
 import { isMovable, movableMembers } from './identifiers.js';
 import { isConstraint, merge } from './merge.js';
 import type { Step } from './types.js';
-import { namedTypes, TYPE, typesAt } from './value-types.js';
+import { ANY, namedTypes, TYPE, typesAt } from './value-types.js';
 
 export interface Flattening {
   readonly graph: Graph;
@@ -35,13 +28,12 @@ export interface Flat {
   /** A union lost its null branch. */
   readonly collapsed: boolean;
   /** The members of the compositions that are left. */
-  readonly left: readonly { readonly keyword: Composition; readonly member: Position }[];
+  readonly left: readonly (Composition & { readonly member: Position })[];
 }
 
 /** Takes the wanted compositions of `position` into it, as far as that keeps its meaning. */
 export function flatten(flattening: Flattening, position: Position): Flat {
   const { graph, draft, wants, nulls } = flattening;
-  const legacy = mayIgnoreRefSiblings(graph.root.schema);
   const known = new Map<Position, Flat>();
 
   const flattenMember = (member: Position): Flat => {
@@ -52,27 +44,22 @@ export function flatten(flattening: Flattening, position: Position): Flat {
 
   const visit = (at: Position, own: Members): Flat => {
     let flat: Flat = { members: own, steps: [], collapsed: false, left: [] };
-    for (const keyword of COMPOSITIONS) {
-      const all = membersOf(graph, at, keyword);
-      if (all.length === 0) continue;
-      const wanted = all.some((member) => isPosition(member) && wants(member));
-      const absorbed = wanted ? absorb(at, flat, keyword, all) : undefined;
-      const left = all.filter(isPosition).map((member) => ({ keyword, member }));
-      flat = absorbed ?? { ...flat, left: [...flat.left, ...left] };
+    for (const composition of graph.compositionsOf(at).compositions) {
+      const members = composition.members.filter(isPosition);
+      flat = (members.some(wants) ? absorb(at, flat, composition) : undefined) ?? {
+        ...flat,
+        left: [...flat.left, ...members.map((member) => ({ ...composition, member }))],
+      };
     }
     return flat;
   };
 
-  const absorb = (
-    at: Position,
-    flat: Flat,
-    keyword: Composition,
-    all: Subschema[],
-  ): Flat | undefined => {
-    const types = all.map((member) => (isUnion(keyword) ? typesAt(graph, member) : undefined));
+  const absorb = (at: Position, flat: Flat, composition: Composition): Flat | undefined => {
+    const { keyword, isUnion, members: all } = composition;
+    const types = all.map((member) => (isUnion ? typesAt(graph, member) : ANY));
     const real = all.filter((_, index) => types[index] !== 0 && types[index] !== TYPE.null);
     const collapsed = types.includes(TYPE.null);
-    const [only] = real;
+    const only = real[0];
     if (collapsed && nulls === 'keep') return undefined;
     if (real.length !== 1 || !isPosition(only)) return undefined;
     // This `oneOf` rejects null, which matches twice. Its one branch alone would accept it.
@@ -83,16 +70,12 @@ export function flatten(flattening: Flattening, position: Position): Flat {
 
     const inner = flattenMember(only);
     const besideRef = keyword === '$ref' || inner.members.has('$ref');
-    if (legacy && besideRef && !addsNothing(flat.members, keyword, inner.members)) return undefined;
+    if (graph.legacy && besideRef && !addsNothing(flat.members, keyword, inner.members))
+      return undefined;
     const members = merge(draft, flat.members, keyword, inner.members);
     if (!members) return undefined;
     // A discriminator chooses among the branches of a union, and needs one beside it.
-    if (
-      isUnion(keyword) &&
-      members.has('discriminator') &&
-      !members.has('oneOf') &&
-      !members.has('anyOf')
-    ) {
+    if (isUnion && members.has('discriminator') && !members.has('oneOf') && !members.has('anyOf')) {
       return undefined;
     }
     return {
@@ -121,7 +104,7 @@ function addsNothing(outer: Members, keyword: string, inner: Members): boolean {
   );
 }
 
-function stepFor(path: Path, at: Position, keyword: Composition, member: Position): Step {
+function stepFor(path: Path, at: Position, keyword: string, member: Position): Step {
   const step = { level: 'exact', pointer: at.pointer, path } as const;
   const where = formatPath(path);
   if (keyword !== '$ref')
@@ -131,5 +114,5 @@ function stepFor(path: Path, at: Position, keyword: Composition, member: Positio
 
 /** A definition's name, or else a pointer. */
 export function nameOf({ keyword, key, pointer }: Position): string {
-  return keyword === '$defs' || keyword === 'definitions' ? String(key) : `#${pointer}`;
+  return isDefinitionsKeyword(keyword) ? String(key) : `#${pointer}`;
 }

@@ -1,4 +1,4 @@
-import { isDefinitionsKeyword, type Graph } from '../analyze/graph.js';
+import type { Graph } from '../analyze/graph.js';
 import { positionsUnder, type Position } from '../analyze/positions.js';
 import { idKeywordOf, mentionsAt } from '../analyze/references.js';
 import type { Draft, Sourced } from './draft.js';
@@ -15,15 +15,14 @@ export function movableMembers(
   position: Position,
 ): Map<string, Sourced> {
   const members = draft.membersOf({ value: position.schema, origin: position.pointer });
-  const names = identifierKeywords(graph);
-  for (const key of members.keys()) {
-    if (key === '$schema' || names.includes(key) || isDefinitionsKeyword(key)) members.delete(key);
-  }
+  for (const key of [...identifierKeywords(graph), '$schema', '$defs', 'definitions'])
+    members.delete(key);
   return members;
 }
 
 /** Whether a copy of `position`, without its identifiers, means the same inside `resource`. */
 export function isMovable(graph: Graph, position: Position, resource: Position): boolean {
+  if (graph.resources.isPlain()) return true;
   const dialect = graph.root.schema.$schema;
   return positionsUnder(position).every(({ schema, pointer }) => {
     const at = graph.positions.get(pointer) ?? position;

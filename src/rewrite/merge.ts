@@ -1,5 +1,5 @@
 import { isObject, listOf, sameJson } from '../analyze/schema.js';
-import { COMPOSITIONS } from './compositions.js';
+import { COMPOSITIONS } from '../analyze/compositions.js';
 import type { Draft, Members, Sourced } from './draft.js';
 import { namedTypes } from './value-types.js';
 

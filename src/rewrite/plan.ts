@@ -1,7 +1,7 @@
 import { analyze, type Analysis } from '../analyze/analyze.js';
 import { quote } from '../analyze/finding.js';
 import { append, buildGraph, type Graph } from '../analyze/graph.js';
-import { LimitError } from '../analyze/limits.js';
+import { countAnnotationKeys, LimitError } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { findRoutes, formatPath } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
@@ -125,9 +125,13 @@ function carryOut(context: Context, targets: readonly Target[], removals: readon
   const draft = createDraft(context.graph.root.schema);
   const rebuilding: Rebuilding = { ...context, draft, steps: [], narrowed: new Set() };
   const leaves = rebuild(rebuilding, targets);
-  const graph = redirectReferences(rebuilding);
-  for (const target of targets) if (hasStep(target, 'make-optional')) checkOptional(graph, target);
-  sweep(rebuilding, graph, targets, leaves);
+  // Without references, a fix that has left no annotation behind has nothing to tidy.
+  if (context.graph.references.size > 0 || countAnnotationKeys(draft.root) > leaves.size) {
+    sweep(rebuilding, redirectReferences(rebuilding), targets, leaves);
+  }
+  const relaxed = targets.filter((target) => hasStep(target, 'make-optional'));
+  // A generator's speller can also reach a `required` inside a composition.
+  if (relaxed.length > 0 && !context.host.generated) checkOptional(draft.root, relaxed);
 
   const steps = [...rebuilding.steps, ...removals];
   return {
@@ -140,8 +144,10 @@ function carryOut(context: Context, targets: readonly Target[], removals: readon
   };
 }
 
-function checkOptional(graph: Graph, { header }: Target): void {
-  if (!isRequired(descend(rootArgument(graph), header.path))) return;
+function checkOptional(schema: Schema, relaxed: readonly Target[]): void {
+  const root = rootArgument(buildGraph(schema));
+  const header = relaxed.find(({ argument }) => isRequired(descend(root, argument.path)))?.header;
+  if (!header) return;
   const where = formatPath(header.path);
   throw new Refused({
     pointer: header.sites[0] ?? '',

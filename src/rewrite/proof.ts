@@ -36,7 +36,7 @@ export function sameHeaders(a: readonly Header[], b: readonly Header[]): boolean
   return sameJson(keys(a), keys(b));
 }
 
-function formatHeaders(headers: readonly Header[]): string {
+export function formatHeaders(headers: readonly Header[]): string {
   const each = headers.map(({ name, path, type }) => `${name} (${type} ${formatPath(path)})`);
   return each.join(', ') || 'no header';
 }
@@ -44,7 +44,9 @@ function formatHeaders(headers: readonly Header[]): string {
 /** The objects along the annotated paths must declare and require what they did. */
 function changedArguments(before: Schema, fix: Fix, after: Schema): string | undefined {
   const relaxed = new Set(
-    fix.steps.flatMap(({ kind, path }) => (kind === 'default-null' ? JSON.stringify(path) : [])),
+    fix.steps.flatMap(({ kind, path }) =>
+      kind === 'default-null' || kind === 'make-optional' ? JSON.stringify(path) : [],
+    ),
   );
   const roots = [before, after].map((schema) => rootArgument(buildGraph(schema)));
   const seen = new Set<Argument>();

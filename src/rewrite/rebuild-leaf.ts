@@ -1,7 +1,6 @@
 import { formatPath } from '../analyze/routes.js';
 import { unsafeLiterals } from '../analyze/rules/safe-integer.js';
-import { ANNOTATION, type Schema } from '../analyze/schema.js';
-import { isUnion } from './compositions.js';
+import { ANNOTATION, listOf, type Schema } from '../analyze/schema.js';
 import { hasStep, type Target } from './context.js';
 import type { Flat } from './flatten.js';
 import { declareType, exactStep, flattenLink, narrow, type Link, type Rebuilding } from './link.js';
@@ -29,7 +28,7 @@ export function rebuildLeaf(rebuilding: Rebuilding, link: Link, target: Target):
     declareType(rebuilding, link, schema, header.type);
     removeNull(rebuilding, schema, flat, target);
     // Validators that know OpenAPI's `nullable` let null past the old type, so they must here.
-    const nullable = [...link.argument.positions].some((at) => at.schema.nullable === true);
+    const nullable = link.argument.positions.some((at) => at.schema.nullable === true);
     if (nullable && !typed && !hasStep(target, 'collapse-null'))
       draft.set(schema, 'nullable', true);
   }
@@ -38,9 +37,9 @@ export function rebuildLeaf(rebuilding: Rebuilding, link: Link, target: Target):
 }
 
 function exactSteps(link: Link, target: Target, flat: Flat): Rebuilding['steps'] {
-  const { header, ways } = target;
+  const { header, leads } = target;
   const where = formatPath(header.path);
-  const kept = flat.left.find(({ member }) => ways.at(-1)?.has(member));
+  const kept = flat.left.find(({ member }) => leads(member, header.path.length));
   if (kept && flat.members.get(ANNOTATION)?.value !== header.name) {
     return [
       exactStep(link, 'restate', `restate ${where} as ${header.type} beside ${kept.keyword}`),
@@ -48,7 +47,7 @@ function exactSteps(link: Link, target: Target, flat: Flat): Rebuilding['steps']
   }
   const collapses = hasStep(target, 'collapse-null');
   const type = flat.members.get('type')?.value;
-  if (type !== header.type && !(collapses && [type].flat().includes(header.type))) {
+  if (type !== header.type && !(collapses && listOf(type).includes(header.type))) {
     return [exactStep(link, 'declare-type', `declare the type of ${where} as ${header.type}`)];
   }
   return flat.collapsed && !collapses
@@ -64,8 +63,8 @@ function removeNull(
   target: Target,
 ): void {
   if (!hasStep(target, 'collapse-null')) return;
-  for (const { keyword, member } of flat.left) {
-    if (isUnion(keyword) && typesAt(graph, member) === TYPE.null) {
+  for (const { keyword, isUnion, member } of flat.left) {
+    if (isUnion && typesAt(graph, member) === TYPE.null) {
       draft.filter(schema, keyword, (branch) => branch !== member.schema);
     }
   }
@@ -75,7 +74,7 @@ function removeNull(
 }
 
 function clamp(rebuilding: Rebuilding, link: Link, schema: Schema): void {
-  const literals = [...link.argument.positions].flatMap((at) => unsafeLiterals(at.schema));
+  const literals = link.argument.positions.flatMap((at) => unsafeLiterals(at.schema));
   for (const { keyword, value } of literals) {
     const own = schema[keyword];
     if (typeof own === 'number' && Math.abs(own) <= Number.MAX_SAFE_INTEGER) continue;

@@ -16,14 +16,22 @@ export function rebuildParent(
 ): Schema {
   const { graph, draft, steps } = rebuilding;
   const { argument, position } = link;
+  if (
+    position &&
+    !Array.isArray(position.schema.type) &&
+    graph.compositionsOf(position).members.length === 0
+  ) {
+    return draft.copy(position.schema, position.pointer);
+  }
+
   const where = formatPath(argument.path);
   // The arguments of a call are always an object.
   const types = argument.parent ? typesAt(graph, graph.root, argument.path) : TYPE.object;
   const nullable = (types & TYPE.null) !== 0;
   const dropsNull = !nullable || mayCollapse(rebuilding, link);
 
-  const ways = new Set(targets.flatMap((target) => [...(target.ways[argument.path.length] ?? [])]));
-  const wants = (member: Position): boolean => ways.has(member);
+  const wants = (member: Position): boolean =>
+    targets.some(({ leads }) => leads(member, argument.path.length));
   // A `required` that has to change must come out of the union, although the null stays.
   const opened =
     !dropsNull && targets.some(becomesOptional) && flattenLink(rebuilding, link, wants, 'drop');

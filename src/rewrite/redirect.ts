@@ -1,6 +1,6 @@
-import { buildGraph, isDefinitionsKeyword, type Graph, type Reference } from '../analyze/graph.js';
+import { isDefinitionsKeyword, type Reference } from '../analyze/catalog.js';
+import { buildGraph, type Graph } from '../analyze/graph.js';
 import { appendPointer, pointerKeys } from '../analyze/pointer.js';
-import { mayIgnoreRefSiblings } from '../analyze/references.js';
 import { isObject, type Pointer } from '../analyze/schema.js';
 import { Refused } from './context.js';
 import { identifierKeywords, isMovable, movableMembers } from './identifiers.js';
@@ -61,6 +61,7 @@ function graphOfDraft({ graph: before, draft }: Rebuilding): Graph {
     )
     .map(({ pointer }) => pointer);
   const graph = buildGraph(draft.root, seeds);
+  if (graph.resources.isPlain()) return graph;
   const keywords = identifierKeywords(before);
   const copies = [...graph.positions.values()].filter(
     ({ schema, pointer }) =>
@@ -86,7 +87,7 @@ function intactSchemas(
 function hoist({ graph, draft }: Rebuilding, reference: Reference, origin: Pointer): Pointer {
   const { target } = reference;
   const { root } = draft;
-  const usual = mayIgnoreRefSiblings(root) ? 'definitions' : '$defs';
+  const usual = graph.legacy ? 'definitions' : '$defs';
   const keyword = [usual, '$defs', 'definitions'].find((key) => isObject(root[key])) ?? usual;
   if (typeof target === 'object' && !isMovable(graph, target, graph.root)) refuse(reference);
   if (root[keyword] === undefined) draft.set(root, keyword, {});

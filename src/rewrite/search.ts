@@ -1,10 +1,10 @@
 import { append, closure, type Edge, type Graph } from '../analyze/graph.js';
-import { LimitError } from '../analyze/limits.js';
+import { LimitError, MAX_DEPTH } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { isInPlace, isNamed } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
 import { isObject } from '../analyze/schema.js';
-import { sitesOn, type Argument } from './arguments.js';
+import { descend, sitesOn, type Argument } from './arguments.js';
 
 /** Positions that the searches in one schema may visit between them. */
 const MAX_VISITS = 3_000_000;
@@ -38,6 +38,9 @@ export function createSearch(graph: Graph, root: Argument): Search {
   };
 
   const argumentsOf: Search['argumentsOf'] = (sites, limit) => {
+    const only = sites.length === 1 && sites[0] && soleArgument(graph, root, sites[0]);
+    if (only) return [only];
+
     const found: Argument[] = [];
     const visit = (argument: Argument, entries: Position[], open: Set<Position>): void => {
       const leads = leadingTo(sites, open);
@@ -91,7 +94,23 @@ export function createSearch(graph: Graph, root: Argument): Search {
   return { argumentsOf, named };
 }
 
+/** Nearly every site has one route, which needs no search. */
+function soleArgument(graph: Graph, root: Argument, site: Position): Argument | undefined {
+  const path: string[] = [];
+  for (let at = site, steps = 0; at.parent; steps++) {
+    const edges = graph.edgesTo(at);
+    const edge = edges[0];
+    if (!edge || edges.length > 1 || !isNamed(edge) || steps > MAX_DEPTH) return undefined;
+    if (edge.keyword === 'properties') path.unshift(String(edge.key));
+    at = edge.from;
+  }
+  const argument = descend(root, path);
+  return argument.parent && sitesOn(graph, argument, headerKey(site)).length > 0
+    ? argument
+    : undefined;
+}
+
 export function declaredNames({ positions }: Argument): Set<string> {
-  const maps = [...positions].map(({ schema }) => schema.properties).filter(isObject);
+  const maps = positions.map(({ schema }) => schema.properties).filter(isObject);
   return new Set(maps.flatMap((properties) => Object.keys(properties)));
 }

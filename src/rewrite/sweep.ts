@@ -1,5 +1,6 @@
 import { quote } from '../analyze/finding.js';
-import { closure, enclosing, isDefinitionsKeyword, type Graph } from '../analyze/graph.js';
+import { enclosing, isDefinitionsKeyword } from '../analyze/catalog.js';
+import { closure, type Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
@@ -60,7 +61,7 @@ export function sweep(
 /** What `roots` use, and what has to stay because it is written around that. */
 function needed(graph: Graph, roots: readonly Position[]): Set<Position> {
   return closure(roots, (position) => [
-    ...graph.edgesFrom(position).map(({ to }) => to),
+    ...(graph.skeleton.get(position) ?? []).map(({ to }) => to),
     ...(position.parent ? [position.parent] : []),
     ...holdersOfBooleans(graph, position),
   ]);

@@ -1,8 +1,7 @@
-import type { Graph } from '../analyze/graph.js';
+import { isPosition, type Subschema } from '../analyze/compositions.js';
+import { propertyOf, type Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
-import { mayIgnoreRefSiblings } from '../analyze/references.js';
 import { isObject, own, type Path, type Schema } from '../analyze/schema.js';
-import { isPosition, membersOf, propertyOf, type Subschema } from './compositions.js';
 
 /** A set of kinds of JSON value, one bit each. */
 export type Types = number;
@@ -24,35 +23,42 @@ export const ANY: Types = 127;
  * may hold too many kinds, never too few, so declaring it changes no verdict.
  */
 export function typesAt(graph: Graph, subschema: Subschema, path: Path = []): Types {
-  const legacy = mayIgnoreRefSiblings(graph.root.schema);
-  const known: Map<Position, Types>[] = [];
+  return typesIn(graph, subschema, path, 0, []);
+}
 
-  const visit = (at: Subschema, depth: number): Types => {
-    if (!isPosition(at)) return at === false ? 0 : ANY;
-    const memo = (known[depth] ??= new Map());
-    let types = memo.get(at);
-    if (types === undefined) memo.set(at, (types = compute(at, depth)));
-    return types;
-  };
-  const compute = (at: Position, depth: number): Types => {
-    const members = (keyword: Parameters<typeof membersOf>[2]): Types[] =>
-      membersOf(graph, at, keyword).map((member) => visit(member, depth));
-    const [referred = ANY] = members('$ref');
-    // The target alone is what every validator agrees on.
-    if (legacy && referred !== ANY) return referred;
+/** `known` has, for each depth, the answers for schemas that several routes may lead to. */
+function typesIn(
+  graph: Graph,
+  at: Subschema,
+  path: Path,
+  depth: number,
+  known: Map<Position, Types>[],
+): Types {
+  if (!isPosition(at)) return at === false ? 0 : ANY;
+  const answer = known[depth]?.get(at);
+  if (answer !== undefined) return answer;
 
-    const name = path[depth];
-    let types = ownTypes(at.schema);
-    if (name !== undefined) {
-      types = types & TYPE.object ? visit(propertyOf(graph, at, name), depth + 1) : 0;
+  const name = path[depth];
+  let types = ownTypes(at.schema);
+  if (name !== undefined) {
+    types =
+      types & TYPE.object ? typesIn(graph, propertyOf(graph, at, name), path, depth + 1, known) : 0;
+  }
+  for (const { keyword, isUnion, members } of graph.compositionsOf(at).compositions) {
+    let composed = isUnion ? 0 : ANY;
+    for (const member of members) {
+      const each = typesIn(graph, member, path, depth, known);
+      composed = isUnion ? composed | each : composed & each;
     }
-    for (const each of members('allOf')) types &= each;
-    for (const branches of [members('anyOf'), members('oneOf')]) {
-      if (branches.length > 0) types &= branches.reduce((a, b) => a | b);
+    if (keyword === '$ref' && graph.legacy && composed !== ANY) {
+      // The target alone is what every validator agrees on.
+      types = composed;
+      break;
     }
-    return types & referred;
-  };
-  return visit(subschema, 0);
+    types &= composed;
+  }
+  if (at.parent && graph.skeleton.has(at)) (known[depth] ??= new Map()).set(at, types);
+  return types;
 }
 
 /** The kinds that a `type` keyword names. */

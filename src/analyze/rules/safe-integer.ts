@@ -1,6 +1,6 @@
 import { finding, quote, type Finding } from '../finding.js';
 import type { Position } from '../positions.js';
-import { ANNOTATION, type Pointer, type Schema } from '../schema.js';
+import { ANNOTATION, listOf, type Pointer, type Schema } from '../schema.js';
 
 /** How the number at a pointer is written, since JavaScript rounds large integers. */
 export type Spell = (pointer: Pointer) => string | undefined;
@@ -30,7 +30,7 @@ export function unsafeLiterals(schema: Schema): UnsafeLiteral[] {
 /** Clause 6. A gateway that reads a larger integer as a double would route on another value. */
 export function checkSafeInteger(site: Position, spell?: Spell): Finding | undefined {
   const { schema, pointer } = site;
-  if (![schema.type].flat().includes('integer')) return undefined;
+  if (schema.type !== 'integer' && !listOf(schema.type).includes('integer')) return undefined;
   const [first] = unsafeLiterals(schema);
   if (!first) return undefined;
   const literal = spell?.(pointer + first.pointer) ?? String(first.value);

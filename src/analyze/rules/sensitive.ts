@@ -44,6 +44,7 @@ function argumentName({ key, parent }: Position): string | undefined {
 }
 
 function snakeCase(name: string): string {
+  if (/^[A-Za-z]?[a-z_]{0,63}$/.test(name)) return name.toLowerCase();
   return name
     .slice(-64)
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')

@@ -35,6 +35,7 @@ export class JsonTool implements ReadTool {
   readonly place: Place;
   readonly #document: JsonDocument;
   readonly #definition: Definition;
+  #literal: Literal | undefined;
 
   constructor(document: JsonDocument, definition: Definition, schema: Schema) {
     this.name = definition.name;
@@ -75,10 +76,10 @@ export class JsonTool implements ReadTool {
 
   #root(): Literal {
     const { keys, schemaKey } = this.#definition;
-    return literalAt(
+    return (this.#literal ??= literalAt(
       this.#document.literal(),
       schemaKey === undefined ? keys : [...keys, schemaKey],
-    );
+    ));
   }
 }
 

@@ -1,36 +1,42 @@
 import { pointerKeys } from '../../analyze/pointer.js';
 import type { Pointer } from '../../analyze/schema.js';
 import type { Place } from '../language.js';
-import type { Literal, Member, ObjectLiteral } from './tree.js';
+import type { ArrayLiteral, Literal, Member, ObjectLiteral } from './tree.js';
 
-const indexes = new WeakMap<ObjectLiteral, Map<string, Member>>();
+/** Below this many members, a search is quicker than an index. */
+const FEW = 32;
+const indexes = new WeakMap<ObjectLiteral, Map<string | undefined, number>>();
 
 /** The literal that a constant, or a chain of them, stands for. */
 export function resolved(literal: Literal): Literal {
   return literal.kind === 'value' && literal.target ? resolved(literal.target) : literal;
 }
 
-/** The member that gives each key its value: the last, also where a spread brings it in. */
-export function membersByKey(object: ObjectLiteral): ReadonlyMap<string, Member> {
-  let index = indexes.get(object);
-  if (index) return index;
-  indexes.set(object, (index = new Map()));
-  for (const member of object.members) {
-    if (member.key !== undefined) index.set(member.key, member);
-    else {
-      const spread = resolved(member.value);
-      if (spread.kind === 'object') for (const entry of membersByKey(spread)) index.set(...entry);
-    }
+/** The index of the last entry that is written with this key, or -1. */
+export function indexOfKey(container: ObjectLiteral | ArrayLiteral, key: string): number {
+  if (container.kind === 'array')
+    return Object.hasOwn(container.items, key) && key !== 'length' ? Number(key) : -1;
+  const { members } = container;
+  if (members.length < FEW) {
+    let index = members.length - 1;
+    while (index >= 0 && members[index]?.key !== key) index--;
+    return index;
   }
-  return index;
+  let index = indexes.get(container);
+  if (!index)
+    indexes.set(container, (index = new Map(members.map((member, at) => [member.key, at]))));
+  return index.get(key) ?? -1;
 }
 
-/** A member of an object, or an item of an array as a member with no key. */
+/** A member of an object, also one that a spread brings in, or an item as a member with no key. */
 export function childOf(literal: Literal, key: string): Member | undefined {
   const container = resolved(literal);
-  if (container.kind === 'object') return membersByKey(container).get(key);
-  const value = container.kind === 'array' ? container.items[Number(key)] : undefined;
-  return value && asMember(value);
+  if (container.kind === 'value') return undefined;
+  const index = indexOfKey(container, key);
+  if (container.kind === 'array') return container.items[index] && asMember(container.items[index]);
+  if (index >= 0) return container.members[index];
+  const spreads = container.members.filter((member) => member.key === undefined);
+  return spreads.map(({ value }) => childOf(value, key)).findLast((member) => member !== undefined);
 }
 
 export function asMember(value: Literal): Member {
@@ -38,7 +44,7 @@ export function asMember(value: Literal): Member {
 }
 
 /** What is written at `pointer`, or else the nearest thing around it. */
-export function nearest(root: Literal, pointer: Pointer): { member: Member; exact: boolean } {
+function nearest(root: Literal, pointer: Pointer): { member: Member; exact: boolean } {
   let member = asMember(root);
   for (const key of pointerKeys(pointer)) {
     const child = childOf(member.value, key);

@@ -3,8 +3,9 @@ import type { Fix } from '../../rewrite/types.js';
 import type { Edit, Spelling } from '../language.js';
 import { DEFAULT_LAYOUT } from './layout.js';
 import { asMember } from './locate.js';
-import { Declined, editEntry, type Writer } from './write.js';
+import { editEntry } from './write.js';
 import type { Literal, Syntax } from './tree.js';
+import { Declined, type Writer } from './writer.js';
 
 /** The edits that turn the literal `root`, whose value is `before`, into the schema of `fix`. */
 export function spellLiteral(root: Literal, before: Schema, fix: Fix, syntax: Syntax): Spelling {
@@ -22,7 +23,13 @@ export function spellLiteral(root: Literal, before: Schema, fix: Fix, syntax: Sy
       copied: new Map(),
       seen: { constant: false, comment: false },
     };
-    const spell = (): Edit[] => editEntry(writer, asMember(root), '', fix.schema, DEFAULT_LAYOUT);
+    const spell = (): Edit[] =>
+      editEntry(
+        writer,
+        { entry: asMember(root), value: before, pointer: '' },
+        fix.schema,
+        DEFAULT_LAYOUT,
+      );
     try {
       // Which comments are left with no place shows only once all the copies are made.
       const edits = spell();

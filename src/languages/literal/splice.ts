@@ -1,6 +1,7 @@
 import type { Splice } from '../edits.js';
-import { gapAt, LINE_END, lineAt, type Container, type Gap, type Layout } from './layout.js';
-import type { Member, Source, Syntax } from './tree.js';
+import { gapAt, type Gap } from './comments.js';
+import { entriesOf, LINE_END, lineAt, type Container, type Layout } from './layout.js';
+import type { Source, Syntax } from './tree.js';
 
 /** The text of an entry, with the comments that go with it. */
 export interface Entry {
@@ -19,7 +20,7 @@ export interface Run {
 }
 
 export function needsOwnLine({ text, leading, trailing }: Entry): boolean {
-  return LINE_END.test(text) || [...leading, ...trailing].some(endsLine);
+  return LINE_END.test(text) || leading.some(endsLine) || trailing.some(endsLine);
 }
 
 function endsLine(comment: string): boolean {
@@ -32,25 +33,27 @@ export function joinEntries(
   separator: string,
   lastComma: boolean,
 ): string {
-  const texts = entries.map(({ text, leading, trailing }, index) => {
-    const comma = lastComma || index < entries.length - 1 ? ',' : '';
-    return [...leading, [text + comma, ...trailing].join(' ')].join(separator || ' ');
+  let joined = '';
+  entries.forEach(({ text, leading, trailing }, index) => {
+    if (index > 0) joined += separator;
+    for (const comment of leading) joined += comment + (separator || ' ');
+    joined += lastComma || index < entries.length - 1 ? `${text},` : text;
+    for (const comment of trailing) joined += ` ${comment}`;
   });
-  return texts.join(separator);
+  return joined;
 }
 
 /** The edits for one run. Runs are never adjacent, so the entries on both sides stay. */
 export function spliceRun(
   container: Container,
-  entries: readonly Member[],
   run: Run,
   layout: Layout,
   syntax: Syntax,
 ): Splice[] {
   const { source } = container;
-  const before = gapAt(container, entries, run.from, syntax);
-  const after = gapAt(container, entries, run.to, syntax);
-  const isLast = run.to === entries.length;
+  const before = gapAt(container, run.from, syntax);
+  const after = gapAt(container, run.to, syntax);
+  const isLast = run.to === entriesOf(container).length;
   const separator = layout.line ?? layout.space;
   if (run.from === run.to) return insert(source, run, before, isLast, layout);
 

@@ -1,205 +1,87 @@
-import { quote } from '../../analyze/finding.js';
-import { appendPointer, pointerKeys, valueAt } from '../../analyze/pointer.js';
+import { pointerKeys } from '../../analyze/pointer.js';
 import { ANNOTATION, own, sameJson, type Pointer, type Schema } from '../../analyze/schema.js';
-import type { Origins } from '../../rewrite/types.js';
-import { applyEdits, type Splice } from '../edits.js';
-import type { Edit, Place } from '../language.js';
+import { applyEdits } from '../edits.js';
+import type { Edit } from '../language.js';
+import { align, checkKeys } from './align.js';
+import { commentsOfRun, commentsWithin, NO_COMMENTS, orphansOf, takeComments } from './comments.js';
 import {
-  commentsWithin,
   entriesOf,
-  gapAt,
   layoutOf,
   LINE_END,
   lineAt,
   reindent,
-  type Comment,
   type Container,
   type Layout,
 } from './layout.js';
-import { asMember, nearest, resolved } from './locate.js';
+import { asMember, childOf, indexOfKey, resolved } from './locate.js';
 import { joinEntries, needsOwnLine, spliceRun, type Entry } from './splice.js';
-import type { Literal, Member, Syntax } from './tree.js';
+import type { Literal } from './tree.js';
+import { Declined, type Wanted, type Writer, type Written } from './writer.js';
 
-export interface Writer {
-  readonly root: Literal;
-  readonly before: Schema;
-  readonly origins: Origins;
-  readonly syntax: Syntax;
-  /** Whether a constant's initializer may be edited. */
-  readonly followsConstants: boolean;
-  /** For the offset of each comment that has been copied, that of the innermost copy it went with. */
-  readonly copied: Map<number, number>;
-  /** Whether a constant was edited, and whether a comment stood in removed text. */
-  readonly seen: { constant: boolean; comment: boolean };
-}
-
-export class Declined extends Error {
-  readonly remedy: string;
-  readonly place: Place;
-
-  constructor(reason: string, remedy: string, { start, value }: Member) {
-    super(reason);
-    this.remedy = remedy;
-    this.place = { file: value.source.file, offset: start };
-  }
-}
-
-/** A member that the new value has, and where it comes from. */
-interface Wanted {
-  readonly key: string;
-  readonly value: unknown;
-  readonly origin: Pointer | undefined;
-}
-
-/** The edits that give `entry`, which stands at `pointer` in the schema as read, a new value. */
-export function editEntry(
-  writer: Writer,
-  entry: Member,
-  pointer: Pointer,
-  value: unknown,
-  outer: Layout,
-): Edit[] {
-  const old = valueAt(writer.before, pointer);
-  if (old === value) return [];
+/** The edits that give something in the source a new value. */
+export function editEntry(writer: Writer, written: Written, value: unknown, outer: Layout): Edit[] {
+  const { entry } = written;
+  if (written.value === value) return [];
   const literal = writer.followsConstants ? resolved(entry.value) : entry.value;
   if (literal !== entry.value) writer.seen.constant = true;
   if (literal.kind !== 'value' && kindOf(value) === literal.kind) {
-    const edits = editContainer(writer, literal, pointer, value as object, outer);
+    const edits = editContainer(writer, literal, written, value as Schema, outer);
     if (edits) return edits;
   }
-  if (sameJson(old, value)) return [];
+  if (sameJson(written.value, value)) return [];
 
-  const { source } = entry.value;
-  const text = print(writer, value, outer, entry.value);
-  const isShorthand = entry.key !== undefined && entry.start === entry.value.start;
+  const { source, start, end } = entry.value;
+  const { file } = source;
+  const isShorthand = entry.key !== undefined && entry.start === start;
   const key = isShorthand ? writer.syntax.key(entry.key) + outer.colon : '';
+  const text = key + print(writer, value, outer, entry.value);
   const orphans = orphansOf(
     writer,
-    commentsWithin({ ...entry, start: entry.value.start }, writer.syntax),
-    entry.value.start + 1,
+    commentsWithin(asMember(entry.value), writer.syntax),
+    start + 1,
   );
-  const line = orphans.length > 0 ? lineAt(source, entry.start) : '';
+  const above = orphans.map((comment) => comment + lineAt(source, entry.start));
   return [
-    ...orphans.map((comment) => ({ start: entry.start, end: entry.start, text: comment + line })),
-    { start: entry.value.start, end: entry.value.end, text: key + text },
-  ].map((splice) => ({ ...splice, file: source.file }));
+    ...above.map((line) => ({ file, start: entry.start, end: entry.start, text: line })),
+    { file, start, end, text },
+  ];
 }
 
 /** Undefined where the container has to be written anew. */
 function editContainer(
   writer: Writer,
   container: Container,
-  pointer: Pointer,
-  value: object,
+  written: Written,
+  value: Schema,
   outer: Layout,
 ): Edit[] | undefined {
-  const { source } = container;
+  const alignment = align(writer, container, written, value);
+  if (!alignment) return undefined;
+  const { syntax } = writer;
+  const { file } = container.source;
   const layout = layoutOf(container, outer);
-  const entries = entriesOf(container);
-  const indexes = indexEntries(container, entries);
-  const old = valueAt(writer.before, pointer) as object;
-  const wanted = membersOf(writer, value);
-  const at = (key: string): Pointer => appendPointer(pointer, key);
+  const edits: Edit[] = [];
 
-  const nested: Edit[] = [];
-  const kept = new Set<number>();
-  /** New members, by the index of the entry that they follow. */
-  const added = new Map<number, Wanted[]>();
-  let previous = -1;
-  for (const member of wanted) {
-    const key = container.kind === 'object' ? member.key : pointerKeys(member.origin ?? '').at(-1);
-    const stays = key !== undefined && member.origin === at(key);
-    const index = stays ? indexes.get(key) : undefined;
-    const entry = index === undefined ? undefined : entries[index];
-    if (stays && entry && index !== undefined) {
-      kept.add((previous = index));
-      if (own(old, key) !== member.value)
-        nested.push(...editEntry(writer, entry, at(key), member.value, layout));
-    } else if (!stays || !sameJson(own(old, key), member.value)) {
-      // What a spread brings in can only be overridden after it.
-      const after =
-        Object.hasOwn(old, member.key) && !indexes.has(member.key) ? entries.length - 1 : previous;
-      added.set(after, [...(added.get(after) ?? []), member]);
-    }
+  for (const change of alignment.changed) {
+    for (const edit of editEntry(writer, change.written, change.value, layout)) edits.push(edit);
   }
-  if (container.kind === 'object') {
-    if (Object.keys(old).some((key) => !indexes.has(key) && !Object.hasOwn(value, key)))
-      return undefined;
-    entries.forEach(({ key }, index) => key === undefined && kept.add(index));
-  }
-  if (kept.size === 0 && (entries.length === 0 || added.size === 0)) return undefined;
-
-  const splices: Splice[] = [];
-  for (let from = 0; from <= entries.length; from++) {
-    let to = from;
-    while (to < entries.length && !kept.has(to)) to++;
-    const members = [from - 1, ...(to > from ? [to - 1] : [])].flatMap(
-      (index) => added.get(index) ?? [],
+  for (const { from, to, added: members } of alignment.replacements) {
+    const added = members.map((member) =>
+      printEntry(writer, member, container.kind, layout, container),
     );
-    if (to > from || members.length > 0) {
-      const texts = members.map((member) =>
-        printEntry(writer, member, container.kind, layout, container),
-      );
-      if (layout.line === undefined && texts.some(needsOwnLine)) return undefined;
-      const orphans = orphansOf(
-        writer,
-        commentsOfRun(writer.syntax, container, entries, from, to),
-        entries[from]?.start ?? 0,
-      );
-      splices.push(
-        ...spliceRun(
-          container,
-          entries,
-          { from, to, added: texts, orphans },
-          layout,
-          writer.syntax,
-        ),
-      );
+    if (layout.line === undefined && added.some(needsOwnLine)) return undefined;
+    const comments = commentsOfRun(container, from, to, syntax);
+    const orphans = orphansOf(writer, comments, entriesOf(container)[from]?.start ?? 0);
+    for (const { start, end, text } of spliceRun(
+      container,
+      { from, to, added, orphans },
+      layout,
+      syntax,
+    )) {
+      edits.push({ file, start, end, text });
     }
-    from = to;
   }
-  return [...nested, ...splices.map((splice) => ({ ...splice, file: source.file }))];
-}
-
-function indexEntries(container: Container, entries: readonly Member[]): Map<string, number> {
-  const indexes = new Map<string, number>();
-  for (const [index, entry] of entries.entries()) {
-    const key = container.kind === 'array' ? String(index) : entry.key;
-    if (key === undefined) continue;
-    if (indexes.has(key)) {
-      const reason = `${quote(key)} is written twice in one object, and parsers disagree on which counts.`;
-      throw new Declined(reason, 'Delete one of the two.', entry);
-    }
-    indexes.set(key, index);
-  }
-  return indexes;
-}
-
-function membersOf({ origins }: Writer, container: object): Wanted[] {
-  return Object.entries(container).flatMap(([key, value]) =>
-    value === undefined ? [] : { key, value, origin: origins.ofMember(container, key) },
-  );
-}
-
-function commentsOfRun(
-  syntax: Syntax,
-  container: Container,
-  entries: readonly Member[],
-  from: number,
-  to: number,
-): Comment[] {
-  return entries.slice(from, to).flatMap((entry, offset) => {
-    const { trailing, leading, comma } = gapAt(container, entries, from + offset + 1, syntax);
-    const isInside = ({ start }: Comment): boolean =>
-      from + offset + 1 < to || start < (comma ?? 0);
-    return [...commentsWithin(entry, syntax), ...[...trailing, ...leading].filter(isInside)];
-  });
-}
-
-/** The comments of text that is removed from `from` on, less those that move with a part of it. */
-function orphansOf({ copied, seen }: Writer, comments: readonly Comment[], from: number): string[] {
-  seen.comment ||= comments.length > 0;
-  return comments.filter(({ start }) => (copied.get(start) ?? -1) < from).map(({ text }) => text);
+  return edits;
 }
 
 /** A new value, or one whose container cannot be edited. It will stand where `place` does. */
@@ -208,7 +90,13 @@ function print(writer: Writer, value: unknown, outer: Layout, place: Literal): s
   if (kind === 'value') return writer.syntax.scalar(value as string | number | boolean | null);
 
   const [open, close] = kind === 'object' ? '{}' : '[]';
-  const members = membersOf(writer, value as object);
+  const members = Object.entries(value as Schema)
+    .filter((member) => member[1] !== undefined)
+    .map(([key, member]) => ({
+      key,
+      value: member,
+      origin: writer.origins.ofMember(value as Schema, key),
+    }));
   if (members.length === 0) return `${open}${close}`;
   const printAll = (layout: Layout): Entry[] =>
     members.map((member) => printEntry(writer, member, kind, layout, place));
@@ -238,59 +126,71 @@ function printEntry(
   layout: Layout,
   place: Literal,
 ): Entry {
-  const { syntax, root, before } = writer;
   const { value, origin } = wanted;
-  const key = kind === 'object' ? syntax.key(wanted.key) + layout.colon : '';
-  if (origin === undefined)
-    return { text: key + print(writer, value, layout, place), leading: [], trailing: [] };
+  const key = (): string => (kind === 'object' ? writer.syntax.key(wanted.key) + layout.colon : '');
+  const anew = (): Entry => ({ text: key() + print(writer, value, layout, place), ...NO_COMMENTS });
+  if (origin === undefined) return anew();
 
-  const { member, exact } = nearest(root, origin);
-  const { source } = member.value;
+  const { written, holder, index, exact } = find(writer, origin);
+  const { entry } = written;
+  const { source } = entry.value;
   if (!exact || source.file !== place.source.file) {
-    if (
-      kindOf(value) === 'value' &&
-      (isOurs(wanted.key) || !sameJson(valueAt(before, origin), value))
-    ) {
-      return { text: key + print(writer, value, layout, place), leading: [], trailing: [] };
-    }
+    if (kindOf(value) === 'value' && (isCertain(wanted.key) || written.value !== value))
+      return anew();
     const reason = exact
       ? 'The fix needs a copy of a part that is in another file.'
       : 'The fix has to change a part of the schema that is computed.';
-    throw new Declined(reason, 'Write that part out in the schema, and run the fix again.', member);
+    throw new Declined(reason, 'Write that part out in the schema, and run the fix again.', entry);
   }
 
   // A schema that becomes a definition gets a new key.
-  const keepsKey = member.key === (kind === 'object' ? wanted.key : undefined);
-  const copy = keepsKey ? member : asMember(member.value);
-  const edits = editEntry({ ...writer, followsConstants: false }, copy, origin, value, layout);
-  let text = (keepsKey ? '' : key) + applyEdits(source.text, edits, copy.start, copy.end);
+  const keepsKey = entry.key === (kind === 'object' ? wanted.key : undefined);
+  const copy = keepsKey ? entry : asMember(entry.value);
+  const edits =
+    written.value === value
+      ? []
+      : editEntry(
+          { ...writer, followsConstants: false },
+          { ...written, entry: copy },
+          value,
+          layout,
+        );
+  let text = (keepsKey ? '' : key()) + applyEdits(source.text, edits, copy.start, copy.end);
   if (LINE_END.test(text))
-    text = reindent(text, lineAt(source, member.start), layout.line ?? lineAt(source, place.start));
-  return { text, ...takeComments(writer, origin, member, copy) };
+    text = reindent(text, lineAt(source, entry.start), layout.line ?? lineAt(source, place.start));
+  const { leading, trailing } =
+    holder && index >= 0 ? takeComments(writer, holder, index, copy) : NO_COMMENTS;
+  return { text, leading, trailing };
 }
 
-/** The comments in and around a member that is being copied, which now have a place. */
-function takeComments(
-  { root, syntax, copied }: Writer,
-  origin: Pointer,
-  member: Member,
-  copy: Member,
-): Omit<Entry, 'text'> {
-  const holder = resolved(nearest(root, origin.slice(0, origin.lastIndexOf('/'))).member.value);
-  if (holder.kind === 'value') return { leading: [], trailing: [] };
-  const entries = entriesOf(holder);
-  indexEntries(holder, entries);
-  const index = entries.findIndex(({ start }) => start === member.start);
-  const leading = index < 0 ? [] : gapAt(holder, entries, index, syntax).leading;
-  const trailing = index < 0 ? [] : gapAt(holder, entries, index + 1, syntax).trailing;
-  for (const { start } of [...leading, ...commentsWithin(copy, syntax), ...trailing]) {
-    copied.set(start, Math.max(copied.get(start) ?? 0, member.start));
+interface Found {
+  /** Unless `exact`, its entry is only the nearest one that is written. */
+  readonly written: Written;
+  readonly exact: boolean;
+  readonly holder: Container | undefined;
+  /** Negative for a member that a spread brings in. */
+  readonly index: number;
+}
+
+function find({ root, before }: Writer, pointer: Pointer): Found {
+  let [entry, value, exact, index] = [asMember(root), before as unknown, true, -1];
+  let holder: Container | undefined;
+  for (const key of pointerKeys(pointer)) {
+    const container = resolved(entry.value);
+    const child = exact ? childOf(container, key) : undefined;
+    exact = child !== undefined;
+    value = own(value, key);
+    if (!child || container.kind === 'value') continue;
+    entry = child;
+    holder = container;
+    index = indexOfKey(container, key);
   }
-  return { leading: leading.map(({ text }) => text), trailing: trailing.map(({ text }) => text) };
+  if (holder && exact) checkKeys(holder);
+  return { written: { entry, value, pointer }, exact, holder, index };
 }
 
 /** The plan has read these values for certain. A reader may only have guessed at any other. */
-function isOurs(key: string): boolean {
+function isCertain(key: string): boolean {
   return key === 'type' || key === ANNOTATION || key === '$ref';
 }
 
