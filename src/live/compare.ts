@@ -3,6 +3,7 @@ import { quote } from '../analyze/finding.js';
 import { append } from '../analyze/graph.js';
 import { LimitError } from '../analyze/limits.js';
 import { isObject, own, type Header, type Schema } from '../analyze/schema.js';
+import { formatHeaders, sameHeaders } from '../rewrite/proof.js';
 import { argumentChanges, firstChange, firstSchemaChange } from './changes.js';
 
 /** A patched tool, as the static proof saw it. */
@@ -103,14 +104,8 @@ function toolFaults(headers: readonly Header[], before: unknown, after: unknown)
 }
 
 function headerFault(expected: readonly Header[], sent: readonly Header[]): string | undefined {
-  const [wanted, found] = [expected, sent].map((headers) =>
-    headers
-      .map(({ name, path, type }) => `${name} from ${quote(path.join('.'))} (${type})`)
-      .sort()
-      .join(', '),
-  );
-  if (wanted === found) return undefined;
-  return `it sends ${found || 'no header'}, and should send ${wanted || 'none'}.`;
+  if (sameHeaders(expected, sent)) return undefined;
+  return `it sends ${formatHeaders(sent)} instead of ${formatHeaders(expected)}.`;
 }
 
 function sideEffects(headers: readonly Header[], before: Schema, after: Schema): string[] {

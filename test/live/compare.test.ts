@@ -30,9 +30,9 @@ describe('a patched tool', () => {
     [[FIXED, FIXED], /listed 2 times/],
     [[{ name: 'job' }], /has no input schema/],
     [[tool('job', { zone: { items: ZONE } })], /is not fixed on the server: "Zone"/],
-    [[tool('job', { zone: STRING })], /sends no header, and should send Zone from "zone"/],
-    [[tool('job', { area: ZONE })], /sends Zone from "area" \(string\), and should/],
-    [[tool('job', { zone: { ...ZONE, type: 'integer' } })], /sends Zone from "zone" \(integer\)/],
+    [[tool('job', { zone: STRING })], /sends no header instead of Zone \(string zone\)/],
+    [[tool('job', { area: ZONE })], /sends Zone \(string area\) instead of/],
+    [[tool('job', { zone: { ...ZONE, type: 'integer' } })], /sends Zone \(integer zone\)/],
     [[{ ...FIXED, title: 'Job' }], /is fixed, but \/title was absent, and is now "Job"\.$/],
     [[{ ...FIXED, outputSchema: object({}) }], /its output schema has changed/],
   ])('fails as %j', (after, difference) => {
