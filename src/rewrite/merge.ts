@@ -38,18 +38,8 @@ const CONSTRAINTS = new Set([
   ...Object.entries(READS).flat(2),
   ...LOWER_BOUNDS,
   ...UPPER_BOUNDS,
-  ...[
-    'type',
-    'nullable',
-    'enum',
-    'const',
-    'not',
-    'multipleOf',
-    'pattern',
-    'format',
-    'contentEncoding',
-  ],
-  ...['uniqueItems', 'required', 'dependentRequired', 'propertyNames', 'discriminator'],
+  ...'type nullable enum const not multipleOf pattern format contentEncoding'.split(' '),
+  ...'uniqueItems required dependentRequired propertyNames discriminator'.split(' '),
 ]);
 
 export function isConstraint(keyword: string): boolean {

@@ -39,7 +39,7 @@ export async function runLanguage(
   );
   if (!options.fix || jobs.length === 0) return { tools: results, errors, patches: [] };
 
-  const apply = jobs.every(({ tool }) => tool.reread) ? applyApart : applyTogether;
+  const apply = jobs.every(({ tool }) => tool.reread !== undefined) ? applyApart : applyTogether;
   const { forbids = () => undefined } = options;
   const { outcomes, patches } = await apply({
     language,

@@ -52,7 +52,7 @@ test.each([
 
 describe('reachability', () => {
   const inner = { properties: { zone: leaf('Zone') } };
-  test.each([
+  test.each<readonly [string, unknown, string]>([
     ['items', inner, 'a[].zone'],
     ['prefixItems', [inner], 'a[0].zone'],
     ['contains', inner, 'a[].zone'],

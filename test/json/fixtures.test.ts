@@ -1,19 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { getNodeValue, parseTree } from 'jsonc-parser';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { inputSchemaIn } from '../clients/fixtures.js';
 import { serveSchemas } from '../clients/server.js';
 import { ROOT } from '../support/paths.js';
 import { project } from '../support/project.js';
 
 // Each folder has input.json and case.json. `vitest -u` writes output.json and report.txt.
 const FIXTURES = join(ROOT, 'fixtures/json');
-
-function inputSchemaIn(text: string) {
-  const value = JSON.parse(JSON.stringify(getNodeValue(parseTree(text)!)));
-  return (value.tools?.[0] ?? value).inputSchema;
-}
 
 /** Whether the official client keeps a tool with this schema, and the headers of a call to it. */
 async function observe(text: string, args?: Record<string, unknown>) {

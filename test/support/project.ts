@@ -23,7 +23,7 @@ export function project(files: Record<string, string | Uint8Array> = {}) {
     write,
     read: (name: string) => readFileSync(path(name), 'utf8'),
     bytes: (name: string) => readFileSync(path(name)),
-    run(args: string[], input?: string | Uint8Array) {
+    run: (args: string[], input?: string | Uint8Array) => {
       const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
         cwd: dir,
         input,

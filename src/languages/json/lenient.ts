@@ -11,7 +11,7 @@ export function parseLenient(text: string, file: string, offset: number): unknow
     if (++depth > MAX_DEPTH)
       throw new InputError(`The JSON is ${tooDeep().message}.`, file, offset + at);
   };
-  const leave = (): void => void depth--;
+  const leave = (): number => depth--;
   // A first pass builds nothing, so that a large broken file is refused cheaply.
   visit(
     text,
