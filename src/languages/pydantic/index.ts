@@ -8,7 +8,7 @@ export const pydantic: Language = {
       workspace,
       inputs.map(({ file }) => file),
     );
-    const files = new Set(selectInputs(inputs, modules).map(({ file }) => file));
+    const files = new Set(selectInputs(inputs, workspace, modules).map(({ file }) => file));
     if (files.size === 0) return { tools: [], errors: [] };
     const { readFiles } = await import('./read.js');
     return readFiles(files, workspace, modules);

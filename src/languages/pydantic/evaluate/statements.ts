@@ -1,12 +1,14 @@
+import { sep } from 'node:path';
 import {
   textOf,
   type ClassDefinition,
+  type Expression,
   type FunctionDefinition,
   type Import,
   type Statement,
   type StatementOf,
 } from '../python/ast.js';
-import { MAY_REGISTER } from '../python/libraries.js';
+import { REGISTERS } from '../python/libraries.js';
 import { assign } from './assign.js';
 import { deleteItem, extend, iterate, tooLarge, update } from './containers.js';
 import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
@@ -18,6 +20,8 @@ import { bind, frozen, later, lazy } from './scope.js';
 import { given, is, unknown, type Scope, type Value } from './values.js';
 
 const END: Outcome = { exit: 'end' };
+
+const ONLY_STARTS = /^if __name__ == ["']__main__["']:\s+(?:[\w.]+\()+\)+$/;
 
 export function run(machine: Machine, statements: readonly Statement[], scope: Scope): Outcome {
   return sequence(machine, statements, (statement) => execute(machine, statement, scope));
@@ -48,9 +52,14 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
   const block = (statements: readonly Statement[]) => () => machine.run(statements, scope);
   switch (node.kind) {
     case 'expression':
-      machine.evaluate(node.value, scope);
+      if (!isSelfContained(node.value, scope)) machine.evaluate(node.value, scope);
       return END;
     case 'assign': {
+      const [only, more] = node.targets;
+      if (only?.kind === 'name' && !more && isSelfContained(node.value, scope)) {
+        bind(machine, scope, only.name, later(machine, node.value, frozen(machine, scope))!);
+        return END;
+      }
       const value = machine.evaluate(node.value, scope);
       for (const target of node.targets) assign(machine, target, value, scope);
       return END;
@@ -60,7 +69,7 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
       const owner = scope.defines?.();
       owner?.slots.set(node.name, slot);
       if (!slot.value) return END;
-      if (!owner || MAY_REGISTER.test(textOf(node.value!))) slot.value();
+      if (!owner || REGISTERS.test(textOf(node.value!))) slot.value();
       bind(machine, scope, node.name, slot.value);
       return END;
     }
@@ -106,6 +115,8 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
     case 'continue':
       return { exit: node.kind };
     case 'if': {
+      // An entry point is run later if it has to do with tools, like any function.
+      if (ONLY_STARTS.test(textOf(node).slice(0, 200))) return END;
       const known = truth(machine.evaluate(node.test, scope));
       if (known !== undefined) return machine.run(known ? node.yes : node.no, scope);
       return branch(machine, node, [block(node.yes), block(node.no)]);
@@ -118,6 +129,15 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
       return outcome.exit === 'raise' ? machine.run(node.handlers, scope) : outcome;
     }
   }
+}
+
+/**
+ * A call into another module that is given only constants, such as `get_logger(__name__)`. It can
+ * wait until its result is needed, which saves reading that module.
+ */
+function isSelfContained(node: Expression, scope: Scope): boolean {
+  if (node.kind !== 'call' || node.callee.kind !== 'name' || !scope.imported.has(node.callee.name)) return false;
+  return node.items.every(({ value }) => value.kind === 'constant' || textOf(value) === '__name__');
 }
 
 function augment(machine: Machine, node: StatementOf<'augment'>, scope: Scope): void {
@@ -184,13 +204,14 @@ function bindImport(machine: Machine, node: Import, scope: Scope): void {
   for (const imported of node.names) {
     const { name, alias } = imported;
     const parts = name.split('.');
+    scope.imported.add(alias ?? name);
     const load = (): Value => {
       if (!node.from) {
         const module = machine.import({ level: 0, parts }, [], imported);
         if (alias || parts.length === 1) return module;
         return machine.import(
           { level: 0, parts: parts.slice(0, 1) },
-          [parts.slice(1).join('/')],
+          [parts.slice(1).join(sep)],
           imported,
         );
       }

@@ -209,6 +209,8 @@ export interface Scope {
   readonly asOf?: number;
   /** The modules that `from … import *` named. */
   readonly wildcards: Value[];
+  /** The names that an import binds. */
+  readonly imported: Set<string>;
   /** Names declared `global` or `nonlocal`. */
   readonly outer: Set<string>;
   /** The class whose body this is. */

@@ -4,6 +4,7 @@ import type { Workspace } from '../../language.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
 import { isMarkerFile } from '../marker.js';
 import type { Import } from '../python/ast.js';
+import { isTest } from '../python/libraries.js';
 import type { Modules } from '../python/modules.js';
 import { seenImports } from '../select.js';
 
@@ -146,7 +147,7 @@ function indexImporters(
   const index = new Map<string, { file: string; level: number; root: string }[]>();
   for (const file of files) {
     // A test imports a module in its own way, which says nothing of how the server is started.
-    if (/^test_|_test\.py$|^conftest\.py$/.test(basename(file))) continue;
+    if (isTest(file)) continue;
     for (const { file: imported, level, root } of seenImports(file, modules))
       append(index, imported, { file, level, root });
   }

@@ -37,8 +37,13 @@ export function isKnownLibrary(name: string): boolean {
   return STANDARD_LIBRARY.has(name) || WELL_KNOWN.has(name);
 }
 
-/** However a tool is registered, the word is in the text: `.tool`, `add_tool`, `Tool(`. */
-export const MAY_REGISTER = /[tT]ool|TOOL|input_?[sS]chema/;
+/** Text that registers a tool by itself: `.tool(`, `@tool`, `add_tool(`, `Tool(`, `tools=[`. */
+export const REGISTERS =
+  /\.tool[(\r\n]|@[\w.]*tool\b|\b(?:add_)?tool\(|Tool(?:\.from_function)?\(|\btools=\[|input_?[sS]chema["']?\s*[=:]/;
+
+export function isTest(file: string): boolean {
+  return /[\\/](?:test_[^\\/]*|[^\\/]*_test|conftest)\.py$/.test(file);
+}
 
 /** The annotation, or a misspelling of it that deserves a warning. */
 export const MENTION = /x[-_]mcp[-_]header/i;

@@ -27,10 +27,18 @@ export function moduleOf(file: string): string {
   return basename(file) === '__init__.py' ? dirname(file) : file.replace(/\.py$/, '');
 }
 
+/** `join` for parts that need no normalizing, at a fraction of its cost. */
+export function inside(folder: string, parts: readonly string[]): string {
+  return parts.length === 0
+    ? folder
+    : (folder.endsWith(sep) ? folder : folder + sep) + parts.join(sep);
+}
+
 export function createModules(workspace: Workspace, inputs: readonly string[]): Modules {
   const texts = new Map<string, string>();
   const given = new Set(inputs);
   const roots = new Map<string, string | undefined>();
+  const searchPaths = new Map<string, readonly string[]>();
   let byName: Map<string, Set<string>> | undefined;
 
   function peek(file: string): string {
@@ -48,18 +56,35 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     return (byName ??= indexByName(inputs, workspace.root)).get(name) ?? new Set();
   }
 
-  function search(folder: string, parts: readonly string[], members: string[]): string | undefined {
+  /** The folders that may be on `sys.path` for a file in `folder`, the nearest first. */
+  function searchPath(folder: string): readonly string[] {
+    let path = searchPaths.get(folder);
+    if (!path) {
+      const above = dirname(folder);
+      path = [
+        folder,
+        ...(above === folder ? [workspace.root, join(workspace.root, 'src')] : searchPath(above)),
+      ];
+      searchPaths.set(folder, path);
+    }
+    return path;
+  }
+
+  function search(folder: string, parts: readonly string[], member?: string): string | undefined {
     const holds = (root: string): boolean => {
-      const module = join(root, ...parts);
-      return [module, ...members.map((member) => join(module, member))].some(fileOf);
+      const module = inside(root, parts);
+      return Boolean(fileOf(module) ?? (member && fileOf(`${module}${sep}${member}`)));
     };
-    const above = searchPath(folder, workspace.root).find(holds);
+    // A dotted name is not ambiguous, so the disk is only asked if the run's own files lack it.
+    const known = foldersWith(parts[0]!);
+    const path = searchPath(folder);
+    const above =
+      (parts.length > 1 ? path.find((root) => known.has(root) && holds(root)) : undefined) ??
+      path.find(holds);
     if (above) return above;
 
     // In a repository of several packages, one imports another as if it were installed.
-    const [only, second] = [...foldersWith(parts[0]!)].filter(
-      (root) => !fileOf(root) && holds(root),
-    );
+    const [only, second] = [...known].filter((root) => !fileOf(root) && holds(root));
     return second ? undefined : only;
   }
 
@@ -67,26 +92,19 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     peek,
     fileOf,
     isFolder: (path) => foldersWith(basename(path)).has(dirname(path)),
-    rootOf(importer, { level, parts }, members = []) {
+    rootOf(importer, { level, parts }, [member] = []) {
       const folder = dirname(importer);
-      if (level > 0) return join(folder, '../'.repeat(level - 1), '.');
+      if (level > 0) return level === 1 ? folder : join(folder, '../'.repeat(level - 1), '.');
       if (!parts[0] || isKnownLibrary(parts[0])) return undefined;
-      const key = [folder, parts.join('.'), members[0]].join('\0');
-      if (!roots.has(key)) roots.set(key, search(folder, parts, members.slice(0, 1)));
+      const key = `${folder}\0${parts.join('.')}\0${member}`;
+      if (!roots.has(key)) roots.set(key, search(folder, parts, member));
       const root = roots.get(key);
       // tools/redis.py that says `import redis` means the library.
-      return root && join(root, ...parts) === moduleOf(importer) && parts.length === 1
+      return root && parts.length === 1 && inside(root, parts) === moduleOf(importer)
         ? undefined
         : root;
     },
   };
-}
-
-/** The folders that may be on `sys.path` for a file in `folder`, the nearest first. */
-function searchPath(folder: string, workingFolder: string): string[] {
-  const folders = [folder];
-  for (let above; (above = dirname(folder)) !== folder; folder = above) folders.push(above);
-  return [...folders, workingFolder, join(workingFolder, 'src')];
 }
 
 /** For each name of a module or package, the folders that hold one. */

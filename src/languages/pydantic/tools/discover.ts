@@ -13,11 +13,10 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
+import { REGISTERS } from '../python/libraries.js';
 import { unwrap } from '../schema/hint.js';
 
-/** Code that registers a tool by itself. */
-const REGISTERS = /(\.|\b)(add_)?tool[ \t]*[(\r\n]|Tool(\.from_function)?\(|input_?[sS]chema/;
-/** Code that may: it makes a server, or defines something with a decorator or an annotation. */
+/** Code that may lead to a tool: it makes a server, or defines something with a decorator or an annotation. */
 const SETS_UP = /MCP(Server)?\(|\bregister\w*\(|^[ \t]*@\w|^[ \t]*class [^]*x-mcp-header/m;
 
 /**
