@@ -3,15 +3,16 @@ import type { Input, Workspace } from '../language.js';
 import { isKnownLibrary, isTest, MENTION, REGISTERS } from './python/libraries.js';
 import { inside, parseModuleName, type Modules } from './python/modules.js';
 
-/** Tests are half of many repositories, and few of them have a server of their own. */
-const TEST_REGISTERS = /\.(?:add_)?tool[(\r\n]/;
-
 /**
  * The inputs that are worth parsing, chosen from their text alone: the named ones, those that
  * mention the annotation, and those that may register a tool and import such a file, however
  * indirectly.
  */
-export function selectInputs(inputs: readonly Input[], workspace: Workspace, modules: Modules): Input[] {
+export function selectInputs(
+  inputs: readonly Input[],
+  workspace: Workspace,
+  modules: Modules,
+): Input[] {
   const annotated = new Set<string>();
   const imports = new Map<string, string[]>();
   const importers = new Map<string, string[]>();
@@ -21,7 +22,8 @@ export function selectInputs(inputs: readonly Input[], workspace: Workspace, mod
     (file) => {
       const text = workspace.peek(file);
       if (MENTION.test(text)) annotated.add(file);
-      if (annotated.has(file) || (isTest(file) && !TEST_REGISTERS.test(text))) return [];
+      // Tests are half of many repositories, and no client ever lists their tools.
+if (annotated.has(file) || isTest(file)) return [];
       const found = seenImports(file, modules, text).map((each) => each.file);
       for (const imported of found) append(importers, imported, file);
       imports.set(file, found);
@@ -33,7 +35,7 @@ export function selectInputs(inputs: readonly Input[], workspace: Workspace, mod
   const registers = (file: string): boolean => REGISTERS.test(modules.peek(file));
   // A project's own decorator or helper can have any name.
   const mayRegister = (file: string): boolean =>
-    registers(file) || (!isTest(file) && imports.get(file)!.some(registers));
+    registers(file) || imports.get(file)!.some(registers);
   return inputs.filter(
     ({ file, named }) => named || annotated.has(file) || (related.has(file) && mayRegister(file)),
   );
@@ -51,7 +53,11 @@ const WORD = /[^\s,()\\]+/g;
 const LIST = /[ \t]*(\([^)]{0,20000}\)|(?:\\\r?\n|[^\r\n#;]){1,2000})/y;
 const HEAD = /(?:^|[:;\r\n\uFEFF])[ \t]*(?:from[ \t]+(\S+)[ \t]+)?$/;
 
-export function seenImports(file: string, modules: Modules, text = modules.peek(file)): SeenImport[] {
+export function seenImports(
+  file: string,
+  modules: Modules,
+  text = modules.peek(file),
+): SeenImport[] {
   const seen: SeenImport[] = [];
   const add = (dotted: string, members: readonly string[]): void => {
     const name = parseModuleName(dotted);
@@ -61,7 +67,7 @@ export function seenImports(file: string, modules: Modules, text = modules.peek(
     const own = modules.fileOf(module);
     const isPackage = !own || own.endsWith('__init__.py');
     const submodules = isPackage
-      ? members.map((member) => modules.fileOf(inside(module, [member])))
+      ? members.filter((member) => !/[A-Z*]/.test(member)).map((member) => modules.fileOf(inside(module, [member])))
       : [];
     for (const found of [own, ...submodules]) {
       if (found) seen.push({ level: name.level, root, file: found });

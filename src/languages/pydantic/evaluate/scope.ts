@@ -4,7 +4,15 @@ import { external, is, unknown, type Binding, type Scope, type Value } from './v
 
 export function newScope(machine: Machine, parent?: Scope, more: Partial<Scope> = {}): Scope {
   const born = ++machine.clock;
-  return { names: new Map(), parent, born, wildcards: [], imported: new Set(), outer: new Set(), ...more };
+  return {
+    names: new Map(),
+    parent,
+    born,
+    wildcards: [],
+    imported: new Set(),
+    outer: new Set(),
+    ...more,
+  };
 }
 
 /** Computes once, on demand. A value that depends on itself is unknown. */

@@ -136,7 +136,8 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
  * wait until its result is needed, which saves reading that module.
  */
 function isSelfContained(node: Expression, scope: Scope): boolean {
-  if (node.kind !== 'call' || node.callee.kind !== 'name' || !scope.imported.has(node.callee.name)) return false;
+  if (node.kind !== 'call' || node.callee.kind !== 'name' || !scope.imported.has(node.callee.name))
+    return false;
   return node.items.every(({ value }) => value.kind === 'constant' || textOf(value) === '__name__');
 }
 

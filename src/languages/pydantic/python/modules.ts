@@ -23,8 +23,10 @@ export interface Modules {
   rootOf(importer: string, name: ModuleName, members?: readonly string[]): string | undefined;
 }
 
+const INIT = `${sep}__init__.py`;
+
 export function moduleOf(file: string): string {
-  return basename(file) === '__init__.py' ? dirname(file) : file.replace(/\.py$/, '');
+  return file.slice(0, file.endsWith(INIT) ? -INIT.length : -'.py'.length);
 }
 
 /** `join` for parts that need no normalizing, at a fraction of its cost. */
@@ -36,7 +38,9 @@ export function inside(folder: string, parts: readonly string[]): string {
 
 export function createModules(workspace: Workspace, inputs: readonly string[]): Modules {
   const texts = new Map<string, string>();
-  const given = new Set(inputs);
+  // Python takes a package before a module of the same name.
+const packagesLast = inputs.toSorted((a, b) => Number(a.endsWith(INIT)) - Number(b.endsWith(INIT)));
+const sources = new Map<string, string | undefined>(packagesLast.map((file) => [moduleOf(file), file]));
   const roots = new Map<string, string | undefined>();
   const searchPaths = new Map<string, readonly string[]>();
   let byName: Map<string, Set<string>> | undefined;
@@ -48,8 +52,11 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
   }
 
   function fileOf(module: string): string | undefined {
-    const files = [`${module}${sep}__init__.py`, `${module}.py`];
-    return files.find((file) => given.has(file)) ?? files.find((file) => peek(file) !== '');
+    if (!sources.has(module)) {
+    const files = [module + INIT, `${module}.py`];
+    sources.set(module, files.find((file) => peek(file) !== ''));
+    }
+    return sources.get(module);
   }
 
   function foldersWith(name: string): ReadonlySet<string> {
@@ -70,22 +77,24 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     return path;
   }
 
-  function search(folder: string, parts: readonly string[], member?: string): string | undefined {
-    const holds = (root: string): boolean => {
-      const module = inside(root, parts);
-      return Boolean(fileOf(module) ?? (member && fileOf(`${module}${sep}${member}`)));
-    };
-    // A dotted name is not ambiguous, so the disk is only asked if the run's own files lack it.
+  function search(folder: string, parts: readonly string[]): string | undefined {
+    const holds = (root: string): boolean => fileOf(inside(root, parts)) !== undefined;
+    // A dotted name is seldom ambiguous, so the run's own files are tried before the disk.
     const known = foldersWith(parts[0]!);
     const path = searchPath(folder);
-    const above =
-      (parts.length > 1 ? path.find((root) => known.has(root) && holds(root)) : undefined) ??
-      path.find(holds);
+    const own = parts.length > 1 && path.find((root) => known.has(root) && holds(root));
+    const above = own || path.find(holds);
     if (above) return above;
 
     // In a repository of several packages, one imports another as if it were installed.
     const [only, second] = [...known].filter((root) => !fileOf(root) && holds(root));
     return second ? undefined : only;
+  }
+
+  function rootOf(folder: string, parts: readonly string[]): string | undefined {
+    const key = `${folder}\0${parts.join('.')}`;
+    if (!roots.has(key)) roots.set(key, search(folder, parts));
+    return roots.get(key);
   }
 
   return {
@@ -96,9 +105,9 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
       const folder = dirname(importer);
       if (level > 0) return level === 1 ? folder : join(folder, '../'.repeat(level - 1), '.');
       if (!parts[0] || isKnownLibrary(parts[0])) return undefined;
-      const key = `${folder}\0${parts.join('.')}\0${member}`;
-      if (!roots.has(key)) roots.set(key, search(folder, parts, member));
-      const root = roots.get(key);
+      // A package with no __init__.py only shows by a submodule, whose name is in lower case.
+      const submodule = member && !/[A-Z*]/.test(member) ? [...parts, member] : undefined;
+      const root = rootOf(folder, parts) ?? (submodule && rootOf(folder, submodule));
       // tools/redis.py that says `import redis` means the library.
       return root && parts.length === 1 && inside(root, parts) === moduleOf(importer)
         ? undefined
