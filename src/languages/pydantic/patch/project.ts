@@ -6,7 +6,7 @@ import { isMarkerFile } from '../marker.js';
 import type { Import } from '../python/ast.js';
 import { isTest } from '../python/libraries.js';
 import type { Modules } from '../python/modules.js';
-import { seenImports } from '../select.js';
+import { createImportFinder } from '../python/seen-imports.js';
 
 /** A folder for the marker's file, and how a certain file would import it from there. */
 export interface Home {
@@ -145,10 +145,11 @@ function indexImporters(
   modules: Modules,
 ): Map<string, { file: string; level: number; root: string }[]> {
   const index = new Map<string, { file: string; level: number; root: string }[]>();
+  const seenImports = createImportFinder(modules);
   for (const file of files) {
     // A test imports a module in its own way, which says nothing of how the server is started.
     if (isTest(file)) continue;
-    for (const { file: imported, level, root } of seenImports(file, modules))
+    for (const { file: imported, level, root } of seenImports(file))
       append(index, imported, { file, level, root });
   }
   return index;

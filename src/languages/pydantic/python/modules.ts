@@ -39,8 +39,12 @@ export function inside(folder: string, parts: readonly string[]): string {
 export function createModules(workspace: Workspace, inputs: readonly string[]): Modules {
   const texts = new Map<string, string>();
   // Python takes a package before a module of the same name.
-const packagesLast = inputs.toSorted((a, b) => Number(a.endsWith(INIT)) - Number(b.endsWith(INIT)));
-const sources = new Map<string, string | undefined>(packagesLast.map((file) => [moduleOf(file), file]));
+  const packagesLast = inputs.toSorted(
+    (a, b) => Number(a.endsWith(INIT)) - Number(b.endsWith(INIT)),
+  );
+  const sources = new Map<string, string | undefined>(
+    packagesLast.map((file) => [moduleOf(file), file]),
+  );
   const roots = new Map<string, string | undefined>();
   const searchPaths = new Map<string, readonly string[]>();
   let byName: Map<string, Set<string>> | undefined;
@@ -53,8 +57,11 @@ const sources = new Map<string, string | undefined>(packagesLast.map((file) => [
 
   function fileOf(module: string): string | undefined {
     if (!sources.has(module)) {
-    const files = [module + INIT, `${module}.py`];
-    sources.set(module, files.find((file) => peek(file) !== ''));
+      const files = [module + INIT, `${module}.py`];
+      sources.set(
+        module,
+        files.find((file) => peek(file) !== ''),
+      );
     }
     return sources.get(module);
   }

@@ -13,6 +13,7 @@ import {
 } from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
+import { createImportFinder } from '../python/seen-imports.js';
 import { fieldOf } from '../schema/fields.js';
 import {
   reachableNodes,
@@ -22,7 +23,6 @@ import {
   type Node,
 } from '../schema/node.js';
 import { createGenerator } from '../schema/types.js';
-import { seenImports } from '../select.js';
 import type { Observations, Registration } from './registration.js';
 import { describeServer, inputSchemaOf, outputSchemaOf } from './signature.js';
 
@@ -55,13 +55,15 @@ export function describeTools(
   const use = (classes: Iterable<Class> = []): void => {
     for (const each of classes) used.add(each);
   };
-  const imports = (file: string, library: string): boolean =>
-    new RegExp(`^\\s*(from|import) +${library}\\b`, 'm').test(modules.peek(file));
-  const someFastMcp = [...files].some((file) => imports(file, 'fastmcp'));
-  const someSdk = [...files].some((file) => imports(file, 'mcp\\.server'));
-  const validating = closure(
-    [...seen.validating, ...[...files].filter((file) => imports(file, '(fast)?jsonschema'))],
-    (file) => seenImports(file, modules).map((each) => each.file),
+  const importing = (library: string): string[] => {
+    const pattern = new RegExp(`^[ \\t]*(from|import) +${library}\\b`, 'm');
+    return [...files].filter((file) => pattern.test(modules.peek(file)));
+  };
+  const withFastMcp = new Set(importing('fastmcp'));
+  const onlyFastMcp = withFastMcp.size > 0 && importing('mcp\\.server').length === 0;
+  const seenImports = createImportFinder(modules);
+  const validating = closure([...seen.validating, ...importing('(fast)?jsonschema')], (file) =>
+    seenImports(file).map((each) => each.file),
   );
 
   function describe(tool: Registration): Described {
@@ -69,10 +71,7 @@ export function describeTools(
     const { file } = span.source;
     if (tool.kind === 'unknown') return tool;
     if (tool.kind === 'function') {
-      const server = describeServer(
-        tool.server,
-        () => imports(file, 'fastmcp') || (someFastMcp && !someSdk),
-      );
+      const server = describeServer(tool.server, onlyFastMcp || withFastMcp.has(file));
       const { generated, advertised, classes, lost } = inputSchemaOf(machine, tool, server);
       const { schema: output, generator } = outputSchemaOf(machine, tool.handler);
       use(classes);

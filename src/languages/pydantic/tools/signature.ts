@@ -23,7 +23,7 @@ export interface Server {
 }
 
 /** `assumeFastMcp` decides for a server whose type is not known. */
-export function describeServer(server: Value | undefined, assumeFastMcp: () => boolean): Server {
+export function describeServer(server: Value | undefined, assumeFastMcp: boolean): Server {
   const made = is(server, 'object')
     ? server.inherited
     : is(server, 'instance')
@@ -31,7 +31,7 @@ export function describeServer(server: Value | undefined, assumeFastMcp: () => b
       : undefined;
   const names = (is(server, 'object') ? outsideBases(server.of) : [server]).map(nameOf);
   const library = names.find((name) => /^(mcp|fastmcp)\b/.test(name));
-  const isFastMcp = library ? library.startsWith('fastmcp') : assumeFastMcp();
+  const isFastMcp = library ? library.startsWith('fastmcp') : assumeFastMcp;
   const setting = (name: string): Value | undefined => made?.keywords.get(name)?.value;
   return {
     isFastMcp,
