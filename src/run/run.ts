@@ -34,9 +34,13 @@ export async function runLanguage(
   const { results, errors: pastLimits } = examineAll(reading.tools, options);
   const errors = [...reading.errors, ...pastLimits];
 
-  const jobs = results.flatMap(({ tool, outcome }): Job | [] =>
-    tool.kind === 'read' && outcome?.kind === 'fixable' ? { tool, fix: outcome.fix } : [],
-  );
+  // A file with an error in it is reported as far as it can be, and never written.
+  const faulty = new Set(errors.map(({ file }) => file));
+  const jobs: Job[] = [];
+  for (const { tool, outcome } of results) {
+    if (tool.kind === 'read' && outcome?.kind === 'fixable' && !faulty.has(tool.place.file))
+      jobs.push({ tool, fix: outcome.fix });
+  }
   if (!options.fix || jobs.length === 0) return { tools: results, errors, patches: [] };
 
   const apply = jobs.every(({ tool }) => tool.reread !== undefined) ? applyApart : applyTogether;
@@ -56,7 +60,7 @@ export async function runLanguage(
   return { tools, errors, patches };
 }
 
-/** A schema past the limits makes its whole file unreadable input. */
+/** Gives one error for each file that has a schema past the limits. */
 function examineAll(
   tools: readonly Tool[],
   options: RunOptions,
@@ -74,9 +78,7 @@ function examineAll(
     }
     options.onProgress?.(results.length, tools.length);
   }
-  const readable =
-    errors.size > 0 ? results.filter(({ tool }) => !errors.has(tool.place.file)) : results;
-  return { results: readable, errors: [...errors.values()] };
+  return { results, errors: [...errors.values()] };
 }
 
 /** Runs each language over its own files. */

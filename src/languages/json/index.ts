@@ -14,7 +14,7 @@ export const json: Language = {
     const errors: InputError[] = [];
     for (const input of inputs) {
       try {
-        tools.push(await readFile(input, workspace));
+        tools.push(await readFile(input, workspace, errors));
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         errors.push(error);
@@ -24,32 +24,44 @@ export const json: Language = {
   },
 };
 
-async function readFile({ file, named }: Input, workspace: Workspace): Promise<Tool[]> {
+async function readFile(
+  { file, named }: Input,
+  workspace: Workspace,
+  errors: InputError[],
+): Promise<Tool[]> {
   if (!named && !workspace.peek(file).includes(ANNOTATION)) return [];
   const original = workspace.read(file);
   if (original === undefined) throw new InputError('There is no such file.', file);
 
   const { documents, text } = await parseDocuments(original, file);
-  const tools = documents.flatMap((document) => {
+  const tools: Tool[] = [];
+  let malformed: InputError | undefined;
+  for (const parsed of documents) {
     let literal: Literal | undefined;
-    return toolsIn({
-      ...document,
+    const document = {
+      ...parsed,
       file,
-      literal: () => (literal ??= jsonLiteral({ file, text }, document.start)),
-    });
-  });
-  if (named && tools.length === 0) throw new InputError(whyNoTool(documents.at(-1)?.value), file);
+      literal: () => (literal ??= jsonLiteral({ file, text }, parsed.start)),
+    };
+    for (const definition of definitionsIn(document)) {
+      if (isObject(definition.schema))
+        tools.push(new JsonTool(document, definition, definition.schema));
+      else malformed ??= notASchema(document, definition);
+    }
+  }
+  if (malformed) errors.push(malformed);
+  else if (named && tools.length === 0)
+    throw new InputError(whyNoTool(documents.at(-1)?.value), file);
   return tools;
 }
 
-function toolsIn(document: JsonDocument): Tool[] {
-  return definitionsIn(document).map((definition) => {
-    const { schema, name, keys, schemaKey = '' } = definition;
-    if (isObject(schema)) return new JsonTool(document, definition, schema);
-    const { start } = literalAt(document.literal(), [...keys, schemaKey]);
-    const message = `The ${schemaKey} of ${name} is ${quote(schema)}. It must be an object.`;
-    throw new InputError(message, document.file, start);
-  });
+function notASchema(
+  document: JsonDocument,
+  { schema, name, keys, schemaKey = '' }: Definition,
+): InputError {
+  const { start } = literalAt(document.literal(), [...keys, schemaKey]);
+  const message = `The ${schemaKey} of ${name} is ${Array.isArray(schema) ? 'an array' : quote(schema)}. It must be an object.`;
+  return new InputError(message, document.file, start);
 }
 
 function definitionsIn({ value, file, start }: JsonDocument): Definition[] {
