@@ -31,14 +31,21 @@ export function openDisk(root: string): Disk {
       if (!texts.has(file)) texts.set(file, textOf(bytes(file), file));
       return texts.get(file);
     },
-    peek(file) {
-      try {
-        return texts.get(file) ?? decode(loaded.get(file) ?? load(file) ?? new Uint8Array(), false);
-      } catch {
-        return '';
-      }
-    },
+    peek: (file) => texts.get(file) ?? glance(file),
   };
+}
+
+/** A walk does this to every file, so it takes Node's quickest way to a string. */
+function glance(file: string): string {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size > MAX_BYTES) return '';
+    const text = readFileSync(file, 'utf8');
+    // That is how the mark of UTF-16 reads.
+    return text.startsWith('\uFFFD') ? decode(readFileSync(file), false) : text;
+  } catch {
+    return '';
+  }
 }
 
 function load(file: string): Buffer | undefined {

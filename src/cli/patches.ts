@@ -3,7 +3,7 @@ import { InputError, type Tool } from '../languages/language.js';
 import { printable } from '../report/printable.js';
 import type { FileChange, Outcome, Patch, RunResult } from '../run/results.js';
 import { labelOf } from './discover.js';
-import { encode } from './encoding.js';
+import { encode, encodeEdited } from './encoding.js';
 import type { Session } from './session.js';
 import { isReadOnly, realFile, replaceFiles, type Replacement } from './write.js';
 
@@ -26,10 +26,10 @@ export function forbidding(
 }
 
 export function replacementsOf({ disk }: Session, changes: readonly FileChange[]): Replacement[] {
-  return changes.map(({ file, after }) => ({
+  return changes.map(({ file, before = '', edits }) => ({
     file,
     before: disk.bytes(file),
-    after: encode(after, disk.encoding(file)),
+    after: encodeEdited(disk.bytes(file) ?? Buffer.alloc(0), before, edits),
   }));
 }
 

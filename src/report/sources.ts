@@ -19,8 +19,8 @@ export function createSources(
   read: (file: string) => string | undefined,
   label: (file: string) => string,
 ): Sources {
-  const indexes = new Map<string, { text: string; starts: number[] }>();
-  const indexOf = (file: string): { text: string; starts: number[] } => {
+  const indexes = new Map<string, { text: string; starts: Uint32Array }>();
+  const indexOf = (file: string): { text: string; starts: Uint32Array } => {
     let index = indexes.get(file);
     if (!index) {
       const text = read(file) ?? '';
@@ -46,15 +46,18 @@ export function createSources(
   };
 }
 
-function lineStarts(text: string): number[] {
+function lineStarts(text: string): Uint32Array {
   const lineEnd = text.includes('\n') ? '\n' : '\r';
-  const starts = [text.startsWith('\uFEFF') ? 1 : 0];
+  // Pages that are never written to cost nothing, and a growing array costs more than the search.
+  const starts = new Uint32Array(text.length + 1);
+  let count = 0;
+  starts[count++] = text.startsWith('\uFEFF') ? 1 : 0;
   for (let at = text.indexOf(lineEnd); at >= 0; at = text.indexOf(lineEnd, at + 1))
-    starts.push(at + 1);
-  return starts;
+    starts[count++] = at + 1;
+  return starts.subarray(0, count);
 }
 
-function lineIndex(starts: readonly number[], offset: number): number {
+function lineIndex(starts: Uint32Array, offset: number): number {
   let [low, high] = [0, starts.length - 1];
   while (low < high) {
     const middle = (low + high + 1) >> 1;

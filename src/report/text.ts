@@ -18,12 +18,15 @@ export const HEADLINES: Record<Verdict, string> = {
   conforms: 'has a warning',
 };
 
+/** Nobody reads a thousand code frames. Past so many tools, each finding takes two lines. */
+export const TOOLS_IN_FULL = 100;
+
 /** The report for people. Errors are not in it: they go to standard error, by `formatError`. */
 export function formatText(report: Report): string {
   const colours = picocolors.createColors(report.colour);
   const blocks = report.tools
     .filter(({ findings }) => findings.length > 0)
-    .map((result) => formatTool(report, result, colours));
+    .map((result, index) => formatTool(report, result, colours, index < TOOLS_IN_FULL));
   const summary = summarize(report);
   if (summary.tools > 0 || summary.errors === 0)
     blocks.push(formatSummary(report, summary, colours));
@@ -45,6 +48,7 @@ export function formatTool(
   report: Report,
   { tool, findings, outcome }: ToolResult,
   colours: Colours,
+  framed = true,
 ): string {
   const { sources } = report;
   const lines: string[] = [];
@@ -57,7 +61,7 @@ export function formatTool(
     );
     // Findings at one place share a frame.
     const next = findings[index + 1]?.place;
-    if (next?.file !== place.file || next.offset !== place.offset) {
+    if (framed && (next?.file !== place.file || next.offset !== place.offset)) {
       lines.push(
         colours.dim(
           `  ${codeFrame(sources, place.file, sources.locate(place)).replaceAll('\n', '\n  ')}`,
@@ -110,7 +114,9 @@ function formatSummary({ mode, patches }: Report, summary: Summary, colours: Col
       (warnings > 0 ? ` ${plural(warnings, 'warning')}.` : ''),
   ];
 
-  if (mode === 'check' && fixable > 0) {
+  if (mode === 'check' && fixable + refused < summary.dropped + summary.ambiguous) {
+    lines.push('Only the first fixes are shown. "mcp-header-fix fix --dry-run" shows them all.');
+  } else if (mode === 'check' && fixable > 0) {
     const rest =
       refused > 0 ? ` The other ${refused} need${refused === 1 ? 's' : ''} your decision.` : '';
     lines.push(`"mcp-header-fix fix" can repair ${fixable}; add --dry-run to see the diff.${rest}`);

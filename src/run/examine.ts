@@ -6,8 +6,8 @@ import { plan } from '../rewrite/plan.js';
 import type { FixOptions } from '../rewrite/types.js';
 import type { Outcome, Placed, ToolResult } from './results.js';
 
-/** Diagnoses one tool and plans its fix. Throws a `LimitError` for a schema past the limits. */
-export function examine(tool: Tool, options: FixOptions): ToolResult {
+/** Diagnoses one tool and, given options, plans its fix. Throws a `LimitError` for a schema past the limits. */
+export function examine(tool: Tool, options: FixOptions | undefined): ToolResult {
   const lost = (tool.lost ?? []).map(({ message, place }) => ({
     ...finding('lost-annotation', message, ''),
     place,
@@ -27,7 +27,7 @@ export function examine(tool: Tool, options: FixOptions): ToolResult {
   const analysis = analyze(tool.schema, (pointer) => tool.literal?.(pointer));
   const { verdict, headers } = analysis;
   const findings = [...analysis.findings.map((each) => placed(tool, each)), ...lost];
-  if (verdict === 'conforms') return { tool, verdict, findings, headers, outOfScope };
+  if (verdict === 'conforms' || !options) return { tool, verdict, findings, headers, outOfScope };
 
   const planned = plan(tool.schema, options, tool.host, analysis);
   const outcome: Outcome =

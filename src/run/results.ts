@@ -21,7 +21,7 @@ export interface ToolResult {
   readonly headers: readonly Header[];
   /** The number of annotations in the output schema. */
   readonly outOfScope: number;
-  /** Only a tool that was understood and does not conform has one. */
+  /** Only a tool that was understood and does not conform has one, if a fix was planned for it. */
   readonly outcome?: Outcome;
 }
 

@@ -17,6 +17,8 @@ import type { RunResult, ToolResult } from './results.js';
 export interface RunOptions extends FixOptions {
   /** Also spell and prove the fixes. Nothing is written: the result has the patches. */
   readonly fix?: boolean;
+  /** Plan for only so many of the tools that do not conform. */
+  readonly plans?: number;
   /** Why a file may not be edited, if it may not. */
   readonly forbids?: (file: string) => string | undefined;
   /** Called for each tool, with how many of how many have been examined. */
@@ -67,9 +69,12 @@ function examineAll(
 ): { results: ToolResult[]; errors: InputError[] } {
   const results: ToolResult[] = [];
   const errors = new Map<string, InputError>();
+  let { plans = Infinity } = options;
   for (const tool of tools) {
     try {
-      results.push(examine(tool, options));
+      const result = examine(tool, plans > 0 ? options : undefined);
+      if (result.outcome) plans--;
+      results.push(result);
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       const { file, offset } = tool.place;
