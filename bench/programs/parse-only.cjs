@@ -1,0 +1,2 @@
+module.exports = (file, api) => void api.jscodeshift(file.source);
+module.exports.parser = 'ts';
