@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { buildSync } from 'esbuild';
+import { afterAll } from 'vitest';
 import { openDisk } from '../../src/cli/disk.js';
 import { zod } from '../../src/languages/zod/index.js';
 import { createSources } from '../../src/report/sources.js';
@@ -143,4 +144,24 @@ export function typeErrors(home: string, dirs: string[]): string[] {
   ];
   const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: home, encoding: 'utf8' });
   return (stdout + stderr).split('\n').filter((line) => /^\S/.test(line));
+}
+
+/** Writes files, in which `H` stands for the quoted key, and runs `fix` on them without writing. */
+export function fixer(copy = 'zod') {
+  const home = scratch(copy);
+  afterAll(home.remove);
+  const write = (source: string | Files) => {
+    const files =
+      typeof source === 'string' ? { 'server.ts': `import { z } from 'zod';\n${source}` } : source;
+    return home.write(
+      Object.fromEntries(Object.entries(files).map(([name, text]) => [name, spelled(text)])),
+    );
+  };
+  const run = (source: string | Files, options?: RunOptions, named?: string[]) =>
+    fix(write(source), options, named);
+  return Object.assign(run, { write, home });
+}
+
+export function spelled(text: string): string {
+  return text.replace(/\bH\b/g, "'x-mcp-header'");
 }

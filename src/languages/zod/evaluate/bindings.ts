@@ -144,6 +144,10 @@ export function hoist(machine: Machine, statements: readonly TS.Node[], scope: S
         scope,
         () => bind(machine, name, initializer && machine.evaluate(initializer, scope), scope),
       );
+    } else if (ts.isExportAssignment(statement)) {
+      declare(machine, ['default'], statement, scope, () =>
+        scope.names.set('default', { value: machine.evaluate(statement.expression, scope) }),
+      );
     } else if (isNamedValue(statement)) {
       const name = statement.name?.text ?? 'default';
       if (ts.isModuleDeclaration(statement) && scope.names.has(name)) continue;

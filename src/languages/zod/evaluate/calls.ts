@@ -1,6 +1,6 @@
 import { ts, type TS } from '../syntax.js';
 import { bind, hoist, withDefault } from './bindings.js';
-import { carriesSchema } from './contents.js';
+import { carriesSchema, mayLeadToSchema } from './contents.js';
 import {
   LIMITS,
   newList,
@@ -73,7 +73,7 @@ function invokeUnlessIdle(machine: Machine, callee: Closure, site: Call): Value 
 
 /** Code with no annotation in reach can only matter to one if it is handed a schema. */
 export function isUnrelated(machine: Machine, callee: Value, site: Call): boolean {
-  return callee instanceof Deferred && !carriesSchema(machine, site.args, site.node);
+  return callee instanceof Deferred && !mayLeadToSchema(machine, site.args, site.node);
 }
 
 export function defer(machine: Machine, compute: () => Value): Deferred {
@@ -88,12 +88,10 @@ export function defer(machine: Machine, compute: () => Value): Deferred {
 }
 
 export function callOutside(machine: Machine, callee: Opaque, site: Call): Opaque {
-  const [first] = site.args;
-  const label = typeof first === 'string' ? machine.trace.labels.get(first) : undefined;
   const isCheck = /^(?:refine|superRefine|transform|default|catch)$/.test(callee.name ?? '');
   if (/^(?:(?:register|add)\w*Tool\w*|tool)$/.test(callee.name ?? '')) machine.trace.sightings++;
   const result = new Opaque(callee.cause, [callee, ...(isCheck ? [] : site.args)]);
-  machine.trace.outsideCalls.set(result, { ...site, callee, label, sweep: machine.sweep });
+  machine.trace.outsideCalls.set(result, { ...site, callee, sweep: machine.sweep });
   return result;
 }
 

@@ -51,6 +51,15 @@ function isKey(value: Value): boolean {
 
 export const carriesSchema = search((value) => isZod(value) || isKey(value));
 
+/** The same, or a function that may make one with an annotation. */
+export const mayLeadToSchema = search(
+  (value, machine) => isZod(value) || isKey(value) || isRelevantCode(value, machine),
+);
+
+function isRelevantCode(value: Value, machine: Machine): boolean {
+  return value instanceof Closure && machine.project.isRelevant(value.scope.module.file);
+}
+
 /** Whether an annotation was seen to go into a value. */
 export const holdsAnnotation = search((value) => {
   if (value instanceof Closure) return MENTION.test(value.node.getText());
@@ -58,7 +67,7 @@ export const holdsAnnotation = search((value) => {
 });
 
 const holdsUnseen = search((value, machine) => {
-  if (value instanceof Closure) return machine.project.isRelevant(value.scope.module.file);
+  if (isRelevantCode(value, machine)) return true;
   if (isZod(value)) return doubtsBelow(value).some((doubt) => doubt.mayAnnotate());
   return value instanceof Opaque && value.cause.isBlind();
 });

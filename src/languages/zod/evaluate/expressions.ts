@@ -38,6 +38,7 @@ import {
   Getter,
   isRecord,
   Namespace,
+  Opaque,
   unreadable,
   type Call,
   type Value,
@@ -49,7 +50,7 @@ export function evaluate(machine: Machine, node: TS.Node, scope: Scope): Value {
   spend(machine, node);
   if (ts.isIdentifier(node)) {
     const [binding] = findBinding(node.text, scope) ?? [];
-    return binding ? readBinding(binding) : globalNamed(machine, node);
+    return binding ? shownAt(node, readBinding(binding)) : globalNamed(machine, node);
   }
   if (ts.isStringLiteralLike(node)) return evaluateString(machine, node);
   if (ts.isCallExpression(node)) return evaluateCall(machine, node, scope);
@@ -111,12 +112,12 @@ function isAccess(node: TS.Node): node is TS.AccessExpression {
 
 function evaluateString(machine: Machine, node: TS.StringLiteralLike): string {
   const { parent } = node;
+  const { name } = parent as { name?: TS.Node };
   const isLabel = ts.isCallExpression(parent)
     ? parent.arguments.indexOf(node) < 2
-    : (ts.isPropertyAssignment(parent) || ts.isPropertyDeclaration(parent)) &&
-      ts.isIdentifier(parent.name) &&
-      /^(?:toolN|n)ame$/.test(parent.name.text);
-  if (isLabel) machine.trace.labels.set(node.text, node);
+    : name !== undefined && ts.isIdentifier(name) && /name$/i.test(name.text);
+  const { labels } = machine.trace;
+  if (isLabel) labels.set(node.text, (labels.get(node.text) ?? new Set()).add(node));
   return node.text;
 }
 
@@ -136,7 +137,14 @@ function readAccess(
   scope: Scope,
 ): Value {
   if (ts.isOptionalChain(node) && isNullish(owner)) return undefined;
-  return readKey(machine, owner, accessedKey(machine, node, scope), node);
+  return shownAt(node, readKey(machine, owner, accessedKey(machine, node, scope), node));
+}
+
+/** An import that cannot be read is reported where it is used, since that is where it matters. */
+function shownAt(node: TS.Node, value: Value): Value {
+  const isImport =
+    value instanceof Opaque && value.cause.kind === 'import' && value.holds.length === 0;
+  return isImport ? new Opaque({ ...value.cause, node }, [], value.name) : value;
 }
 
 function evaluateCall(machine: Machine, node: TS.CallExpression, scope: Scope): Value {

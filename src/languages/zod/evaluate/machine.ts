@@ -1,4 +1,5 @@
 import { InputError } from '../../language.js';
+import type { Zod } from '../builders/model.js';
 import type { Project } from '../project/project.js';
 import { fileOf, type TS } from '../syntax.js';
 import {
@@ -66,21 +67,19 @@ export interface Sweep {
 export interface OutsideCall extends Call {
   readonly callee: Opaque;
   readonly sweep: Sweep | undefined;
-  /** Where the first argument was written, if it is a string. */
-  readonly label: TS.Node | undefined;
 }
 
 /** What evaluation has seen, from which the tools are then picked. */
 export interface Trace {
   readonly records: Members[];
-  readonly schemas: object[];
+  readonly schemas: Zod[];
   /** By their results. */
   readonly outsideCalls: Map<Value, OutsideCall>;
   /** The results of `z.toJSONSchema` and `zodToJsonSchema`. */
   readonly converted: Members[];
   readonly closures: Closure[];
   /** Schemas that the program validates with by itself. */
-  readonly parsed: Set<object>;
+  readonly parsed: Set<Zod>;
   readonly called: Set<TS.Node>;
   /** How often each function has run at length and made nothing of interest. */
   readonly idle: Map<TS.Node, number>;
@@ -90,8 +89,8 @@ export interface Trace {
   readonly visited: Set<TS.Node>;
   /** The latest scope of each block and function. */
   readonly scopes: Map<TS.Node, Scope>;
-  /** The latest literal that gave each string as a first argument or a `name`. */
-  readonly labels: Map<string, TS.Node>;
+  /** The literals that gave each string as a leading argument or as a `name`. */
+  readonly labels: Map<string, Set<TS.Node>>;
   /** The record behind each result of `JSON.stringify`. */
   readonly stringified: Map<string, Value>;
 }
@@ -110,6 +109,8 @@ export interface Machine {
    */
   region: object;
   sweep: Sweep | undefined;
+  /** The modules whose top level is being run, each with those that wait for it. */
+  running: { readonly file: string; readonly waiting: Scope[] }[];
   spent: number;
   /** How many steps may be spent. */
   steps: number;

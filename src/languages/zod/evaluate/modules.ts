@@ -37,17 +37,46 @@ export function loadModule(machine: Machine, file: string): Module | InputError 
   }
   machine.steps += source.text.length * LIMITS.stepsPerCharacter;
 
-  const outer = { region: machine.region, sweep: machine.sweep, stack: machine.stack };
-  Object.assign(machine, { region: machine.modules, sweep: undefined, stack: [] });
-  const commonJs = recordOf(machine, source, [['exports', newRecord(machine, source)]]);
+  const commonJs = atTopLevel(machine, () =>
+    recordOf(machine, source, [['exports', newRecord(machine, source)]]),
+  );
   const module: Module = { file, source, exports: new Map(), stars: [], commonJs };
   machine.modules.set(file, module);
-  run(machine, module);
-  Object.assign(machine, outer);
+  const scope = atTopLevel(machine, () => link(machine, module));
+
+  // In an import cycle, a module would find the importer's names without values. So it only gives
+  // the names that are asked for, and runs as a whole when the importer is done.
+  const importer = machine.running.find((one) => machine.project.dependentsOf(one.file).has(file));
+  if (importer) importer.waiting.push(scope);
+  else run(machine, scope);
   return module;
 }
 
-function run(machine: Machine, module: Module): void {
+function atTopLevel<T>(machine: Machine, work: () => T): T {
+  const outer = { region: machine.region, sweep: machine.sweep, stack: machine.stack };
+  Object.assign(machine, { region: machine.modules, sweep: undefined, stack: [] });
+  const result = work();
+  Object.assign(machine, outer);
+  return result;
+}
+
+function run(machine: Machine, scope: Scope): void {
+  const { file, source } = scope.module;
+  const waiting: Scope[] = [];
+  machine.running.push({ file, waiting });
+  for (const statement of file.endsWith('.json') ? [] : source.statements) {
+    // An import for its effects alone may be the one that attaches an annotation.
+    if (ts.isImportDeclaration(statement) && !statement.importClause) {
+      importNamespace(machine, statement.moduleSpecifier as TS.StringLiteral);
+    }
+    // Even a statement that throws or returns does not hide those after it.
+    atTopLevel(machine, () => machine.execute([statement], scope));
+  }
+  machine.running.pop();
+  for (const other of waiting) run(machine, other);
+}
+
+function link(machine: Machine, module: Module): Scope {
   const { source, commonJs } = module;
   const frame = { self: undefined, results: [] };
   const scope: Scope = {
@@ -62,21 +91,14 @@ function run(machine: Machine, module: Module): void {
     const [document] = source.statements;
     commonJs.exports =
       document && machine.evaluate((document as TS.ExpressionStatement).expression, scope);
-    return;
+    return scope;
   }
 
   scope.names.set('module', { value: commonJs }).set('exports', { value: commonJs.exports });
   for (const statement of source.statements) declareImports(machine, statement, scope);
   hoist(machine, source.statements, scope);
   for (const statement of source.statements) declareExports(machine, statement, scope);
-  for (const statement of source.statements) {
-    // An import for its effects alone may be the one that attaches an annotation.
-    if (ts.isImportDeclaration(statement) && !statement.importClause) {
-      importNamespace(machine, statement.moduleSpecifier as TS.StringLiteral);
-    }
-    // Even a statement that throws or returns does not hide those after it.
-    machine.execute([statement], scope);
-  }
+  return scope;
 }
 
 function importName(
@@ -88,8 +110,7 @@ function importName(
   if (!ts.isStringLiteralLike(specifier)) return unreadable(specifier);
   const namespace = importNamespace(machine, specifier);
   if (name === undefined) return namespace;
-  if (!(namespace instanceof Opaque)) return machine.member(namespace, name, node);
-  return new Opaque({ ...namespace.cause, node }, [], name);
+  return machine.member(namespace, name, node);
 }
 
 function declareImports(machine: Machine, node: TS.Node, scope: Scope): void {

@@ -48,7 +48,7 @@ export function guard<T>(
   run: () => T,
 ): T | undefined {
   if (errors.some((error) => error.file === file)) return undefined;
-  Object.assign(machine, { region: {}, sweep: undefined, stack: [] });
+  Object.assign(machine, { region: {}, sweep: undefined, stack: [], running: [] });
   try {
     return run();
   } catch (error) {
@@ -144,6 +144,7 @@ function createMachine(project: Project): Machine {
       stringified: new Map(),
     },
     stack: [],
+    running: [],
     region: {},
     sweep: undefined,
     spent: 0,

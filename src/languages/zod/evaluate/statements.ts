@@ -34,9 +34,8 @@ function executeOne(machine: Machine, node: TS.Node, scope: Scope): Completion {
     const [name] = boundNames(node.name);
     if (name) scope.names.get(name.text)?.pending?.();
   } else if (isNamedValue(node)) scope.names.get(node.name?.text ?? 'default')?.pending?.();
-  else if (ts.isExportAssignment(node)) {
-    scope.names.set('default', { value: machine.evaluate(node.expression, scope) });
-  } else if (ts.isBlock(node)) return executeBlock(machine, node, node.statements, scope);
+  else if (ts.isExportAssignment(node)) scope.names.get('default')?.pending?.();
+  else if (ts.isBlock(node)) return executeBlock(machine, node, node.statements, scope);
   else if (ts.isReturnStatement(node)) {
     scope.frame.results.push(node.expression && machine.evaluate(node.expression, scope));
     return 'return';

@@ -51,10 +51,18 @@ export function place(
     const found = optionsFor(change, reach).find((option) =>
       option.every((one) => isPermitted(placing, one)),
     );
-    if (!found) return change;
+    if (!found || isHalfMoved(placing, found)) return change;
     placing.placed.set(change, found);
   }
   return [...placing.placed.values()].flat();
+}
+
+/** An annotation that is put outside a shared schema's branches must also leave them for all its users. */
+function isHalfMoved({ placed, usage }: Placing, [erased]: readonly Placement[]): boolean {
+  const { change, stop } = erased!;
+  const [moved] = change.after?.kind === 'annotate' ? placed.get(change.after)! : [];
+  const rootsAt = (one: Stop): Set<Root> => new Set(usage.usersOf(one).map(({ root }) => root));
+  return moved !== undefined && rootsAt(moved.stop).size > rootsAt(stop).size;
 }
 
 /** The ways to make a change, the neatest first. Deleting an `id` from variants can take several. */
@@ -185,11 +193,7 @@ function bears(placing: Placing, change: Change, twin: Use, isDerived: boolean):
   if (root === mine) {
     return (placing.wanted.get(twin) ?? []).some((other) => isAlike(change, other, isDerived));
   }
-  if (root.role === 'validator') {
-    const isSameInput =
-      root.schema === mine.schema || (isConverted(mine) && routeOf(twin) === routeOf(change.use));
-    return change.kind !== 'absent' || isSameInput;
-  }
+  if (root.role === 'validator') return change.kind !== 'absent';
   if (placing.reach !== 'shared') return false;
   if (change.kind === 'annotate') return !isDerived;
   const isCarried = change.after !== undefined && follows(placing, change, root);

@@ -6,7 +6,7 @@ import { isCurrent } from '../evaluate/program.js';
 import { containerOf, force, isRecord, Opaque, type Value } from '../evaluate/values.js';
 import { openProject, sourcesIn } from '../project/project.js';
 import { keyOf } from '../syntax.js';
-import { collectParts } from '../tools/definition.js';
+import { collectParts, shapeNodesOf } from '../tools/definition.js';
 import { findTools, type Found, type Program } from '../tools/find.js';
 import { otherPurposes } from '../tools/inferred.js';
 import { mapUsage, type Root, type Usage } from './uses.js';
@@ -67,7 +67,9 @@ function widen(program: Program): Program {
     [...inputs, ...others.map((file) => ({ file, named: false }))],
     workspace,
   );
-  const dependents = project.dependentsOf(program.machine.modules.keys());
+  const dependents = new Set(
+    [...program.machine.modules.keys()].flatMap((file) => [...project.dependentsOf(file)]),
+  );
   const wider = new Set(
     [...project.entries].filter((file) => entries.has(file) || dependents.has(file)),
   );
@@ -84,7 +86,7 @@ function schemasIn(value: Value): Zod[] {
       : [];
 }
 
-function rootsOf({ machine, tools }: Program): Root[] {
+function rootsOf({ machine, tools, definitions }: Program): Root[] {
   const { converted, parsed, schemas } = machine.trace;
   const roots: Root[] = [];
   const covered = new Set<Value>();
@@ -93,12 +95,12 @@ function rootsOf({ machine, tools }: Program): Root[] {
     collectParts(root.schema, covered);
   };
 
-  const inputs = new Set<unknown>();
+  const inputs = new Set<Zod>();
   for (const tool of tools) {
     const { input, definition } = tool;
     if (input instanceof Opaque || !input.root) {
       for (const part of collectParts(definition.input, new Set()))
-        if (isZod(part)) add({ schema: part, role: 'other', nodes: [] });
+        if (isZod(part) && !covered.has(part)) add({ schema: part, role: 'other', nodes: [] });
       continue;
     }
     inputs.add(input.root);
@@ -119,11 +121,19 @@ function rootsOf({ machine, tools }: Program): Root[] {
   );
   for (const schema of [...otherPurposes(machine).map(force), ...unclaimed].flatMap(schemasIn))
     add({ schema, role: 'output', nodes: [] });
-  for (const schema of parsed) add({ schema: schema as Zod, role: 'validator', nodes: [] });
+  // Using a tool's own input, or a new object of its shape, is part of serving that tool.
+  const served = new Set([...inputs].flatMap(shapeNodesOf));
+  const addUnlessServed = (schema: Zod, role: Root['role']): void => {
+    if (inputs.has(schema) || shapeNodesOf(schema).some((node) => served.has(node)))
+      collectParts(schema, covered);
+    else add({ schema, role, nodes: [] });
+  };
+  for (const schema of parsed) addUnlessServed(schema, 'validator');
+  for (const { input } of definitions) collectParts(input, covered);
   // Whatever is built and then not seen again may be exported for any purpose.
-  for (const schema of schemas.toReversed() as Zod[]) {
+  for (const schema of schemas.toReversed()) {
     if (!covered.has(schema) && isCurrent(machine, factsOf(schema).made!.sweep))
-      add({ schema, role: 'other', nodes: [] });
+      addUnlessServed(schema, 'other');
   }
   return roots;
 }

@@ -12,7 +12,7 @@ import {
   type Zod,
 } from '../builders/model.js';
 import { schemasBelow } from '../builders/survey.js';
-import { keyOf, type TS } from '../syntax.js';
+import { keyOf, ts, type TS } from '../syntax.js';
 import type { Advertised } from '../tools/advertise.js';
 import type { Found } from '../tools/find.js';
 
@@ -108,7 +108,9 @@ function expand(root: Root, repeated = leadingToAnnotation(root.schema)): Use[] 
     children: [],
     entry: [],
   };
-  top.entry.push(...root.nodes.map((node) => ({ node, value: root.schema, at: top })));
+  top.entry.push(
+    ...root.nodes.map((node) => ({ node: unchecked(node), value: root.schema, at: top })),
+  );
   const uses = [top];
   const seen = new Set<Zod>();
   /** Stops for a child as written, which wait for its use where zod has wrapped it. */
@@ -158,8 +160,13 @@ function definedAt(value: Zod, at: Use): Stop[] {
 function writtenAt({ schema: value, node, spreads = [], key }: Ingredient, at: Use): Stop[] {
   return [
     ...spreads.map((shape) => ({ node: shape, value, key, at })),
-    ...(node ? [{ node, value, at }] : []),
+    ...(node ? [{ node: unchecked(node), value, at }] : []),
   ];
+}
+
+/** An edit goes inside `satisfies`, so that what comes of it is checked too. */
+function unchecked(node: TS.Node): TS.Node {
+  return ts.isSatisfiesExpression(node) ? node.expression : node;
 }
 
 /** The stops from a use's definition back through the variants that it was made from. */

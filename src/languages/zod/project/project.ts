@@ -1,4 +1,4 @@
-import { normalize } from 'node:path';
+import { normalize, relative } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Input, Workspace } from '../../language.js';
 import { memoize } from './config.js';
@@ -14,10 +14,13 @@ export interface Project extends Resolver {
   readonly named: ReadonlySet<string>;
   /** Whether an annotation can come out of this file, be it an input or not. */
   isRelevant(file: string): boolean;
-  dependentsOf(files: Iterable<string>): Set<string>;
+  /** The file, and all that import it however indirectly. */
+  dependentsOf(file: string): ReadonlySet<string>;
   /** Whether the installed package in this folder mentions the annotation's key. */
   packageAnnotates(folder: string): boolean;
 }
+
+const TEST = /\.(?:test|spec)\.\w+$|(?:^|[\\/])(?:__tests__|(?:\w+-)?tests?)[\\/]/;
 
 export function openProject(inputs: readonly Input[], workspace: Workspace): Project {
   const files = new Set(inputs.map(({ file }) => file));
@@ -25,14 +28,19 @@ export function openProject(inputs: readonly Input[], workspace: Workspace): Pro
   const graph = scanImports(files, resolver, workspace);
   const relevant = relevantFiles(graph);
   const named = new Set(inputs.filter((input) => input.named).map(({ file }) => file));
+  // Tests register the project's tools again and again, with mocks, and add none that clients see.
+  const isMereTest = (file: string): boolean =>
+    TEST.test(relative(workspace.root, file)) && !MENTION.test(graph.texts.get(file)!);
   return {
     ...resolver,
     workspace,
     inputs,
-    entries: new Set([...files].filter((file) => named.has(file) || relevant.has(file))),
+    entries: new Set(
+      [...files].filter((file) => named.has(file) || (relevant.has(file) && !isMereTest(file))),
+    ),
     named,
     isRelevant: (file) => relevant.has(file),
-    dependentsOf: (some) => dependents(graph, some),
+    dependentsOf: memoize((file: string) => dependents(graph, file)),
     packageAnnotates: memoize((folder: string) =>
       sourcesIn(folder).some((file) => MENTION.test(workspace.peek(file))),
     ),

@@ -44,9 +44,8 @@ export function scanImports(
   return { texts, importsOf };
 }
 
-/** The files, and all that import one of them however indirectly. */
-export function dependents({ importsOf }: ImportGraph, files: Iterable<string>): Set<string> {
-  const found = new Set(files);
+export function dependents({ importsOf }: ImportGraph, start: string): Set<string> {
+  const found = new Set([start]);
   for (const file of found)
     for (const { importer } of importsOf.get(file) ?? []) found.add(importer);
   return found;

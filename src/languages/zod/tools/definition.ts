@@ -1,8 +1,9 @@
 import { conversionOf } from '../builders/convert.js';
-import { edgesOf, factsOf, isZod, kindOf, type Zod } from '../builders/model.js';
+import { edgesOf, factsOf, isZod, kindOf, variantsOf, type Zod } from '../builders/model.js';
 import { peersOf } from '../builders/survey.js';
 import type { Sweep } from '../evaluate/machine.js';
 import {
+  choicesOf,
   containerOf,
   Deferred,
   force,
@@ -30,6 +31,8 @@ export interface Definition {
   readonly inputNodes: readonly TS.Node[];
   readonly output?: Value;
   readonly dialect?: Dialect;
+  /** The forms of the tool that this one was made from. */
+  readonly earlier?: readonly Definition[];
   readonly sweep: Sweep | undefined;
 }
 
@@ -99,4 +102,19 @@ function partsOf(value: Value): readonly Value[] {
     ...container.gaps,
     conversionOf(value)?.schema,
   ];
+}
+
+/** The syntax that made a schema, a record or a list. */
+export function nodeOf(value: Value): TS.Node | undefined {
+  return isZod(value) ? factsOf(value).made?.call.node : containerOf(value)?.node;
+}
+
+/** Where the shape is written that a value is, or is a plain object of. A choice of shapes has several. */
+export function shapeNodesOf(value: Value): TS.Node[] {
+  const calls = isZod(value) ? variantsOf(value).map((variant) => factsOf(variant).made) : [];
+  const isPlain = calls.every((made) =>
+    /^(?:(?:strict|loose)?object|strict|loose|passthrough)$/i.test(made?.name ?? ''),
+  );
+  const shape = isZod(value) ? isPlain && calls.at(-1)!.call.args[0] : value;
+  return choicesOf(force(shape)).flatMap((one) => nodeOf(force(one)) ?? []);
 }

@@ -1,14 +1,17 @@
 import { basename } from 'node:path';
+import { append } from '../../../analyze/graph.js';
 import type { InputError } from '../../language.js';
+import { conversionOf } from '../builders/convert.js';
 import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
 import type { Machine } from '../evaluate/machine.js';
 import { evaluateProgram, guard } from '../evaluate/program.js';
 import { Opaque } from '../evaluate/values.js';
+import { memoize } from '../project/config.js';
 import type { Project } from '../project/project.js';
 import { MENTION } from '../project/relevance.js';
 import { fileOf, keyOf } from '../syntax.js';
 import { advertise, type Advertised } from './advertise.js';
-import type { Definition } from './definition.js';
+import { collectParts, nodeOf, type Definition } from './definition.js';
 import { inferDefinitions, nameAround } from './inferred.js';
 import { dialectAt, findDefinitions, isToolSyntax } from './registrations.js';
 
@@ -22,6 +25,8 @@ export interface Found {
 export interface Program {
   readonly machine: Machine;
   readonly tools: readonly Found[];
+  /** Every definition that was seen, those that repeat one of `tools` included. */
+  readonly definitions: readonly Definition[];
   readonly errors: readonly InputError[];
 }
 
@@ -36,39 +41,70 @@ export function findTools(project: Project): Program {
     return [...known, ...inferDefinitions(machine, known)];
   });
 
-  const tools = new Map<string, Found>();
-  for (const definition of definitions ?? []) {
+  const all: Found[] = [];
+  const queue = new Set(definitions);
+  for (const definition of queue) {
     const found = guard(evaluation, fileOf(definition.node), () => resolve(machine, definition));
-    if (!found || !isWorthReporting(machine, found)) continue;
-    // A function that registers a tool can be called more than once.
-    const { input } = found;
-    const content = input instanceof Opaque ? '' : JSON.stringify(input.schema);
-    tools.set([keyOf(definition.node), found.name, content].join('\0'), found);
+    if (!found) continue;
+    // An unreadable copy that is not seen to be registered says less than what it was copied from.
+    const isCopy =
+      found.input instanceof Opaque && definition.kind === 'described' && definition.earlier;
+    if (isCopy) for (const earlier of definition.earlier) queue.add(earlier);
+    else if (isWorthReporting(machine, found)) all.push(found);
   }
 
   const failures = [...machine.modules.values()].filter((module) => module instanceof Error);
   const failed = new Set([...failures, ...errors].map(({ file }) => file));
-  const position = ({ definition: { node } }: Found): [string, number] => [fileOf(node), node.pos];
-  const read = new Set(
-    [...tools.values()].flatMap(({ name, input }) => (input instanceof Opaque ? [] : name)),
-  );
-  // An object that is not seen to be registered may only be a copy that some handler has made.
-  const isEcho = ({ name, definition, input }: Found): boolean =>
-    input instanceof Opaque &&
-    definition.kind === 'described' &&
-    read.has(name) &&
-    !holdsAnnotation(machine, definition.input, definition.node);
-  const sorted = [...tools.values()]
-    .filter((found) => !failed.has(position(found)[0]) && !isEcho(found))
-    .sort((a, b) => {
-      const [[fileA, posA], [fileB, posB]] = [position(a), position(b)];
-      return fileA === fileB ? posA - posB : fileA < fileB ? -1 : 1;
-    });
   return {
     machine,
-    tools: sorted,
+    tools: withoutRepeats(all)
+      .filter(({ definition }) => !failed.has(fileOf(definition.node)))
+      .sort(byPlace),
+    definitions: [...queue],
     errors: [...failures.filter(({ file }) => project.entries.has(file)), ...errors],
   };
+}
+
+function byPlace({ definition: { node: a } }: Found, { definition: { node: b } }: Found): number {
+  return fileOf(a) === fileOf(b) ? a.pos - b.pos : fileOf(a) < fileOf(b) ? -1 : 1;
+}
+
+/** Code that registers a tool can run more than once, and other code can describe it again. */
+function withoutRepeats(all: readonly Found[]): Found[] {
+  const read = new Set(all.flatMap(({ name, input }) => (input instanceof Opaque ? [] : name)));
+  const rank = ({ definition }: Found): number => Number(definition.kind !== 'registered');
+  const sites = new Set<string>();
+  const namesakes = new Map<string, Found[]>();
+  const sourcesOf = memoize(
+    ({ definition }: Found) => new Set([...collectParts(definition.input, new Set())].map(nodeOf)),
+  );
+
+  return all
+    .toSorted((a, b) => rank(a) - rank(b) || byPlace(a, b))
+    .filter((found) => {
+      const { name, definition, input } = found;
+      const isUnknown = input instanceof Opaque;
+      const site = [keyOf(definition.node), name, isUnknown || JSON.stringify(input.schema)].join(
+        '\0',
+      );
+      if (sites.has(site)) return false;
+      sites.add(site);
+      if (rank(found) > 0) {
+        const source = nodeOf(conversionOf(definition.input)?.schema ?? definition.input);
+        if (
+          isUnknown
+            ? read.has(name)
+            : namesakes
+                .get(name)
+                ?.some(
+                  (one) => one.definition.node !== definition.node && sourcesOf(one).has(source),
+                )
+        )
+          return false;
+      }
+      append(namesakes, name, found);
+      return true;
+    });
 }
 
 function resolve(machine: Machine, definition: Definition): Found {
@@ -113,5 +149,7 @@ function isWorthReporting(machine: Machine, { definition, input }: Found): boole
     return false;
   if (isAnnotated) return true;
   const isAskedFor = project.named.has(fileOf(node)) || MENTION.test(node.getSourceFile().text);
-  return isAskedFor && (name !== undefined || kind === 'registered') && mayAnnotate(machine, input);
+  const isInReach =
+    name === undefined ? kind === 'registered' && isAskedFor : project.entries.has(fileOf(node));
+  return isInReach && mayAnnotate(machine, input);
 }

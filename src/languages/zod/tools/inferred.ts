@@ -10,6 +10,8 @@ import {
   isJsonSchema,
   isObjectSchema,
   isRawShape,
+  nodeOf,
+  shapeNodesOf,
   type Definition,
 } from './definition.js';
 
@@ -46,6 +48,7 @@ export function inferDefinitions(machine: Machine, known: readonly Definition[])
     for (const value of [input, output]) collectParts(value, covered);
   for (const value of otherPurposes(machine)) collectParts(value, covered);
 
+  const shapes = new Set(known.flatMap(({ input }) => shapeNodesOf(input)));
   const labels = findLabels(machine);
   const registering = new Set(known.map(({ node }) => fileOf(node)));
   const isCandidate = (value: Value): boolean => {
@@ -57,6 +60,9 @@ export function inferDefinitions(machine: Machine, known: readonly Definition[])
       covered.has(conversionOf(value)?.schema) ||
       !isCurrent(machine, sweep)
     )
+      return false;
+    // A new object of a shape that is taken is the same tool again.
+    if (isZod(value) && !labels.has(value) && shapeNodesOf(value).some((one) => shapes.has(one)))
       return false;
     const isToolLike = labels.has(value) || conversionOf(value) !== undefined;
     if (
@@ -80,6 +86,7 @@ export function inferDefinitions(machine: Machine, known: readonly Definition[])
     for (const value of values.toReversed()) {
       if (!isCandidate(value)) continue;
       found.push(value);
+      if (!isZod(value)) shapes.add(nodeOf(value)!);
       collectParts(value, covered);
     }
   };
@@ -110,10 +117,6 @@ export function inferDefinitions(machine: Machine, known: readonly Definition[])
 
 function describesTool(record: Members): boolean {
   return ['inputSchema', 'outputSchema', 'parameters'].some((key) => key in record);
-}
-
-function nodeOf(value: Value): TS.Node | undefined {
-  return isZod(value) ? factsOf(value).made?.call.node : containerOf(value)?.node;
 }
 
 /** Schemas that stand beside a name: in `{ name, schema }`, or in `defineTool('name', schema)`. */

@@ -16,13 +16,13 @@ import {
 } from '../evaluate/values.js';
 import { bare, fileOf, ts, type TS } from '../syntax.js';
 import {
-  collectParts,
   isJsonSchema,
   isObjectSchema,
   isRawShape,
   type Definition,
   type Dialect,
 } from './definition.js';
+import { whereNamed, withoutEarlierForms } from './identity.js';
 
 const INPUT_KEYS = ['inputSchema', 'input_schema'];
 const REGISTER = /^register(?:App)?Tool(?:Task)?$/;
@@ -54,7 +54,7 @@ export function findDefinitions(machine: Machine): Definition[] {
     .filter((record) => !notTools.has(record) && isCurrent(machine, containerOf(record)!.sweep))
     .flatMap((record) => fromRecord(machine, record) ?? [])
     .flatMap(perChoice);
-  return withoutEarlierForms([...described, ...registered]);
+  return withoutEarlierForms([...described, ...registered]).map((one) => whereNamed(machine, one));
 }
 
 function perChoice(definition: Definition): Definition[] {
@@ -92,16 +92,12 @@ function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
     first instanceof Deferred && call.args.slice(1).every((arg) => !mentionsOwnSchema(arg));
   if (isUnrelated && !machine.project.named.has(fileOf(node))) return undefined;
 
-  const named = (name: Value): Pick<Definition, 'kind' | 'name' | 'node' | 'sweep'> => {
-    // A registration that serves many tools is not where their authors look for them.
-    const isWrittenHere = !call.label || call.label.parent === node || !isInLoopOrHelper(node);
-    return {
-      kind: 'registered',
-      name: textOf(name),
-      node: isWrittenHere ? node : call.label!,
-      sweep,
-    };
-  };
+  const named = (name: Value): Pick<Definition, 'kind' | 'name' | 'node' | 'sweep'> => ({
+    kind: 'registered',
+    name: textOf(name),
+    node,
+    sweep,
+  });
   if (method === 'addTool') {
     const config = force(first);
     if (!isRecord(config) || !('parameters' in config)) return undefined;
@@ -134,13 +130,6 @@ function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
   const source = schema?._zod &&
     result === schemas.input && { input: schema, inputNodes: schemaNode ? [schemaNode] : [] };
   return { ...named(first), ...schemas, ...source, dialect: dialectAt(machine, node) };
-}
-
-function isInLoopOrHelper(node: TS.Node): boolean {
-  const isGeneric = (around: TS.Node): boolean =>
-    ts.isIterationStatement(around, false) ||
-    (ts.isFunctionLike(around) && (around.parameters.length > 0 || ts.isClassLike(around.parent)));
-  return ts.findAncestor(node, isGeneric) !== undefined;
 }
 
 function mentionsOwnSchema(value: Value): boolean {
@@ -192,56 +181,4 @@ export function dialectAt(machine: Machine, node: TS.Node): Dialect {
   if (text.includes('@modelcontextprotocol/sdk')) return 'sdk1';
   const has = (name: string): boolean => machine.project.declared(name, fileName) !== undefined;
   return has('@modelcontextprotocol/sdk') && !has('@modelcontextprotocol/server') ? 'sdk1' : 'sdk2';
-}
-
-/**
- * A tool is often described by one object, copied to another and then registered. The last form is
- * the one that clients see, and the first is where its author looks for it.
- */
-function withoutEarlierForms(definitions: readonly Definition[]): Definition[] {
-  const kept = new Set<Definition>();
-  const byInput = new Map<Value, Map<string | undefined, Definition[]>>();
-  for (const definition of definitions) {
-    const { name } = definition;
-    const earlier = [...collectParts(definition.input, new Set())].flatMap((part) => {
-      const byName = byInput.get(part);
-      if (!byName) return [];
-      const keys = byName.has(name)
-        ? [name]
-        : [...byName.keys()].filter(
-            (key) => key === undefined || name === undefined || name.includes(key),
-          );
-      const isSame = (one: Definition): boolean =>
-        one.name !== undefined
-          ? name !== undefined || byName.size === 1
-          : definition.kind === 'registered' || part !== definition.input;
-      return keys.flatMap((key) => byName.get(key)!.filter(isSame));
-    });
-    // An unreadable copy that is not seen to be registered says less than what it was copied from.
-    if (definition.kind === 'described' && definition.input instanceof Opaque && earlier.length > 0)
-      continue;
-    for (const one of earlier) kept.delete(one);
-    const [first] = earlier;
-    const merged: Definition = !first
-      ? definition
-      : {
-          ...definition,
-          name: name ?? first.name,
-          node: first.name !== undefined ? first.node : definition.node,
-          inputNodes: [
-            ...definition.inputNodes,
-            ...(first.input === definition.input && first.name !== undefined
-              ? first.inputNodes
-              : []),
-          ],
-        };
-    kept.add(merged);
-    if (definition.kind !== 'described') continue;
-    const byName = byInput.get(definition.input) ?? new Map<string | undefined, Definition[]>();
-    byInput.set(
-      definition.input,
-      byName.set(merged.name, [...(byName.get(merged.name) ?? []), merged]),
-    );
-  }
-  return [...kept];
 }

@@ -1,0 +1,189 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { parse } from '../../src/languages/zod/syntax.js';
+import { project } from '../support/project.js';
+import { random } from './programs.js';
+import { filesIn, fix, fixer, FIXTURES, spelled } from './support.js';
+
+const run = fixer();
+const tool = (input: string) => `server.registerTool('t', { inputSchema: ${input} }, handle);`;
+const BROKEN = "z.string().meta({ H: 'A' }).nullish()";
+
+describe("the user's code is never run", () => {
+  test('not a module with a side effect', () => {
+    const effect = "import { writeFileSync } from 'node:fs'; writeFileSync('ran', '');";
+    const app = project({
+      'effect.js': `${effect} export const text = 'a';`,
+      'server.js': spelled(
+        `${effect} import { z } from 'zod'; import { text } from './effect.js';\n${tool(`{ a: ${BROKEN}.describe(text) }`)}`,
+      ),
+    });
+    expect(app.run(['fix']).status).toBe(0);
+    expect(existsSync(app.path('ran'))).toBe(false);
+  });
+
+  const CODE = "'globalThis.escaped = true'";
+  test.each([
+    `eval(${CODE})`,
+    `new Function(${CODE})()`,
+    `z.string.constructor(${CODE})()`,
+    `z.string().constructor.constructor(${CODE})()`,
+    `z.string()['con' + 'structor'](${CODE})`,
+    `z.string()._zod.constr.constructor(${CODE})()`,
+    `z.string().min(1).def.checks[0]._zod.check.constructor(${CODE})()`,
+    `z.lazy(() => z.any()).def.getter.constructor(${CODE})()`,
+    `z.string()['~standard'].validate.constructor(${CODE})()`,
+    `''.at.constructor(${CODE})()`,
+    `[].map.call.constructor(${CODE})()`,
+    `({}).constructor.constructor(${CODE})()`,
+    `/a/.constructor.constructor(${CODE})()`,
+    '(({}).__proto__.escaped = true)',
+    'Object.assign({}, JSON.parse(\'{"__proto__":{"escaped":true}}\'))',
+    'z.string().meta(JSON.parse(\'{"__proto__":{"escaped":true}}\'))',
+    'z.util.assignProp(globalThis, "escaped", true)',
+    'z.core.config({ escaped: true })',
+    'z.string().refine(() => (globalThis.escaped = true)).parse("a")',
+    'z.string().default(() => (globalThis.escaped = true))',
+  ])('not %s', async (expression) => {
+    const { verdicts } = await run(
+      `const x = ${expression};\n${tool(`{ a: ${BROKEN}.describe(x) }`)}`,
+    );
+    expect(verdicts).toEqual({ t: 'dropped' });
+    expect('escaped' in globalThis || 'escaped' in {}).toBe(false);
+    expect((globalThis as any).__zod_globalConfig ?? {}).not.toHaveProperty('escaped');
+  });
+});
+
+test('a file with a syntax error gets exit 2 and is never written, and the others go on', () => {
+  const good = spelled(`import { z } from 'zod';\n${tool(`{ a: ${BROKEN} }`)}\n`);
+  const app = project({ 'bad.ts': `${good}const = 1;\n`, 'good.ts': good });
+  const { status, stderr } = app.run(['fix']);
+  expect(status).toBe(2);
+  expect(stderr).toContain('bad.ts:3:7');
+  expect(app.read('bad.ts')).toBe(`${good}const = 1;\n`);
+  expect(app.read('good.ts')).not.toBe(good);
+});
+
+describe('limits', () => {
+  const doubling = (first: string, next: (previous: string) => string, count = 60) =>
+    [
+      `const v0 = ${first};`,
+      ...Array.from({ length: count }, (_, index) => `const v${index + 1} = ${next(`v${index}`)};`),
+    ].join('\n');
+
+  test.each([
+    ['an endless loop', 'let x = 0; while (true) x++;'],
+    ['endless recursion', 'const f = (n) => f(n + 1) + f(n + 2); const x = f(0);'],
+    ['a text that doubles', `${doubling("'ab'", (v) => `${v} + ${v}`)} const x = v60;`],
+    ['a huge repeat', "const x = 'ab'.repeat(1e9).padEnd(1e9);"],
+    ['a pattern that backtracks', "const x = 'a'.repeat(50).replace(/(a+)+b/, '');"],
+    ['an object that holds itself', 'const o = {}; o.o = o; const x = JSON.stringify(o);'],
+  ])('%s that no annotation depends on does not block the tool', async (_, source) => {
+    expect(
+      (await run(`${source}\n${tool(`{ a: ${BROKEN}.describe(\`\${x}\`) }`)}`)).verdicts,
+    ).toEqual({ t: 'dropped' });
+  });
+
+  test('a schema that doubles is undecided', async () => {
+    const { tools } = await run(
+      doubling(BROKEN, (v) => `z.object({ a: ${v}, b: ${v} })`) + tool('v60'),
+    );
+    expect(tools).toMatchObject([
+      { verdict: 'unknown', findings: [{ message: expect.stringContaining('100,000 parts') }] },
+    ]);
+  });
+
+  test.each([
+    [
+      'calls that double',
+      `${doubling('() => z.string()', (v) => `() => z.union([${v}(), ${v}()])`)} v60();`,
+      'steps',
+    ],
+    ['a list that doubles', doubling('[1]', (v) => `[...${v}, ...${v}]`), 'steps'],
+    [
+      'data that doubles',
+      `${doubling('{}', (v) => `({ a: ${v}, b: ${v} })`)} z.any().default(v60);`,
+      'steps',
+    ],
+    [
+      'a copy of data that doubles',
+      `${doubling('{}', (v) => `({ a: ${v}, b: ${v} })`)} structuredClone(v60);`,
+      'steps',
+    ],
+    ['deep brackets', `const x = ${'['.repeat(50_000)}${']'.repeat(50_000)};`, 'nested too deeply'],
+    ['a long chain', `const x = z.string()${'.optional()'.repeat(20_000)};`, 'nested too deeply'],
+  ])('%s is refused, and another file is still fixed', async (_, source, words) => {
+    const header = `import { z } from 'zod';\n${tool(`{ a: ${BROKEN} }`)}\n`;
+    const { errors, changes, sources } = await run({
+      'bad.ts': header + source,
+      'good.ts': header,
+    });
+    expect(errors.map(({ file, message }) => `${sources.label(file)}: ${message}`)).toEqual([
+      expect.stringMatching(`^bad.ts: .*${words}`),
+    ]);
+    expect(changes.map(({ file }) => sources.label(file))).toEqual(['good.ts']);
+  });
+});
+
+test('mutated fixtures never crash the run, and what is written parses and is settled', async () => {
+  const { below, pick } = random(Number(process.env.SEED ?? 1));
+  const names = readdirSync(FIXTURES);
+  const INSERTS = [
+    '.nullable()',
+    '.optional()',
+    '.shape',
+    '.unwrap()',
+    '.meta({})',
+    '.array()',
+    '.partial()',
+    ' as any',
+    '!',
+    '/* c */',
+    '// c\n',
+    '...',
+  ];
+  const WORDS = [
+    'null',
+    'undefined',
+    'z',
+    'this',
+    '[]',
+    '{}',
+    '0',
+    "''",
+    'missing',
+    'z.any()',
+    '(() => 1)',
+    'process.env.X',
+  ];
+  let written = 0;
+  for (let round = 0; round < Number(process.env.RUNS ?? 300); round++) {
+    const files = filesIn(join(FIXTURES, names[round % names.length]!));
+    const name = pick(Object.keys(files).filter((file) => file.endsWith('.ts')));
+    const tokens = files[name]!.match(/'[^'\n]*'|"[^"\n]*"|[\w$]+|\s+|[^]/g)!;
+    const anyOf = (pattern: RegExp) =>
+      pick([...tokens.keys()].filter((index) => pattern.test(tokens[index]!)));
+    for (let edits = 1 + below(3); edits > 0; edits--) {
+      pick([
+        () => (tokens[anyOf(/^\)$/)] += pick(INSERTS)),
+        () => (tokens[anyOf(/^\)$/)] += pick(INSERTS)),
+        () => (tokens[anyOf(/^[\w'"]/)] = pick(WORDS)),
+        () => (tokens[anyOf(/^\w/)] = tokens[anyOf(/^\w/)]!),
+        () => (tokens[anyOf(/^\w/)] = tokens[anyOf(/^\w/)]!),
+        () => (tokens[anyOf(/\S/)] = ''),
+      ])();
+    }
+    const text = tokens.join('');
+    const first = await fix(run.home.write({ ...files, [name]: text }), {
+      unsafe: round % 2 === 0,
+    }).catch((error) => {
+      throw new Error(`${error.stack}\n${text}`);
+    });
+    if (first.changes.length === 0) continue;
+    written++;
+    for (const { file, after } of first.changes) parse(file, after);
+    expect((await fix(run.home.write(first.files))).changes, text).toEqual([]);
+  }
+  expect(written).toBeGreaterThan(20);
+});
