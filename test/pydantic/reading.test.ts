@@ -389,6 +389,29 @@ test('a walk passes over files that lead to no annotation, and a named file is r
   expect([tools.length, errors.length]).toEqual([1, 1]);
 });
 
+test('with --unsafe, a required nullable is fixed on a server that validates', async () => {
+  const strict = 'import fastmcp\nmcp = fastmcp.FastMCP("s", strict_input_validation=True)';
+  expect((await fix(tool('a: Bad', strict), { unsafe: true })).outcomes).toEqual({ t: 'fixed' });
+});
+
+describe('code that goes on to use a generated schema', () => {
+  const model =
+    'class In(BaseModel):\n    a: Good\nclass M(BaseModel):\n    b: In\n    c: str | None = None\n';
+  const uses = 's = M.model_json_schema()\ns.pop("title")\ns["$defs"]["In"]["description"] = "d"\n';
+
+  test('runs before the marker', async () => {
+    const adds = 's["properties"]["c"]["x-mcp-header"] = "C"\n';
+    const { after } = await fix(server(`${model}${uses}${adds}Tool(name="t", input_schema=s)\n`));
+    expect(after['server.py']).toContain('input_schema=InlineHeaders("c", "b.a").schema(s)');
+  });
+
+  test('is not broken where it would run after it', async () => {
+    const extra = 'lambda s: s["anyOf"][0].update(minLength=1)';
+    const files = tool(`a: Good | None = Field(None, json_schema_extra=${extra})`);
+    expect(await outcomes(files)).toEqual({ t: 'refused' });
+  });
+});
+
 describe('a second fix', () => {
   test('reuses the marker and extends its paths', async () => {
     const { after } = await fix(tool('m: M', MODEL));

@@ -1,5 +1,6 @@
 import { append, closure } from '../../analyze/graph.js';
 import type { Input, Workspace } from '../language.js';
+import { isMarkerFile } from './marker.js';
 import { isTest, MENTION, REGISTERS } from './python/libraries.js';
 import type { Modules } from './python/modules.js';
 import { createImportFinder } from './python/seen-imports.js';
@@ -23,7 +24,7 @@ export function selectInputs(
     inputs.filter(({ named }) => !named).map(({ file }) => file),
     (file) => {
       const text = workspace.peek(file);
-      if (MENTION.test(text)) annotated.add(file);
+      if (MENTION.test(text) && !isMarkerFile(text)) annotated.add(file);
       // Tests are half of many repositories, and no client ever lists their tools.
       if (annotated.has(file) || isTest(file)) return [];
       const found = seenImports(file, text).map((each) => each.file);

@@ -21,6 +21,7 @@ import {
 /** Other names for the same things, so that the rest of the reader knows each by one. */
 const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [/^typing_extensions\b/, 'typing'],
+  [/^(?:pydantic\.fields\.FieldInfo|fastapi\.(?:Query|Body|Path|Header))$/, 'pydantic.Field'],
   [/^pydantic\.(?:main|fields|config|types|networks|root_model|type_adapter)\./, 'pydantic.'],
   [
     /^pydantic\.(?:json_schema|aliases|functional_validators|functional_serializers)\./,

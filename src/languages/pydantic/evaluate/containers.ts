@@ -65,6 +65,14 @@ export function getItem(container: Value, index: Value, span: Span): Value | und
   return unknown(span, flat ? 'data' : 'code', 'is chosen at run time');
 }
 
+/** Code that counts on a keyword which a fix took away would raise, and the proof must see that. */
+export function requireKey(container: Value, key: Value, span: Span): void {
+  const isStructural = typeof key === 'string' && /^(\$defs|\$ref|anyOf|oneOf)$/.test(key);
+  if (isStructural && is(container, 'dict') && !container.entries.has(key)) {
+    container.open ??= unknown(span, 'code', `needs a "${key}" that the schema does not have`);
+  }
+}
+
 function isEntry(member: Value | { value: Value }): member is { value: Value } {
   return typeof member === 'object' && member !== null && !('kind' in member);
 }

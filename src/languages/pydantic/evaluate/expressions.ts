@@ -2,7 +2,7 @@ import type { Clause, Expression, ExpressionOf, Item } from '../python/ast.js';
 import { assign } from './assign.js';
 import { superOf } from './attributes.js';
 import { enumMembers } from './classes.js';
-import { extend, getItem, iterate, setItem, tooLarge, update } from './containers.js';
+import { extend, getItem, iterate, requireKey, setItem, tooLarge, update } from './containers.js';
 import { defineFunction } from './definitions.js';
 import { doubtfully, join } from './doubt.js';
 import { newDict, newList, type Machine } from './machine.js';
@@ -14,7 +14,6 @@ import {
   external,
   is,
   isCompound,
-  plain,
   unknown,
   type Arguments,
   type Entry,
@@ -143,7 +142,8 @@ function subscript(machine: Machine, node: ExpressionOf<'subscript'>, scope: Sco
   const isType = isCompound(origin) && /^(external|class|alias|generic)$/.test(origin.kind);
   if (!isType) {
     if (typeof origin === 'string') return unknown(node, 'data');
-    const found = getItem(origin, plain(index), node);
+    requireKey(origin, index, node);
+    const found = getItem(origin, index, node);
     return found === undefined ? unknown(node, 'code', 'is not there') : found;
   }
   // `Literal[NAMES]` with a tuple is the same as with its members.
@@ -173,7 +173,7 @@ function comprehension(machine: Machine, node: ExpressionOf<'comprehension'>, sc
     const members = iterate(source, node);
     const open = is(source, 'list') ? source.open : members.find((item) => is(item, 'unknown'));
     if (open) result.open ??= open;
-    for (const member of [...members]) {
+    for (const member of members.slice()) {
       if (!machine.afford(1)) return void (result.open ??= tooLarge(node));
       assign(machine, clause.target, member, scope);
       step(rest);

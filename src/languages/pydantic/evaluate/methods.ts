@@ -1,6 +1,15 @@
 import { LIMITS } from '../limits.js';
 import type { Span } from '../python/ast.js';
-import { copy, deleteItem, extend, getItem, setItem, tooLarge, updateFrom } from './containers.js';
+import {
+  copy,
+  deleteItem,
+  extend,
+  getItem,
+  requireKey,
+  setItem,
+  tooLarge,
+  updateFrom,
+} from './containers.js';
 import { doubtAbout } from './doubt.js';
 import { newList, type Machine } from './machine.js';
 import {
@@ -32,9 +41,7 @@ export function callDictMethod(machine: Machine, dict: Dict, name: string, call:
     case 'pop':
     case 'setdefault': {
       const found = getItem(dict, key, span);
-      if (name === 'pop' && found === undefined && call.positional.length < 2) {
-        return (dict.open ??= unknown(span, 'code', 'removes a key that is not there'));
-      }
+      if (name === 'pop' && call.positional.length < 2) requireKey(dict, key, span);
       if (name === 'pop') deleteItem(machine, dict, key, span);
       else if (name === 'setdefault' && !dict.entries.has(plain(key))) {
         setItem(machine, dict, key, fallback, span);

@@ -10,7 +10,7 @@ import {
 } from '../python/ast.js';
 import { REGISTERS } from '../python/libraries.js';
 import { assign } from './assign.js';
-import { deleteItem, extend, iterate, tooLarge, update } from './containers.js';
+import { deleteItem, extend, iterate, requireKey, tooLarge, update } from './containers.js';
 import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
 import { branch, join } from './doubt.js';
 import { calleeOf, evaluateArguments } from './expressions.js';
@@ -101,6 +101,7 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
         if (target.kind !== 'subscript' || !target.items[0]) continue;
         const container = machine.evaluate(target.object, scope);
         const key = machine.evaluate(target.items[0].value, scope);
+        requireKey(container, key, node);
         if (is(container, 'dict')) deleteItem(machine, container, key, node);
         else if (is(container, 'list')) container.open ??= unknown(node, 'code');
       }

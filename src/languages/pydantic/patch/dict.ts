@@ -3,8 +3,9 @@ import type { Fix } from '../../../rewrite/types.js';
 import type { Spelling } from '../../language.js';
 import { spellLiteral } from '../../literal/spell.js';
 import type { Literal } from '../../literal/tree.js';
+import { toText } from '../evaluate/methods.js';
 import { is, plain, type Dict, type Value } from '../evaluate/values.js';
-import type { Expression, Span } from '../python/ast.js';
+import { textOf, type Expression, type Span } from '../python/ast.js';
 import { quoteString } from '../python/strings.js';
 import { scalar } from './markings.js';
 import { quoteOf } from './text.js';
@@ -40,7 +41,7 @@ function toLiteral(expression: Expression, value: Value, done: Map<Expression, L
   let literal: Literal = { kind: 'value', ...span };
   if (expression.kind === 'dict') {
     const members = expression.pairs.map((pair, at) => ({
-      key: pair.key && String(plain(written.keys![at]!)),
+      key: pair.key && (toText(plain(written.keys![at]!)) ?? textOf(pair.key)),
       start: pair.start,
       end: pair.end,
       value: part(pair.value, at),

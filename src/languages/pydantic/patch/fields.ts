@@ -1,5 +1,6 @@
 import { formatPath } from '../../../analyze/routes.js';
 import type { Path } from '../../../analyze/schema.js';
+import type { StepKind } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
 import { is, itemsOf, valueIn, type Instance, type Slot, type Value } from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
@@ -54,6 +55,11 @@ function fieldsAt(whole: Node, path: Path): FieldOrigin[] {
     found = [...arms].flatMap((arm) => valueIn(valueIn(arm, 'properties'), name) ?? []);
   }
   return found.flatMap((each) => (is(each, 'dict') && (each as Node).field) || []);
+}
+
+/** In a model, a field is made optional by giving it a default. */
+export function isDefaulted(kind: StepKind): boolean {
+  return kind === 'default-null' || kind === 'make-optional';
 }
 
 /** Makes a required field of a model, or of a dataclass, default to None. */

@@ -4,7 +4,7 @@ import type { Source } from '../../literal/tree.js';
 import { canonical } from '../evaluate/attributes.js';
 import { nameOf, type Scope } from '../evaluate/values.js';
 import { MARKER, MARKER_CLASS, markerSource } from '../marker.js';
-import type { Import, Statement } from '../python/ast.js';
+import { textOf, type Import, type Statement } from '../python/ast.js';
 import { STANDARD_LIBRARY } from '../python/libraries.js';
 import type { Project } from './project.js';
 import { appendItem, insert, lineEnd, lineStart, newlineOf } from './text.js';
@@ -38,9 +38,7 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
   const body = scope.body!;
   const newline = newlineOf(source);
   // Whatever is imported before the first definition is there for all of them.
-  const firstUse = body.findIndex(
-    (each) => each.kind === 'function' || each.kind === 'class' || holdsDefinition(each),
-  );
+  const firstUse = body.findIndex(mayNeedImport);
   const head = firstUse < 0 ? body : body.slice(0, firstUse);
   const imports = head.filter((each) => each.kind === 'import');
 
@@ -69,8 +67,7 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
         const binding = scope.names.get(alias);
         if (from ? name !== member : `${canonical(name)}.${member}` !== full) continue;
         const meant = from ? full : canonical(name);
-        if (binding && !binding.previous && nameOf(binding.get()) === meant)
-          return from ? alias : `${alias}.${member}`;
+        if (binding && nameOf(binding.get()) === meant) return from ? alias : `${alias}.${member}`;
       }
     }
     return undefined;
@@ -177,9 +174,10 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
   return { library, marker: () => (marked ??= marker()) };
 }
 
-function holdsDefinition({ source, start, end, kind }: Statement): boolean {
-  return (
-    /^(if|for|try)$/.test(kind) && /^\s*(async +)?(def|class) /m.test(source.text.slice(start, end))
+function mayNeedImport(statement: Statement): boolean {
+  if (statement.kind === 'expression' && statement.value.kind === 'constant') return false;
+  return /^[ \t]*(async +)?(def|class) |json_schema\(|input_?[sS]chema["']?\s*[=:]/m.test(
+    textOf(statement),
   );
 }
 

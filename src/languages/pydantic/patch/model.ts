@@ -6,25 +6,26 @@ import { textOf, type Span } from '../python/ast.js';
 import { quoteString } from '../python/strings.js';
 import { markingOf } from '../schema/marked.js';
 import type { Generation, Node } from '../schema/node.js';
-import { Declined, defaultToNull, remark } from './fields.js';
+import { Declined, defaultToNull, isDefaulted, remark } from './fields.js';
 import { importer } from './imports.js';
 import { formatMarking, removalsOf } from './markings.js';
 import type { Project } from './project.js';
 import { indentationOf, newlineOf, quoteOf, replace } from './text.js';
 
 /**
- * Passes the result of `model_json_schema()` through the marker. Where one call serves many models,
- * or none was seen, the marker decorates the model.
+ * Passes a model's schema through the marker where it is handed over. Where one place serves many
+ * models, or none was seen, the marker decorates the model.
  */
 export function spellModel(
   project: Project,
-  { type, call, written, marker }: Generation,
+  { generation, given }: { readonly generation: Generation; readonly given: Span | undefined },
   advertised: Node,
   schema: Schema,
   fix: Fix,
 ): Edit[][] {
+  const { type, call, written, marker } = generation;
   const defaults = fix.steps.flatMap(({ kind, path }) =>
-    kind === 'default-null' && path ? defaultToNull(project, advertised, path) : [],
+    isDefaulted(kind) && path ? defaultToNull(project, advertised, path) : [],
   );
   const paths = fix.headers.map(({ path }) => path);
   const drop = [
@@ -39,8 +40,10 @@ export function spellModel(
     const { name, edits } = importer(project, span.source).marker();
     return [...defaults, ...edits, replace(span, text(`${name}(${list(span)})`))];
   };
+  const wrap = (span: Span): Edit[] => rewrite(span, (made) => `${made}.schema(${textOf(span)})`);
   const candidates: Edit[][] = [];
-  const wrapped = written && rewrite(call, (made) => `${made}.schema(${textOf(call)})`);
+  const key = given && /^["']?input_?[sS]chema["']?\s*[=:]\s*/.exec(textOf(given));
+  if (key) candidates.push(wrap({ ...given, start: given.start + key[0].length }));
   const definition = is(type, 'class') ? type.definition : undefined;
   if (definition) {
     const line = `${newlineOf(definition.source)}${indentationOf(definition) ?? ''}`;
@@ -48,10 +51,7 @@ export function spellModel(
       rewrite({ ...definition, end: definition.start }, (made) => `@${made}.model${line}`),
     );
   }
-  if (wrapped) {
-    const isNamed = !definition || textOf(call).includes(definition.name);
-    candidates.splice(isNamed ? 0 : 1, 0, wrapped);
-  }
+  if (written) candidates.push(wrap(call));
   if (candidates.length > 0) return candidates;
   throw new Declined(
     'The call that makes this schema is not written out.',

@@ -8,7 +8,7 @@ import { follow } from '../schema/json.js';
 import { markingOf } from '../schema/marked.js';
 import type { FieldOrigin, Node } from '../schema/node.js';
 import { addMetadata } from './declaration.js';
-import { Declined, defaultToNull, editable, remark } from './fields.js';
+import { Declined, defaultToNull, editable, isDefaulted, remark } from './fields.js';
 import { importer } from './imports.js';
 import { formatMarking, parameterPointer, pathsByParameter, removalsOf } from './markings.js';
 import { plainDefault } from './null-default.js';
@@ -42,7 +42,7 @@ export function spellParameters(
     if (!path?.[0] || kind === 'send-credential' || kind.startsWith('remove') || kind === 'strip')
       continue;
     marked.add(path[0]);
-    if (kind !== 'default-null') continue;
+    if (!isDefaulted(kind)) continue;
     if (path.length === 1) defaulted.add(path[0]);
     else common.push(...defaultToNull(project, generated, path));
   }

@@ -18,7 +18,7 @@ export function spell(
   try {
     const candidates =
       origin.kind === 'model'
-        ? spellModel(project, origin.generation, advertised, schema, fix)
+        ? spellModel(project, origin, advertised, schema, fix)
         : spellParameters(project, origin, advertised, schema, fix);
     return { kind: 'edits', candidates };
   } catch (error) {

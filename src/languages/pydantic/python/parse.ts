@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, type Node, type Tree } from 'web-tree-sitter';
 import { InputError } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
@@ -22,6 +23,8 @@ export function loadParser(): Promise<PythonParser> {
 }
 
 async function createParser(): Promise<PythonParser> {
+  // Optimizing the grammar's huge lexer takes longer than most whole runs, so only long ones do.
+  setFlagsFromString('--wasm-tiering-budget=2000000000');
   await Parser.init();
   const grammar = createRequire(import.meta.url).resolve('#assets/tree-sitter-python.wasm');
   const parser = new Parser().setLanguage(await Language.load(grammar));

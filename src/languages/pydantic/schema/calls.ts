@@ -1,6 +1,7 @@
 import { classOf } from '../evaluate/classes.js';
 import { newClass } from '../evaluate/definitions.js';
 import type { Machine } from '../evaluate/machine.js';
+import { toText } from '../evaluate/methods.js';
 import { bind, newScope } from '../evaluate/scope.js';
 import {
   argument,
@@ -63,7 +64,7 @@ export function callPydantic(
     case 'typing.TypeAliasType':
       return {
         kind: 'alias',
-        name: String(first),
+        name: toText(first) ?? 'Alias',
         span: call.span,
         scope: scopeOf(machine, call),
         typeParameters: itemsOf(call.keywords.get('type_params')?.value),
@@ -153,7 +154,7 @@ function withFields(
   if (open) return open;
   for (const [key, { value, span }] of entriesOf(fields)) {
     const [type = null, assigned] = split(value);
-    const name = String(key);
+    const name = toText(key) ?? '';
     const given = assigned === undefined ? undefined : () => assigned;
     made.slots.set(name, { name, span, scope: made.scope, type: () => type, value: given });
   }

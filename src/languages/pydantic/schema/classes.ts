@@ -94,6 +94,7 @@ function structureSchema(
   const extra = config.get('extra')?.value;
   if (extra === 'forbid' || extra === 'allow')
     put(schema, 'additionalProperties', extra === 'allow');
+  if (!schema.entries.has('title')) put(schema, 'title', of.name);
   if (doubt) schema.open ??= doubt;
   describe(generator, schema, config);
   return schema;

@@ -3,7 +3,6 @@ import {
   derived,
   external,
   is,
-  isForeign,
   nameOf,
   unknown,
   type Class,
@@ -18,7 +17,7 @@ import { propertyName } from './aliases.js';
 import type { Generator } from './generator.js';
 import { unwrap, type Unwrapped, type Variables } from './hint.js';
 import { applyMarker } from './marked.js';
-import { annotate, constrain, describe, settingsOf, tag } from './metadata.js';
+import { annotate, constrain, describe, mayBeField, settingsOf, tag } from './metadata.js';
 import { entriesOf, node, put, type Node } from './node.js';
 
 /** A model's field or a tool's parameter. */
@@ -124,7 +123,7 @@ function asField(generator: Generator, assigned: Value, slot: Slot): Instance {
   const callee = external('pydantic.Field', span);
   const plain: Instance = { kind: 'instance', callee, positional: [], keywords: new Map(), span };
   if (is(assigned, 'instance') && assigned.callee.name === callee.name) return assigned;
-  if (isForeign(assigned)) return { ...plain, open: derived(assigned, span) };
+  if (mayBeField(assigned)) return { ...plain, open: derived(assigned, span) };
   if (!is(assigned, 'instance') || assigned.callee.name !== 'dataclasses.field') {
     return { ...plain, positional: [assigned] };
   }
@@ -136,8 +135,8 @@ function asField(generator: Generator, assigned: Value, slot: Slot): Instance {
       const message =
         'Pydantic ignores this key of a dataclass field: put it in "json_schema_extra".';
       generator.lost.push({ message, span: entry.span });
-    } else if (key === 'json_schema_extra' || String(key).endsWith('alias')) {
-      keywords.set(key as string, entry);
+    } else if (typeof key === 'string' && /^json_schema_extra$|alias$/.test(key)) {
+      keywords.set(key, entry);
     }
   }
   const open =

@@ -1,5 +1,5 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
-import { classAttribute } from '../evaluate/classes.js';
+import { classAttribute, outsideBases } from '../evaluate/classes.js';
 import { copy } from '../evaluate/containers.js';
 import {
   argument,
@@ -56,7 +56,7 @@ function apply(
     const why = "is only understood last in the type of a tool's parameter";
     return unreadable(generator, unknown((item as Instance).span, 'code', why));
   }
-  if (is(item, 'unknown') || isForeign(item))
+  if (is(item, 'unknown') || mayBeField(item))
     return unreadable(generator, derived(item, hint.span));
   if (is(item, 'object') || is(item, 'class')) return customize(generator, item, schema);
   if (name === 'pydantic.Json') {
@@ -73,6 +73,16 @@ function apply(
   if (name === 'pydantic.Discriminator' || item.keywords.has('discriminator')) tag(schema);
   if (name === 'pydantic.Field') describe(generator, schema, settingsOf(item));
   return schema;
+}
+
+/** Something other than a call of `Field`, which may still do what one does. */
+export function mayBeField(value: Value): boolean {
+  if (is(value, 'object'))
+    return outsideBases(value.of).some(
+      (base) => isForeign(base) || nameOf(base) === 'pydantic.Field',
+    );
+  const isOther = is(value, 'instance') && nameOf(value) !== 'pydantic.Field';
+  return isForeign(value) || (isOther && /^pydantic\.Field\b|\.Field$/.test(nameOf(value)));
 }
 
 function replace(

@@ -1,9 +1,7 @@
-import { closure } from '../../../analyze/graph.js';
+import { append, closure } from '../../../analyze/graph.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
-import { isModel } from '../evaluate/classes.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
 import {
-  given,
   is,
   unknown,
   type Class,
@@ -14,7 +12,6 @@ import {
 import type { Span } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
 import { createImportFinder } from '../python/seen-imports.js';
-import { fieldOf } from '../schema/fields.js';
 import {
   reachableNodes,
   splitDefinitions,
@@ -22,14 +19,19 @@ import {
   type Lost,
   type Node,
 } from '../schema/node.js';
-import { createGenerator } from '../schema/types.js';
 import type { Observations, Registration } from './registration.js';
 import { describeServer, inputSchemaOf, outputSchemaOf } from './signature.js';
+import { classesOf, outermost, unregistered } from './unregistered.js';
 
 /** How a tool's schema comes about, which decides how it is patched. */
 export type Origin =
   | { readonly kind: 'parameters'; readonly handler: UserFunction; readonly generated: Node }
-  | { readonly kind: 'model'; readonly generation: Generation }
+  | {
+      readonly kind: 'model';
+      readonly generation: Generation;
+      /** Where the schema is handed over, if no other tool's is there. */
+      readonly given: Span | undefined;
+    }
   | { readonly kind: 'literal' };
 
 export type Described = { readonly name: string; readonly span: Span } & (
@@ -66,6 +68,12 @@ export function describeTools(
     seenImports(file).map((each) => each.file),
   );
 
+  const registered = distinct(seen.registrations).filter(
+    (tool) => files.has(tool.span.source.file) || files.has(tool.registeredIn),
+  );
+  const sharing = new Map<Span | undefined, Registration[]>();
+  for (const tool of registered) if (tool.kind === 'schema') append(sharing, tool.given, tool);
+
   function describe(tool: Registration): Described {
     const { name, span } = tool;
     const { file } = span.source;
@@ -92,7 +100,13 @@ export function describeTools(
     const [made, returned] = [schema, output].map(generationsIn);
     for (const { classes } of [...made!.keys(), ...returned!.keys()]) use(classes);
     const generation = [...made!].find(([, annotated]) => annotated)?.[0];
-    const origin: Origin = generation ? { kind: 'model', generation } : { kind: 'literal' };
+    const origin: Origin = generation
+      ? {
+          kind: 'model',
+          generation,
+          given: sharing.get(tool.given)?.length === 1 ? tool.given : undefined,
+        }
+      : { kind: 'literal' };
     const lost = [...made!.keys()].flatMap((each) => each.lost);
     return {
       kind: 'read',
@@ -108,9 +122,6 @@ export function describeTools(
   const describeAll = (tools: readonly Registration[]): Described[] =>
     tools.map((tool) => machine.ration(() => describe(tool)));
 
-  const registered = distinct(seen.registrations).filter(
-    (tool) => files.has(tool.span.source.file) || files.has(tool.registeredIn),
-  );
   const tools = describeAll([...registered, ...unregistered(machine, files, seen)]);
   for (const route of seen.routes) machine.ration(() => use(classesOf(machine, route)));
 
@@ -164,87 +175,4 @@ function distinct(registrations: readonly Registration[]): Registration[] {
     if (!byKey.has(key)) byKey.set(key, tool);
   }
   return [...byKey.values()];
-}
-
-/** A signature that spells out the annotation is a tool's, wherever that is registered. */
-function unregistered(
-  machine: Interpreter,
-  files: ReadonlySet<string>,
-  seen: Observations,
-): Registration[] {
-  const taken = new Set<Span>([...seen.routes].map(({ definition }) => definition));
-  for (const tool of seen.registrations)
-    if (tool.kind === 'function') taken.add(tool.handler.definition);
-  return machine.functions.flatMap((handler) => {
-    const { definition } = handler;
-    const { source, name, keywordStart, parameters } = definition;
-    const signature = source.text.slice(keywordStart, parameters.at(-1)?.end ?? keywordStart);
-    const isTool =
-      files.has(source.file) &&
-      signature.includes(ANNOTATION) &&
-      signature.includes('json_schema_extra');
-    if (!isTool || taken.has(definition)) return [];
-    taken.add(definition);
-    const span = { ...definition, start: keywordStart };
-    return {
-      kind: 'function',
-      name,
-      span,
-      registeredIn: source.file,
-      handler,
-      server: undefined,
-      excluded: [],
-    };
-  });
-}
-
-/** The classes in the signature of a route, a prompt or a resource. */
-function classesOf(machine: Interpreter, route: UserFunction): Iterable<Class> {
-  const { generator } = outputSchemaOf(machine, route);
-  for (const slot of route.slots) generator.schemaOf(fieldOf(generator, slot).type);
-  return generator.classes;
-}
-
-/** The annotated models that no other model holds or extends, taken as tools' inputs. */
-function outermost(
-  machine: Interpreter,
-  classes: readonly Class[],
-  used: ReadonlySet<Class>,
-): Registration[] {
-  const models = [...new Map(classes.map((each) => [each.definition, each])).values()].filter(
-    (each) => isModel(each) && !used.has(each),
-  );
-  const holds = new Map<Class, ReadonlySet<Class>>();
-  for (const model of models) {
-    const generator = createGenerator(machine);
-    const { span, scope } = model;
-    const root = machine.ration(() =>
-      generator.schemaOf({ value: model, span, scope, variables: new Map() }),
-    );
-    const nodes = root ? [...reachableNodes(root, generator.definitions)] : [];
-    const matters = ({ entries, open }: Node): boolean =>
-      entries.has(ANNOTATION) ||
-      (open !== undefined && span.source.text.slice(span.start, span.end).includes(ANNOTATION));
-    if (nodes.some(matters)) holds.set(model, generator.classes);
-  }
-  // Of models that hold each other, the first stands for all.
-  const inner = new Set<Class>();
-  for (const [model, held] of holds) {
-    for (const other of held) {
-      if (other !== model && !(holds.get(other)?.has(model) && inner.has(model))) inner.add(other);
-    }
-  }
-  return [...holds.keys()]
-    .filter((model) => !inner.has(model))
-    .map((model): Registration => {
-      const { name } = model;
-      const span = { ...model.span, start: model.definition!.keywordStart };
-      const schema = machine.ration(() =>
-        machine.call(machine.attribute(model, 'model_json_schema', span), given(span)),
-      );
-      const common = { name, span, registeredIn: span.source.file };
-      return is(schema, 'dict')
-        ? { ...common, kind: 'schema', schema, output: undefined }
-        : { ...common, kind: 'unknown', cause: unknown(span, 'code') };
-    });
 }

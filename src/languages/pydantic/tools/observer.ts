@@ -115,6 +115,7 @@ export function createObserver(machine: Interpreter, seen: Observations): Observ
         span,
         registeredIn: span.source.file,
         schema: input.value,
+        given: input.span,
         output,
       });
     } else if (certain || (isForeign(input.value) && typeof known === 'string')) {

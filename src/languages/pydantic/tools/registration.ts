@@ -15,7 +15,13 @@ export type Registration = {
       readonly server: Value | undefined;
       readonly excluded: readonly Value[];
     }
-  | { readonly kind: 'schema'; readonly schema: Dict; readonly output: Value | undefined }
+  | {
+      readonly kind: 'schema';
+      readonly schema: Dict;
+      /** The `input_schema=…` that hands it over. */
+      readonly given?: Span;
+      readonly output: Value | undefined;
+    }
   | { readonly kind: 'unknown'; readonly cause: Unknown }
 );
 
