@@ -187,6 +187,11 @@ filePicker.addEventListener('change', () => {
   filePicker.value = '';
 });
 
+// An older verdict must not stay on show beside text that it is not about.
+window.addEventListener('unhandledrejection', ({ reason }) =>
+  showProblem(`mcp-header-fix has a bug. Please report it, with this: ${String(reason)}`),
+);
+
 // A file that is dropped on a page would otherwise replace it.
 window.addEventListener('dragover', (event) => {
   if (event.dataTransfer?.types.includes('Files')) event.preventDefault();

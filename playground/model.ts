@@ -23,7 +23,7 @@ export async function examineText(text: string, options: FixOptions): Promise<Mo
     ...result,
     sources: createSources(() => text, String),
     change,
-    after: change && (await run(change.after, {})),
+    after: change && (await run(change.after, { plans: 0 })),
   };
 }
 

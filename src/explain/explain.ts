@@ -1,4 +1,3 @@
-import { countOutOfScope } from '../analyze/analyze.js';
 import type { Verdict } from '../analyze/finding.js';
 import { buildGraph, type Graph } from '../analyze/graph.js';
 import { isSite } from '../analyze/positions.js';
@@ -36,16 +35,16 @@ export const VERDICT_MEANINGS: Readonly<Record<Verdict, string>> = {
 };
 
 /** Sets out the reasons for a tool's verdict, which is the analysis's and is not judged again. */
-export function explain({ tool, findings }: ToolResult): Explanation {
+export function explain({ tool, findings, outOfScope }: ToolResult): Explanation {
   if (tool.kind === 'unknown') {
     const clauses = uniformClauses('not determinable');
-    return { clauses, annotations: [], outOfScope: 0, unsafeIntegers: [], eligibility: [] };
+    return { clauses, annotations: [], outOfScope, unsafeIntegers: [], eligibility: [] };
   }
   const graph = buildGraph(tool.schema);
   return {
     clauses: judgeClauses(graph, findings),
     annotations: listAnnotations(graph),
-    outOfScope: countOutOfScope(tool.outputSchema),
+    outOfScope,
     unsafeIntegers: listUnsafeIntegers(graph, tool),
     eligibility: mapEligibility(graph, tool.host),
   };

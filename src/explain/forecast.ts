@@ -133,7 +133,13 @@ function createBench(original: Graph, host: Host): Bench {
     return graph.positions.get(pointer);
   };
   const edgesTo: Graph['edgesTo'] = (position) => counted(graph.edgesTo(position));
-  const context = createContext({ ...graph, positions, edgesTo }, { unsafe: true }, host);
+  const compositionsOf: Graph['compositionsOf'] = (position) => {
+    const composed = graph.compositionsOf(position);
+    counted(composed.members);
+    return composed;
+  };
+  const metered = { ...graph, positions, edgesTo, compositionsOf };
+  const context = createContext(metered, { unsafe: true }, host);
   const { routes } = context;
   return {
     context: { ...context, routes: { ...routes, to: (position) => counted(routes.to(position)) } },

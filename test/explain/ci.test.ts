@@ -17,7 +17,11 @@ describe('SARIF', () => {
   // The schema says draft-04, and uses nothing that draft-07 reads otherwise.
   const { $schema: _dialect, id: _id, ...schema } = sarifSchema;
   const uriReference = /^([\w\-.~:/?[\]@!$&'()*+,;=]|%[0-9A-F]{2})*$/;
-  const formats = { 'uri-reference': uriReference, uri: URL.canParse, 'date-time': true } as const;
+  const formats = {
+    'uri-reference': uriReference,
+    uri: (text) => URL.canParse(text),
+    'date-time': true,
+  } as const;
   const validate = new Ajv({ formats, strict: false, unicodeRegExp: false }).compile(schema);
   const runOf = (text: string) => {
     const log = JSON.parse(text);

@@ -49,13 +49,13 @@ export async function openPage(options: BrowserContextOptions = {}) {
     /** Waits until the text of an element matches. */
     shows: (selector: string, text: string | RegExp) =>
       expect.poll(() => page.textContent(selector), { timeout: 20_000 }).toMatch(text),
-    async paste(text: string) {
+    paste: async (text: string) => {
       await page.evaluate((value) => navigator.clipboard.writeText(value), text);
       await page.focus('#source');
       await page.keyboard.press('ControlOrMeta+a');
       await page.keyboard.press('ControlOrMeta+v');
     },
-    async copied() {
+    copied: async () => {
       await button('Copy the result').click();
       await page.getByText('Copied').waitFor();
       return page.evaluate(() => navigator.clipboard.readText());

@@ -33,7 +33,7 @@ export function addHeaders(cli: Argv): Argv {
     async (args) => {
       const call = parseArguments(args.args);
       const session = await openSession({ ...args, paths: pathsOf(args) });
-      const result = selectTools(session, await session.run({}), args.tool);
+      const result = selectTools(session, await session.run({ plans: 0 }), args.tool);
       process.exitCode = exitCode(result);
       if (result.tools.length === 0 && result.errors.length > 0) return;
 
