@@ -412,6 +412,34 @@ describe('code that goes on to use a generated schema', () => {
   });
 });
 
+describe('a type from the virtual environment', () => {
+  const installed = (model: string) => {
+    const packages = process.platform === 'win32' ? 'Lib' : 'lib/python3.12';
+    return {
+      ...tool('m: M', 'from other import M'),
+      '.venv/pyvenv.cfg': 'version_info = 3.12.1\n',
+      [`.venv/${packages}/site-packages/other/__init__.py`]: 'from other.models import M\n',
+      [`.venv/${packages}/site-packages/other/models.py`]: model,
+    };
+  };
+  test('is read', async () => {
+    expect(await outcomes(installed(MODEL))).toEqual({ t: 'fixed' });
+  });
+  test('is never edited', async () => {
+    expect(await outcomes(installed(MODEL.replace('str', 'str | None')))).toEqual({ t: 'refused' });
+  });
+});
+
+test('the marker stays out of a namespace that distributions share', async () => {
+  const files = {
+    'acme/__init__.py': '',
+    'acme/jobs/models.py': MODEL,
+    'acme/jobs/server.py': 'from acme.jobs.models import M\n@mcp.tool()\ndef t(m: M): ...\n',
+  };
+  const { after } = await fix(files);
+  expect(after['acme/jobs/server.py']).toContain('from acme.jobs.inline_headers import');
+});
+
 describe('a second fix', () => {
   test('reuses the marker and extends its paths', async () => {
     const { after } = await fix(tool('m: M', MODEL));

@@ -114,6 +114,15 @@ export function createInterpreter(
         : moduleAt(join(root, ...name.parts), span);
     },
     exported,
+    installed({ name, span }) {
+      const path = name.includes('(') ? undefined : modules.packagesFor(span.source.file);
+      const parts = name.split('.');
+      const [head, member] = [parts.slice(0, -1), parts.at(-1)!];
+      const module = path && join(path, ...head);
+      return module && head.length > 0 && modules.fileOf(module)
+        ? exported(moduleAt(module, span), member, span)
+        : undefined;
+    },
     parseQuoted: (text, span) => parser.quoted(text, span),
     afford(cost) {
       if (steps - cost > reserve) steps -= cost;

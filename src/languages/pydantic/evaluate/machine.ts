@@ -41,6 +41,8 @@ export interface Machine {
   attribute(object: Value, name: string, span: Span): Value;
   /** The module that an import at `span` names. */
   import(name: ModuleName, members: readonly string[], span: Span): Value;
+  /** What a name from another package is, if that package is in the project's environment. */
+  installed(name: External): Value | undefined;
   /** A module's attribute or submodule. */
   exported(module: Value, name: string, span: Span): Value | undefined;
   /** The expression in a quoted annotation, which stands at `span`. */

@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { formatPath } from '../../../analyze/routes.js';
 import type { Path } from '../../../analyze/schema.js';
 import type { StepKind } from '../../../rewrite/types.js';
@@ -25,6 +26,13 @@ export class Declined extends Error {
 }
 
 export function editable({ machine }: Project, slot: Slot): Written {
+  if (slot.span.source.file.includes(`${sep}site-packages${sep}`)) {
+    throw new Declined(
+      `${slot.name} is declared in an installed package.`,
+      'Change it in that package.',
+      slot.span,
+    );
+  }
   const written = writtenType(machine, slot);
   if (written) return written;
   throw new Declined(

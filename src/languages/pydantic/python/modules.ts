@@ -17,6 +17,8 @@ export interface Modules {
   peek(file: string): string;
   /** The module's source. A namespace package has none. */
   fileOf(module: string): string | undefined;
+  /** The site-packages of the virtual environment nearest to a file, if it has one. */
+  packagesFor(file: string): string | undefined;
   /** Whether any of the run's files is inside. */
   isFolder(path: string): boolean;
   /** The folder that an import in `importer` starts from, unless it names a library. */
@@ -107,6 +109,20 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
   return {
     peek,
     fileOf,
+    packagesFor(file) {
+      const environments = searchPath(dirname(file)).flatMap((folder) => [
+        join(folder, '.venv'),
+        join(folder, 'venv'),
+      ]);
+      for (const environment of environments) {
+        const version = /^version(?:_info)? = (\d+\.\d+)/m.exec(
+          peek(join(environment, 'pyvenv.cfg')),
+        )?.[1];
+        if (version)
+          return join(environment, sep === '/' ? `lib/python${version}` : 'Lib', 'site-packages');
+      }
+      return undefined;
+    },
     isFolder: (path) => foldersWith(basename(path)).has(dirname(path)),
     rootOf(importer, { level, parts }, [member] = []) {
       const folder = dirname(importer);

@@ -5,6 +5,7 @@ import {
   external,
   is,
   isCompound,
+  isForeign,
   nameOf,
   unknown,
   type Alias,
@@ -66,7 +67,11 @@ export function unwrap(machine: Machine, start: Hint): Unwrapped {
     const qualifier = QUALIFIER.exec(name)?.[1];
     if (qualifier) qualifiers.add(qualifier);
 
-    if (typeof value === 'string')
+    // Other packages are large, so they are only read where a type comes from one.
+    const installed =
+      is(value, 'external') && isForeign(value) ? machine.installed(value) : undefined;
+    if (installed !== undefined) hint = { ...hint, value: installed };
+    else if (typeof value === 'string')
       hint = { ...hint, value: machine.evaluate(machine.parseQuoted(value, span), scope) };
     else if (is(value, 'instance') && name === 'typing.TypeVar') {
       qualifiers.add('TypeVar');
