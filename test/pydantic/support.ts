@@ -44,7 +44,9 @@ const VIRTUAL = join(ROOT, 'virtual');
 export function inMemory(files: Files, named = false) {
   const read = (file: string) => files[relative(VIRTUAL, file).replaceAll('\\', '/')];
   return {
-    inputs: Object.keys(files).filter((name) => !name.startsWith('.venv')).map((name) => ({ file: join(VIRTUAL, name), named })),
+    inputs: Object.keys(files)
+      .filter((name) => !name.startsWith('.venv'))
+      .map((name) => ({ file: join(VIRTUAL, name), named })),
     workspace: { root: VIRTUAL, read, peek: (file: string) => read(file) ?? '' },
   };
 }

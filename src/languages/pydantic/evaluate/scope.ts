@@ -105,8 +105,8 @@ function guessWildcard(scope: Scope, name: string, span: Span): Value | undefine
 const BUILTINS = new RegExp(
   `^(${`abs all any bool bytearray bytes callable chr classmethod complex dict dir enumerate eval exec
   filter float format frozenset getattr globals hasattr hash id input int isinstance issubclass iter
-  len list locals map max min next object open ord print property range repr reversed round set
-  setattr sorted staticmethod str sum super tuple type vars zip __\\w+__ \\w*(Error|Exception|Warning)`
+  len list locals map max memoryview min next object open ord print property range repr reversed round set
+  setattr slice sorted staticmethod str sum super tuple type vars zip __\\w+__ \\w*(Error|Exception|Warning)`
     .split(/\s+/)
     .join('|')})$`,
 );

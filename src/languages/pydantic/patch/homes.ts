@@ -58,7 +58,8 @@ export function createHomeFinder(
 
   function besideImported(file: string, name: ModuleName, members: readonly string[]): Home[] {
     const root = name.level === 0 ? modules.rootOf(file, name, members) : undefined;
-    if (root === undefined) return [];
+    // Another distribution in the same repository may be installed from an older release.
+    if (root === undefined || !isInside(root, file)) return [];
     const module = inside(root, name.parts);
     const folder = modules.fileOf(module) === `${module}.py` ? dirname(module) : module;
     const top = { folder: root, prefix: '' };
@@ -90,7 +91,7 @@ export function createHomeFinder(
 
     const own = [...absolute.filter(({ folder }) => isInside(folder, file)), ...relatives];
     const others = absolute.filter(({ folder }) => !isInside(folder, file));
-    const sure = own.length > 0 || beside.prefix !== undefined ? own : others;
+    const sure = beside.prefix === undefined ? [...own, ...others] : own;
     const writable = sure.filter(
       ({ folder }) => isInside(workspace.root, folder) || folder === here,
     );
