@@ -11,7 +11,7 @@ function jscodeshift(cwd: string, ...args: string[]) {
   const bin = join(ROOT, 'node_modules/jscodeshift/bin/jscodeshift.js');
   return spawnSync(
     process.execPath,
-    [bin, '-t', join(ROOT, 'transforms/zod.cjs'), '--cpus=2', ...args, '.'],
+    [bin, '-t', join(ROOT, 'transforms/zod.cjs'), '--cpus=2', '.', ...args],
     { cwd, encoding: 'utf8' },
   ).stdout;
 }

@@ -4,9 +4,10 @@ import { InputError, type Place } from '../language.js';
 
 export type { TS };
 
-// `import` would have Node scan the 10 MB bundle for its exports first. The compiler's own nodes
-// are used rather than ts-morph's wrappers, which cost time and drop the byte-order mark.
-export const { ts } = createRequire(import.meta.url)('ts-morph') as { ts: typeof TS };
+// ts-morph's compiler is used without its wrappers, which take a third of the time to load and drop
+// the byte-order mark. `import` would have Node scan the 9 MB bundle for its exports first.
+const fromTsMorph = createRequire(createRequire(import.meta.url).resolve('ts-morph'));
+export const { ts } = fromTsMorph('@ts-morph/common') as { ts: typeof TS };
 
 /** Throws an `InputError` at the first syntax error. */
 export function parse(file: string, text: string): TS.SourceFile {

@@ -35,7 +35,7 @@ export function loadZod(specifier: string, from: string, project: Project): Libr
   const installed = installedFile(`${specifier}\0${from}`);
   if (installed) return libraryAt(installed);
   const isThree = specifier === 'zod' && /^\D*3\b[^|]*$/.test(project.declared('zod', from) ?? '');
-  return libraryAt(ours.resolve(isThree ? 'zod/v3' : specifier));
+  return libraryAt(isThree ? 'zod/v3' : specifier);
 }
 
 export interface ZodToJsonSchema {

@@ -207,7 +207,8 @@ function baseOf(schema: Zod): Zod | undefined {
   const base = made?.subject?.schema;
   if (!base || kindOf(base) !== kindOf(schema)) return undefined;
   const { innerType, element, type, left, options, in: input, schema: inner } = defOf(schema);
-  return [innerType, element, type, left, input, inner, options].flat().includes(base)
-    ? undefined
-    : base;
+  const isWrapped =
+    [innerType, element, type, left, input, inner].includes(base) ||
+    (Array.isArray(options) && options.includes(base));
+  return isWrapped ? undefined : base;
 }

@@ -1,3 +1,4 @@
+import { append } from '../../../analyze/graph.js';
 import { valueAt } from '../../../analyze/pointer.js';
 import {
   ANNOTATION,
@@ -65,8 +66,7 @@ export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Cha
   const annotated = uses.filter((use) => headerOf(use) !== undefined && isEmitted(use));
   const carriers = new Map<string, Use[]>();
   for (const use of annotated) {
-    const key = keyOf(nameOf(use), use.path);
-    carriers.set(key, [...(carriers.get(key) ?? []), use]);
+    append(carriers, keyOf(nameOf(use), use.path), use);
   }
   for (const header of fix.headers) {
     const found = carriers.get(keyOf(header.name.toLowerCase(), header.path));

@@ -1,3 +1,4 @@
+import { append } from '../../../analyze/graph.js';
 import { ANNOTATION, type Path } from '../../../analyze/schema.js';
 import { attachmentsOf, type Owned } from '../builders/attachments.js';
 import { provenance } from '../builders/ingredients.js';
@@ -59,8 +60,10 @@ export interface Usage {
   /** Every use under each root, the root's own first. Undefined where there are too many. */
   readonly uses: ReadonlyMap<Root, readonly Use[] | undefined>;
   /** The uses that an edit at a stop would change. */
-  usersOf(stop: Stop): readonly Use[];
+  usersOf(stop: Stop): Users;
 }
+
+export type Users = ReadonlyMap<Root, ReadonlySet<Use>>;
 
 export const MAX_USES = 200_000;
 
@@ -69,18 +72,19 @@ function stopKey({ node, key, attachment }: Stop): string {
 }
 
 export function mapUsage(roots: readonly Root[]): Usage {
-  const users = new Map<string, Set<Use>>();
+  const users = new Map<string, Map<Root, Set<Use>>>();
   const uses = new Map(roots.map((root) => [root, expand(root)]));
   for (const [root, under] of uses) {
     // A root that is too large to expand still uses what it does, so each schema is listed once.
     for (const use of under ?? expand(root, new Set())!) {
       for (const stop of [...use.entry, ...ownStops(use)]) {
         const key = stopKey(stop);
-        users.set(key, (users.get(key) ?? new Set()).add(stop.at));
+        const byRoot = users.get(key) ?? new Map<Root, Set<Use>>();
+        users.set(key, byRoot.set(root, (byRoot.get(root) ?? new Set()).add(stop.at)));
       }
     }
   }
-  return { uses, usersOf: (stop) => [...(users.get(stopKey(stop)) ?? [])] };
+  return { uses, usersOf: (stop) => users.get(stopKey(stop))! };
 }
 
 /** The schemas under a root that lead to an annotation. Only these need a use for each occurrence. */
@@ -89,8 +93,7 @@ function leadingToAnnotation(root: Zod): Set<Zod> {
   const all = [...schemasBelow(root)];
   for (const schema of all) {
     for (const { child } of edgesOf(schema)) {
-      if (!parents.has(child)) parents.set(child, []);
-      parents.get(child)!.push(schema);
+      append(parents, child, schema);
     }
   }
   const leading = new Set(all.filter(hasAnnotation));

@@ -1,3 +1,4 @@
+import { append } from '../../../analyze/graph.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Edit } from '../../language.js';
 import { findAttached } from '../builders/attachments.js';
@@ -6,7 +7,7 @@ import { encloses, keyOf, ts, type TS } from '../syntax.js';
 import type { Change } from './changes.js';
 import { access, derive, type Writer } from './derive.js';
 import { asMember, literalIn, supplierOf } from './metadata.js';
-import type { Placement } from './placement.js';
+import type { Placement } from './options.js';
 import { deleteCall, deleteItems, dotAfter, insert, insertMembers, replace } from './ranges.js';
 import { styleOf, zodNameIn } from './style.js';
 import { chainFrom, headerOf, ownStops, topOf, type Stop } from './uses.js';
@@ -21,7 +22,7 @@ export function writeEdits(placements: readonly Placement[]): Edit[] | undefined
   for (const placement of placements.map(intoLiteral)) {
     const { node, attachment } = placement.stop;
     const key = `${attachment ? 'meta' : placement.stop.key === undefined ? '' : 'shape'}:${keyOf(node)}`;
-    groups.set(key, [...(groups.get(key) ?? []), placement]);
+    append(groups, key, placement);
   }
 
   const edits: Edit[] = [];
@@ -100,12 +101,12 @@ function movedAnnotation({ from }: Change & { kind: 'annotate' }, to: TS.Node): 
 function importZod(source: TS.SourceFile, library: Library): Edit | undefined {
   const last = source.statements.findLast(ts.isImportDeclaration);
   if (!last || /\bz\b/.test(source.text) || library.style === 'v3') return undefined;
-  const { eol, scalar } = styleOf(source);
-  const specifier = scalar(library.style === 'mini' ? 'zod/mini' : 'zod/v4');
+  const style = styleOf(source);
+  const specifier = style.scalar(library.style === 'mini' ? 'zod/mini' : 'zod/v4');
   return insert(
     source,
     last.getStart(),
-    `import * as z from ${specifier}${last.getText().endsWith(';') ? ';' : ''}${eol}`,
+    `import * as z from ${specifier}${last.getText().endsWith(';') ? ';' : ''}${style.eol}`,
   );
 }
 
@@ -182,11 +183,11 @@ export function setMembers(
   members: readonly string[],
   deleted: ReadonlySet<TS.Node> = new Set(),
 ): Edit[] {
-  const { key } = styleOf(literal.getSourceFile());
+  const style = styleOf(literal.getSourceFile());
   const existing = (member: string): TS.Node | undefined =>
     literal.properties.findLast(
       ({ name }) =>
-        name && !ts.isComputedPropertyName(name) && member.startsWith(`${key(name.text)}:`),
+        name && !ts.isComputedPropertyName(name) && member.startsWith(`${style.key(name.text)}:`),
     );
   const fresh = members.filter((member) => !existing(member));
   const edits = members.filter(existing).map((member) => replace(existing(member)!, member));

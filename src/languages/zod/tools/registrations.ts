@@ -24,6 +24,10 @@ import {
 } from './definition.js';
 import { whereNamed, withoutEarlierForms } from './identity.js';
 
+const SDKS = [
+  ['@modelcontextprotocol/server', 'sdk2'],
+  ['@modelcontextprotocol/sdk', 'sdk1'],
+] as const;
 const INPUT_KEYS = ['inputSchema', 'input_schema'];
 const REGISTER = /^register(?:App)?Tool(?:Task)?$/;
 
@@ -175,10 +179,16 @@ function fromRecord(machine: Machine, record: Members): Definition | undefined {
     : undefined;
 }
 
+const dialects = new WeakMap<TS.SourceFile, Dialect>();
+
 export function dialectAt(machine: Machine, node: TS.Node): Dialect {
-  const { text, fileName } = node.getSourceFile();
-  if (text.includes('@modelcontextprotocol/server')) return 'sdk2';
-  if (text.includes('@modelcontextprotocol/sdk')) return 'sdk1';
-  const has = (name: string): boolean => machine.project.declared(name, fileName) !== undefined;
-  return has('@modelcontextprotocol/sdk') && !has('@modelcontextprotocol/server') ? 'sdk1' : 'sdk2';
+  const source = node.getSourceFile();
+  if (!dialects.has(source)) {
+    const has = (name: string): boolean =>
+      machine.project.declared(name, source.fileName) !== undefined;
+    const sdk =
+      SDKS.find(([name]) => source.text.includes(name)) ?? SDKS.find(([name]) => has(name));
+    dialects.set(source, sdk?.[1] ?? 'sdk2');
+  }
+  return dialects.get(source)!;
 }
