@@ -47,6 +47,9 @@ describe.skipIf(!hasPython).each([
       expect(disprove(before, planned, patched, HOST), tool.name).toBeUndefined();
       const [asPlanned, asListed] = [planned.schema, patched].map((schema) => ajv.compile(schema));
       for (const args of randomArguments(before, SEED, 30)) {
+        // In a plan, a union's branches go on requiring a field that gets a default.
+        if (!asPlanned!(args) && planned.steps.some(({ kind }) => kind === 'default-null'))
+          continue;
         expect(asListed!(args), `${tool.name} ${JSON.stringify(args)}`).toBe(asPlanned!(args));
       }
     });

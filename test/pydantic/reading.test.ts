@@ -372,6 +372,12 @@ test.each([
   ]);
 });
 
+test('a TypedDict takes on the alias generator of the model that holds it', async () => {
+  const models =
+    'from pydantic.alias_generators import to_camel\nclass D(TypedDict, total=False):\n    the_zone: Good\nclass M(BaseModel, alias_generator=to_camel):\n    the_site: D';
+  expect((await fix(tool('m: M', models))).after['server.py']).toContain('"theSite.theZone"');
+});
+
 test('a finding points at the field, in its own file', async () => {
   const files = {
     'models.py': MODEL,

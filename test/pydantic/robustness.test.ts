@@ -69,6 +69,8 @@ describe('past a limit', () => {
 
   test.each([
     ['size', `#${'x'.repeat(LIMITS.fileSize)}`],
+    ['brackets', `x = ${'('.repeat(201)}${')'.repeat(201)}`],
+    ['syntax nodes', `x = [${'1,'.repeat(LIMITS.syntaxNodes / 2)}]`],
     ['indentation', chain(120, '', (at) => `${' '.repeat(at)}if x:`) + ' pass'],
   ])('of %s, a file is refused', async (_, text) => {
     const { tools, errors } = await read({ 'server.py': head + text });
@@ -79,7 +81,7 @@ describe('past a limit', () => {
   });
 
   test.each([
-    ['nested types', taking(`${'list['.repeat(5000)}int${']'.repeat(5000)}`)],
+    ['nested types', taking(`${'list['.repeat(150)}int${']'.repeat(150)}`)],
     [
       'nested models',
       chain(
@@ -97,6 +99,7 @@ describe('past a limit', () => {
       chain(60, 'D0 = {}', (at) => `D${at + 1} = {"anyOf": [D${at}, D${at}]}`) +
         taking('str = Field(json_schema_extra=D60)'),
     ],
+    ['conditions', chain(5000, 'T = int', () => 'if a: T = str') + taking('T')],
     [
       'doubling strings',
       chain(60, 's = "ab"', () => 's = s + s') +

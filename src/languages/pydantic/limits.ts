@@ -2,6 +2,10 @@
 export const LIMITS = {
   /** Characters in one file that has to be parsed. */
   fileSize: 2 * 1024 * 1024,
+  /** Nodes in one file's syntax tree. */
+  syntaxNodes: 600_000,
+  /** Brackets inside one another. This is also Python's own limit. */
+  brackets: 200,
   /** Levels of blocks, of one expression, and of types inside types. */
   nesting: 100,
   /** Expressions, blocks and calls that are being evaluated inside one another. */

@@ -51,14 +51,14 @@ function toTool(tool: Described, project: Project): Tool {
   });
   if (tool.kind === 'unknown') return unreadable(tool.cause);
 
-  const { schema, doubt, lost } = toJson(tool.schema);
+  const { schema, doubt, lost } = toJson(project.machine, tool.schema);
   if (doubt) return unreadable(doubt);
   const { output, origin, validates } = tool;
   return {
     ...common,
     kind: 'read',
     schema,
-    outputSchema: is(output, 'dict') ? toJson(output).schema : undefined,
+    outputSchema: is(output, 'dict') ? toJson(project.machine, output).schema : undefined,
     host: { generated: origin.kind !== 'literal', validates },
     lost: [...tool.lost, ...lost].map(({ message, span: at }) => ({ message, place: placeOf(at) })),
     locate: (pointer) => placeOf(follow(tool.schema, span, pointer).span),

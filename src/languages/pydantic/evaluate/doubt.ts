@@ -56,7 +56,8 @@ export function branch(machine: Machine, span: Span, ways: readonly (() => Outco
     for (const [name, made] of names) {
       const before = made.length < going.length ? scope.names.get(name) : undefined;
       const all = before ? [...made, before] : made;
-      const values = (): Value[] => all.map(({ get }) => get());
+      const values = (): Value[] =>
+        machine.nested(() => all.map(({ get }) => get())) ?? [unknown(span, 'code', CONDITIONAL)];
       bind(machine, scope, name, all[1] ? lazy(span, () => join(values(), span)) : all[0]!.get);
     }
   }

@@ -58,6 +58,7 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
       return list;
     }
     case 'dict': {
+      machine.afford(8);
       const parts = node.pairs.map((pair) => value(pair.value));
       const keys = node.pairs.map((pair) => (pair.key ? value(pair.key) : null));
       const dict = { ...newDict(machine, node), written: { expression: node, parts, keys } };

@@ -137,6 +137,7 @@ export function createInterpreter(
       return result;
     },
     load,
+    nested,
     get observer() {
       return (observer ??= observe(machine));
     },

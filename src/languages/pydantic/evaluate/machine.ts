@@ -47,6 +47,8 @@ export interface Machine {
   exported(module: Value, name: string, span: Span): Value | undefined;
   /** The expression in a quoted annotation, which stands at `span`. */
   parseQuoted(text: string, span: Span): Expression;
+  /** Runs work that may recurse. Undefined if the stack is already as deep as it may get. */
+  nested<Result>(work: () => Result): Result | undefined;
   /** Pays for `steps`, and says whether calls and loops may still be followed. */
   afford(steps: number): boolean;
   readonly observer: Observer;

@@ -6,6 +6,7 @@ import type { Source } from '../../literal/tree.js';
 import { LIMITS } from '../limits.js';
 import type { Expression, Span, Statement } from './ast.js';
 import { childrenOf, toExpression } from './expressions.js';
+import { logicalLines } from './lines.js';
 import { toStatements } from './statements.js';
 import { findSyntaxError } from './syntax-errors.js';
 
@@ -67,12 +68,23 @@ function parseModule(parser: Parser, { file, text }: Source): Node {
   }
   // Python also ends a line at a lone carriage return, and the grammar does not.
   const lines = text.replace(/\r(?!\n)/g, '\n');
+  const logical = logicalLines(lines);
+  if (logical.tooDeep !== undefined) {
+    throw new InputError(
+      `Brackets are nested past the limit of ${LIMITS.brackets}.`,
+      file,
+      logical.tooDeep,
+    );
+  }
   let root = parse(parser, lines).rootNode;
+  if (root.descendantCount > LIMITS.syntaxNodes) {
+    throw new InputError(`The file is over the limit of ${LIMITS.syntaxNodes} syntax nodes.`, file);
+  }
   if (root.hasError) {
     const respelled = defaultsAsBounds(lines);
     if (respelled !== lines) root = parse(parser, respelled).rootNode;
   }
-  const error = findSyntaxError(root, lines);
+  const error = findSyntaxError(root, lines, logical);
   if (error) throw new InputError(error.message, file, error.offset);
   return root;
 }

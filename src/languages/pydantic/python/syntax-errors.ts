@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { LIMITS } from '../limits.js';
 import { childrenOf } from './expressions.js';
-import { logicalLines } from './lines.js';
+import type { Lines } from './lines.js';
 
 interface SyntaxError {
   readonly message: string;
@@ -27,7 +27,11 @@ const TAKES_STAR =
 /** The lines that begin no statement. */
 const CLAUSE = /^(?:(?:else|elif|except|finally|def|async|class)\b|[@\\])/;
 
-export function findSyntaxError(root: Node, text: string): SyntaxError | undefined {
+export function findSyntaxError(
+  root: Node,
+  text: string,
+  { starts, openQuote }: Lines,
+): SyntaxError | undefined {
   if (root.hasError) return invalid('invalid syntax', firstError(root));
 
   const openBlocks: number[] = [];
@@ -44,7 +48,6 @@ export function findSyntaxError(root: Node, text: string): SyntaxError | undefin
   }
 
   // The grammar reads on over a line break where a statement is not complete.
-  const { starts, openQuote } = logicalLines(text);
   if (openQuote !== undefined) return invalid('a string is not closed', { startIndex: openQuote });
   const stray = starts.find(
     (at) => !statementStarts.has(at) && !CLAUSE.test(text.slice(at, at + 10)),

@@ -159,7 +159,7 @@ function configOf(of: Class): { config: Map<Value, Entry>; doubt: Unknown | unde
       } else if (value !== undefined && value !== null) doubt ??= derived(value, owner.span);
       if (is(value, 'dict')) doubt ??= value.open;
     }
-    add(owner.keywords);
+    if (isModel(owner)) add(owner.keywords);
   }
   return { config, doubt };
 }

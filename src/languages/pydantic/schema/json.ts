@@ -3,6 +3,7 @@ import { buildGraph, closure } from '../../../analyze/graph.js';
 import { pointerKeys } from '../../../analyze/pointer.js';
 import { ANNOTATION, setOwn, type Pointer, type Schema } from '../../../analyze/schema.js';
 import { tooLarge } from '../evaluate/containers.js';
+import type { Machine } from '../evaluate/machine.js';
 import {
   derived,
   is,
@@ -25,13 +26,16 @@ export interface Json {
   readonly lost: readonly Lost[];
 }
 
+/** Nodes that cost no steps, so that small schemas are read whatever came before them. */
+const FREE = 1000;
+
 /** Stands for data that is only known at run time. */
 const PLACEHOLDER = '(computed)';
 
 const TABLES = traverse as unknown as Record<string, Record<string, boolean>>;
 const holds = (table: string, key: string): boolean => TABLES[table]![key] === true;
 
-export function toJson(root: Node): Json {
+export function toJson(machine: Machine, root: Node): Json {
   const lost: Lost[] = [];
   const vague = new Map<object, Unknown>();
   const unnamed = new Map<object, Unknown>();
@@ -40,7 +44,12 @@ export function toJson(root: Node): Json {
   let size = 0;
 
   const fits = (depth: number): boolean => {
-    if (++size <= LIMITS.growth && depth <= 2 * LIMITS.nesting) return true;
+    if (
+      ++size <= LIMITS.growth &&
+      depth <= 2 * LIMITS.nesting &&
+      (size < FREE || machine.afford(2))
+    )
+      return true;
     doubt ??= tooLarge(root.span);
     size = Infinity;
     return false;

@@ -138,7 +138,7 @@ function planFor(
   const properties = node(machine, schema.span, { [MARKED]: schema });
   const root = node(machine, schema.span, { type: 'object', properties });
   const whole = withDefinitions(machine, root, definitions);
-  const { schema: json, doubt } = toJson(whole);
+  const { schema: json, doubt } = toJson(machine, whole);
   if (doubt) return { ...schema, open: doubt };
   for (const site of buildGraph(json).sites) {
     if (keep.has(site.schema[ANNOTATION] as Value)) continue;
