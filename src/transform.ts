@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { API, FileInfo, Options } from 'jscodeshift';
 import { discover, labelOf } from './cli/discover.js';
 import { openDisk } from './cli/disk.js';
+import { fixOptionsOf } from './cli/options.js';
 import { languageOf } from './languages/index.js';
 import type { Language, Spelling, Tool, Workspace } from './languages/language.js';
 import { zod } from './languages/zod/index.js';
@@ -51,13 +52,12 @@ export async function transform(
 }
 
 function fixOptions(given: Options): FixOptions {
-  const keep = [given.keep as unknown].flat().filter((pair) => typeof pair === 'string');
-  return {
-    exact: Boolean(given.exact),
-    unsafe: Boolean(given.unsafe),
-    stripUnfixable: Boolean(given['strip-unfixable']),
-    keep: Object.fromEntries(keep.map((pair) => pair.split(/=(.*)/s, 2) as [string, string])),
-  };
+  return fixOptionsOf({
+    exact: given.exact === true,
+    unsafe: given.unsafe === true,
+    'strip-unfixable': given['strip-unfixable'] === true,
+    keep: [(given.keep as unknown) ?? []].flat().map(String),
+  });
 }
 
 async function runAround(
@@ -83,7 +83,7 @@ async function runAround(
   };
   const walked = [...files].map((one) => ({ file: one, named: false }));
   const result = await runLanguage(language, walked, workspace, { ...options, fix: true });
-  return { key, workspace, files: files.add(file), result };
+  return { key, workspace, files, result };
 }
 
 /** The file that each tool's fix is in, by the tool as it was first read. */

@@ -208,6 +208,42 @@ test('imports zod where an edit needs it', async () => {
   );
 });
 
+test.each([
+  ['const A: z.ZodType = z.object({ a: LEAF });', 'A, outputSchema: A'],
+  ['const A: z.ZodRawShape = { a: LEAF };', '{ ...A }, outputSchema: A'],
+  [
+    'function make(): z.ZodType { return z.object({ a: LEAF }); } const A = make();',
+    'A, outputSchema: A',
+  ],
+])('declines an edit that the type in %s would reject', async (declaration, input) => {
+  const { tools, changes } = await run(
+    declaration.replace('LEAF', "z.string().nullish().meta({ H: 'A' })") + tool(input),
+  );
+  expect(tools[0]!.outcome).toMatchObject({
+    refusals: [{ remedy: expect.stringContaining('reachable()') }],
+  });
+  expect(changes).toEqual([]);
+});
+
+test('keeps a default out of a declaration that names its classes', async () => {
+  const declaration =
+    "const A: z.ZodNullable<z.ZodString> = z.string().nullable().meta({ H: 'A' });";
+  const { files } = await run(
+    `${declaration}\nconst shape: { a: z.ZodNullable<z.ZodString> } = { a: A };\n${tool('shape')}`,
+  );
+  expect(files['server.ts']).not.toContain('.default(null)');
+});
+
+test('needs --unsafe for a default that zod leaves out after a transform', async () => {
+  const { tools, changes } = await run(
+    tool("{ a: z.string().meta({ H: 'A' }).nullable().transform(String).default('x') }"),
+  );
+  expect(tools[0]!.outcome).toMatchObject({
+    refusals: [{ remedy: expect.stringContaining('--unsafe') }],
+  });
+  expect(changes).toEqual([]);
+});
+
 test('clamps integer bounds with --unsafe', async () => {
   const { files } = await run(
     tool("{ a: z.number().max(1e18).meta({ type: 'integer', H: 'A' }) }"),

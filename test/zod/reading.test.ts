@@ -179,6 +179,13 @@ describe('finds the tool', () => {
     ],
   ])('through %s', (_, files) => expectFixed(files));
 
+  test('with the schema that an update gives it', async () => {
+    const { tools } = await run(
+      `const handle = ${tool('{}')}\nhandle.update({ paramsSchema: ${OBJECT} });`,
+    );
+    expect(tools.map(({ verdict }) => verdict)).toEqual(['conforms', 'dropped']);
+  });
+
   test('for each schema that a condition chooses', () =>
     expectFixed(tool(`process.env.WIDE ? z.object({ a: ${LEAF}, b: z.int() }) : ${OBJECT}`), [
       't',

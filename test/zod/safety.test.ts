@@ -85,12 +85,15 @@ describe('limits', () => {
     ).toEqual({ t: 'dropped' });
   });
 
-  test('a schema that doubles is undecided', async () => {
+  test.each([
+    ['a schema', BROKEN, 60],
+    ['a long description', `${BROKEN}.describe('x'.repeat(900_000))`, 10],
+  ])('%s that doubles is undecided', async (_, first, count) => {
     const { tools } = await run(
-      doubling(BROKEN, (v) => `z.object({ a: ${v}, b: ${v} })`) + tool('v60'),
+      doubling(first, (v) => `z.object({ a: ${v}, b: ${v} })`, count) + tool(`v${count}`),
     );
     expect(tools).toMatchObject([
-      { verdict: 'unknown', findings: [{ message: expect.stringContaining('100,000 parts') }] },
+      { verdict: 'unknown', findings: [{ message: expect.stringContaining('50,000 parts') }] },
     ]);
   });
 
@@ -109,6 +112,11 @@ describe('limits', () => {
     [
       'a copy of data that doubles',
       `${doubling('{}', (v) => `({ a: ${v}, b: ${v} })`)} structuredClone(v60);`,
+      'steps',
+    ],
+    [
+      'a pattern that doubles',
+      doubling('z.string()', (v) => `z.templateLiteral([${v}, ${v}])`),
       'steps',
     ],
     ['deep brackets', `const x = ${'['.repeat(50_000)}${']'.repeat(50_000)};`, 'nested too deeply'],

@@ -60,7 +60,7 @@ test("takes fix's flags, and leaves a file that it cannot read", () => {
   expect(output).toContain('2 errors');
   expect(filesIn(dir)).toEqual(before);
 
-  jscodeshift(dir, '--unsafe');
+  jscodeshift(dir, '--unsafe=true');
   expect(filesIn(dir)['a.ts']).toContain("type: 'string'");
   expect(readFileSync(join(dir, 'latin1.ts'))).toEqual(latin1);
 });

@@ -9,12 +9,14 @@ import {
   describedJson,
   factsOf,
   isZod,
+  kindOf,
   type Attachment,
   type Library,
   type Made,
   type Zod,
 } from './model.js';
 import { SUBJECT_FIRST, type Role } from './signatures.js';
+import { expandedSize } from './survey.js';
 
 export interface Builder {
   readonly library: Library;
@@ -26,6 +28,8 @@ export interface Builder {
 
 /** What a schema costs in memory and time, against a step of the evaluator. */
 const STEPS_PER_SCHEMA = 80;
+
+const MAX_CHAIN = 500;
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -45,6 +49,7 @@ export function startBuilding(
     ? [receiver, written]
     : [SUBJECT_FIRST.has(name) && force(call.args[0]), call.argNodes?.[0]];
   const subject = isZod(schema) ? { schema, ...(node && { node, spreads: [] }) } : undefined;
+  const before = subject && factsOf(subject.schema).made;
   const made: Made = {
     name,
     call,
@@ -52,6 +57,8 @@ export function startBuilding(
     subject,
     ingredients: receiver ? [subject!] : [],
     shapes: [],
+    depth: (before?.depth ?? 0) + 1,
+    width: before?.width ?? 0,
   };
   return { machine, library, node: call.node, made, doubts: [] };
 }
@@ -74,6 +81,13 @@ export function build(
     ),
   );
   const { lacks, made, doubts } = building;
+  if (made.depth > MAX_CHAIN)
+    return computed(
+      call.node,
+      [made.subject!.schema],
+      `ends a chain of more than ${MAX_CHAIN} calls`,
+    );
+  spend(machine, call.node, extraCost(building, args));
   if (lacks?.role === 'data') {
     return new Opaque({ ...lacks.cause.cause, isBlind: () => false }, [
       receiver,
@@ -110,6 +124,23 @@ export function build(
     facts.attachments.push(...absorbed.flatMap((one) => one.attachments));
   facts.attachments.push(...attachmentsOf(machine, roles, call));
   return result;
+}
+
+/** What zod does for a call beyond making one schema. */
+function extraCost({ made }: Building, args: readonly unknown[]): number {
+  const { name, subject, shapes, ingredients } = made;
+  if (['templateLiteral', 'isOptional', 'isNullable'].includes(name)) {
+    const parts = [subject?.schema, ...args.flat()].filter(isZod);
+    const patternOf = (part: Zod): number =>
+      kindOf(part) === 'template_literal'
+        ? (Reflect.get(part._zod!, 'pattern') as RegExp).source.length
+        : 0;
+    return parts.reduce((steps, part) => steps + expandedSize(part) * 10 + patternOf(part), 0);
+  }
+  for (const shape of shapes) made.width += Object.keys(shape).length;
+  if (name === 'merge') made.width += factsOf(ingredients.at(-1)!.schema).made?.width ?? 0;
+  if (!/extend|augment|merge|pick|omit|partial|required/i.test(name)) return 0;
+  return made.width * (/partial|required/i.test(name) ? STEPS_PER_SCHEMA / 4 : 2);
 }
 
 function attachmentsOf(

@@ -17,12 +17,12 @@ import { asOpaque } from './arguments.js';
 import { attempt } from './build.js';
 import { fromZod, toZod } from './exchange.js';
 import { loadZodToJsonSchema } from './library.js';
-import { factsOf, isZod, type Zod } from './model.js';
+import { defOf, edgesOf, factsOf, hasAnnotation, isZod, kindOf, type Zod } from './model.js';
 import { registryOf } from './registries.js';
-import { decisiveDoubt, expandedSize } from './survey.js';
+import { decisiveDoubt, expandedSize, peersOf, schemasBelow } from './survey.js';
 
 /** The most schemas that one input may have when every use is written out. */
-export const MAX_EXPANDED = 100_000;
+export const MAX_EXPANDED = 50_000;
 
 /** A call of `z.toJSONSchema` or `zodToJsonSchema`. */
 export interface Conversion {
@@ -119,10 +119,40 @@ function convert(
   return value;
 }
 
-export function toJsonSchema(schema: Zod, options: unknown): unknown {
-  return (factsOf(schema).library.api.toJSONSchema as (...args: unknown[]) => unknown)(
-    schema,
-    options,
+type Override = (context: { zodSchema: Zod; jsonSchema: Schema }) => void;
+
+export function toJsonSchema(schema: Zod, given: unknown): unknown {
+  const options = (given ?? {}) as { override?: Override };
+  const hidden = hiddenDefaults(schema);
+  const override: Override = (context) => {
+    if (hidden.has(context.zodSchema))
+      context.jsonSchema.default ??= defOf(context.zodSchema).defaultValue;
+    options.override?.(context);
+  };
+  return (factsOf(schema).library.api.toJSONSchema as (...args: unknown[]) => unknown)(schema, {
+    ...options,
+    override,
+  });
+}
+
+/**
+ * zod leaves out a default that follows a transform. On an annotated argument that takes null, the
+ * plan has to know of it, since leaving that argument out does not say what null says.
+ */
+function hiddenDefaults(root: Zod): Set<Zod> {
+  const groups = [...schemasBelow(root)]
+    .filter((schema) => edgesOf(schema).length > 0)
+    .map((schema) => [...peersOf(schema)]);
+  const has = (peers: readonly Zod[], ...kinds: string[]): boolean =>
+    peers.some((peer) => kinds.includes(kindOf(peer)));
+  return new Set(
+    groups
+      .filter(
+        (peers) =>
+          has(peers, 'pipe') && has(peers, 'nullable', 'null') && peers.some(hasAnnotation),
+      )
+      .flat()
+      .filter((peer) => kindOf(peer) === 'default' && defOf(peer).defaultValue !== null),
   );
 }
 

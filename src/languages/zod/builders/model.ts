@@ -43,6 +43,10 @@ export interface Made {
   /** Getters and `z.lazy` add to these when zod asks for them. */
   readonly ingredients: Ingredient[];
   readonly shapes: Members[];
+  /** How many calls in a row led to it. */
+  readonly depth: number;
+  /** At most how many members it has, known without making zod call its getters. */
+  width: number;
 }
 
 /** Metadata that a call gave to a schema. */

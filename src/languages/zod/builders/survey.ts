@@ -1,7 +1,9 @@
 import { ANNOTATION, isObject } from '../../../analyze/schema.js';
 import {
+  defOf,
   edgesOf,
   factsOf,
+  kindOf,
   looksLikeZod,
   metaOf,
   variantsOf,
@@ -63,10 +65,28 @@ export function expandedSize(root: Zod): number {
       sizes.set(schema, 1);
       sizes.set(
         schema,
-        edgesOf(schema).reduce((sum, { child }) => sum + sizeOf(child), 1),
+        edgesOf(schema).reduce((sum, { child }) => sum + sizeOf(child), weightOf(schema)),
       );
     }
     return sizes.get(schema)!;
   }
   return sizeOf(root);
+}
+
+const CHARACTERS_PER_PART = 200;
+
+/** Long texts and lists are written out at every use as well. */
+function weightOf(schema: Zod): number {
+  const { entries, values, description } = defOf(schema);
+  const data = [
+    metaOf(schema),
+    entries,
+    values,
+    description,
+    kindOf(schema) === 'default' && defOf(schema).defaultValue,
+  ];
+  const text = JSON.stringify(data, (_, part: unknown) =>
+    typeof part === 'bigint' || looksLikeZod(part) ? 0 : part,
+  );
+  return 1 + Math.floor(text.length / CHARACTERS_PER_PART);
 }

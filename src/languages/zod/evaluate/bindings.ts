@@ -1,6 +1,6 @@
 import { boundNames, ts, type TS } from '../syntax.js';
 import { copyMembers, elementsOf, overwritten, setMember } from './containers.js';
-import { newList, newRecord, type Binding, type Machine, type Scope } from './machine.js';
+import { newList, newRecord, spend, type Binding, type Machine, type Scope } from './machine.js';
 import {
   Closure,
   containerOf,
@@ -39,6 +39,7 @@ export function newClosure(
   scope: Scope,
   self?: Value,
 ): Closure {
+  spend(machine, node, 4);
   const closure = new Closure(node, scope, machine.sweep, self);
   machine.trace.closures.push(closure);
   return closure;

@@ -88,6 +88,7 @@ export function defer(machine: Machine, compute: () => Value): Deferred {
 }
 
 export function callOutside(machine: Machine, callee: Opaque, site: Call): Opaque {
+  spend(machine, site.node, 8);
   const isCheck = /^(?:refine|superRefine|transform|default|catch)$/.test(callee.name ?? '');
   if (/^(?:(?:register|add)\w*Tool\w*|tool)$/.test(callee.name ?? '')) machine.trace.sightings++;
   const result = new Opaque(callee.cause, [callee, ...(isCheck ? [] : site.args)]);
@@ -105,7 +106,7 @@ export function invoke(
   const node = closure.node as TS.FunctionLikeDeclaration;
   if (!node.body || node.asteriskToken) return unreadable(site.node, [closure, ...site.args]);
   if (isRunaway(machine, node)) return unreadable(site.node, site.args, 'recurses too deeply');
-  spend(machine, site.node, 2);
+  spend(machine, site.node, 4);
 
   const frame: Frame = ts.isArrowFunction(node)
     ? { ...closure.scope.frame, results: [] }

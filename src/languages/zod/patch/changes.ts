@@ -10,8 +10,9 @@ import {
 } from '../../../analyze/schema.js';
 import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
 import { findAttached } from '../builders/attachments.js';
-import { defOf, edgesOf, kindOf, metaOf, variantsOf } from '../builders/model.js';
+import { defOf, edgesOf, kindOf, metaOf, variantsOf, type Zod } from '../builders/model.js';
 import { schemasBelow } from '../builders/survey.js';
+import { memoize } from '../project/config.js';
 import { chainFrom, headerOf, namedIn, routeTo, topOf, type Use } from './uses.js';
 
 /**
@@ -44,6 +45,8 @@ interface Planning {
   readonly restated: Map<Use, Change & { kind: 'restate' }>;
   /** The change that carries the header which each annotated use loses. */
   readonly successors: Map<Use, Change>;
+  /** The annotated schemas that are also in a recursive definition below the root. */
+  readonly recurring: Set<Zod>;
   readonly kept: Set<Use>;
   readonly detached: Set<Use>;
   needsInlining: boolean;
@@ -59,6 +62,7 @@ export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Cha
     list: [],
     restated: new Map(),
     successors: new Map(),
+    recurring: new Set(),
     kept: new Set(),
     detached: new Set(),
     needsInlining: false,
@@ -67,6 +71,15 @@ export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Cha
   const carriers = new Map<string, Use[]>();
   for (const use of annotated) {
     append(carriers, keyOf(nameOf(use), use.path), use);
+  }
+  const recurs = memoize(isRecursive);
+  for (const use of annotated) {
+    if (
+      routeTo(use)
+        .slice(1)
+        .some(({ schema }) => kindOf(schema) === 'object' && recurs(schema))
+    )
+      planning.recurring.add(use.schema);
   }
   for (const header of fix.headers) {
     const found = carriers.get(keyOf(header.name.toLowerCase(), header.path));
@@ -138,7 +151,7 @@ function carry(
     const next = isLeaf ? undefined : own(resolved.properties, path[depth]!);
     const isPlain =
       isObject(next) && ['object', 'intersection'].includes(kindOf(chain.at(-1)!.schema));
-    if (!isLeaf && (!isPlain || (isReference && chain.some(isRecursive)))) {
+    if (!isLeaf && (!isPlain || (isReference && chain.some(({ schema }) => isRecursive(schema))))) {
       const leaf = { ...keywords, [ANNOTATION]: header.name };
       const change = restate(planning, outer, path.slice(depth), leaf, last);
       for (const use of carriers) successors.set(use, change);
@@ -152,8 +165,12 @@ function carry(
     }
 
     const core = chain.at(-1)!;
+    // Copies inside a recursion cannot lose the annotation alone, so it moves out to the direct use.
     const carrier = chain.find(
-      (use) => carriers.includes(use) && findAttached(use.schema, ANNOTATION),
+      (use) =>
+        carriers.includes(use) &&
+        findAttached(use.schema, ANNOTATION) &&
+        !planning.recurring.has(use.schema),
     );
     if (resolved.type !== header.type || bounds.length > 0)
       add({ kind: 'declare', use: carrier ?? core, keywords, after: last });
@@ -216,7 +233,7 @@ function restate(
   return change;
 }
 
-function isRecursive({ schema }: Use): boolean {
+function isRecursive(schema: Zod): boolean {
   const below = edgesOf(schema).flatMap(({ child }) => [...schemasBelow(child)]);
   return variantsOf(schema).some(
     (variant) => (variant === schema || schema._zod?.parent) && below.includes(variant),

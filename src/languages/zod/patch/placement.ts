@@ -7,6 +7,7 @@ import type { Change } from './changes.js';
 import { canDerive } from './derive.js';
 import { optionsFor, type Placement, type Reach } from './options.js';
 import { suitsAllUsers, type Placing } from './sharing.js';
+import { keepsTypes } from './typing.js';
 import type { Usage, Use } from './uses.js';
 
 /** Finds the expression for each change, or gives the change that has none. */
@@ -20,7 +21,9 @@ export function place(
   const placing: Placing = { usage, reach, wanted, placed: new Map() };
   for (const change of changes) {
     const found = optionsFor(change, reach).find((option) =>
-      option.every((one) => isEditable(placing, one) && suitsAllUsers(placing, one)),
+      option.every(
+        (one) => isEditable(placing, one) && keepsTypes(one) && suitsAllUsers(placing, one),
+      ),
     );
     if (!found || isHalfMoved(placing, found)) return change;
     placing.placed.set(change, found);
@@ -37,22 +40,24 @@ function isHalfMoved({ placed, usage }: Placing, [erased]: readonly Placement[])
 
 function isEditable(placing: Placing, { change, stop, use }: Placement): boolean {
   const { node, value, attachment } = stop;
-  // A helper that works on whatever schema it is given is no place for one schema's fix.
   const subject = factsOf(value).made?.subject?.node;
-  if (
+  // A helper that works on whatever it is given is no place for one schema's fix. But an annotation
+  // that only moves within it is better off for every caller.
+  const isGeneric =
     stop.key === undefined &&
-    (isParametric(node) || (subject && encloses(node, subject) && isParametric(subject)))
-  )
-    return false;
-  if (!attachment) return canDerive(stop, use, change);
-  if (change.kind !== 'erase') return true;
-  // Deleting an annotation that a helper is given would leave it an idle parameter, unless it only moves.
+    (isParametric(node) ||
+      (subject !== undefined && encloses(node, subject) && isParametric(subject)));
+  if (!attachment) {
+    const from =
+      change.kind === 'annotate' ? findAttached(change.from.schema, ANNOTATION) : undefined;
+    return (
+      (!isGeneric || (from !== undefined && encloses(node, from.node))) &&
+      canDerive(stop, use, change)
+    );
+  }
+  if (change.kind !== 'erase') return !isGeneric;
   const { valueNode } = findAttached(change.use.schema, ANNOTATION)!;
+  const isGiven = valueNode !== undefined && encloses(node, valueNode) && isParametric(valueNode);
   const [moved] = change.after?.kind === 'annotate' ? placing.placed.get(change.after)! : [];
-  return (
-    !valueNode ||
-    !encloses(node, valueNode) ||
-    !isParametric(valueNode) ||
-    (moved !== undefined && encloses(moved.stop.node, node))
-  );
+  return !(isGeneric || isGiven) || (moved !== undefined && encloses(moved.stop.node, node));
 }

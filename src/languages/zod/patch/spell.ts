@@ -78,7 +78,10 @@ export function spell(program: Program, tool: Found, input: Advertised, fix: Fix
       candidates.set(JSON.stringify(edits), [...edits, ...inlining]);
   }
   if (candidates.size > 0) return { kind: 'edits', candidates: [...candidates.values()] };
-  return declined('No edit of this schema would leave its other users as they are.', stuck);
+  return declined(
+    'No edit of this schema would leave its other users and its declared types as they are.',
+    stuck,
+  );
 }
 
 /** Turns off the options with which a conversion makes references of its own accord. */

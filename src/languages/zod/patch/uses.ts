@@ -65,7 +65,7 @@ export interface Usage {
 
 export type Users = ReadonlyMap<Root, ReadonlySet<Use>>;
 
-export const MAX_USES = 200_000;
+export const MAX_USES = 100_000;
 
 function stopKey({ node, key, attachment }: Stop): string {
   return `${attachment ? 'meta' : ''}:${keyOf(node)}:${key ?? ''}`;

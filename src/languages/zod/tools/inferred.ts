@@ -116,7 +116,9 @@ export function inferDefinitions(machine: Machine, known: readonly Definition[])
 }
 
 function describesTool(record: Members): boolean {
-  return ['inputSchema', 'outputSchema', 'parameters'].some((key) => key in record);
+  return Object.keys(record).some(
+    (key) => key === 'inputSchema' || key === 'parameters' || OTHER_PURPOSE.test(key),
+  );
 }
 
 /** Schemas that stand beside a name: in `{ name, schema }`, or in `defineTool('name', schema)`. */
@@ -137,7 +139,8 @@ function findLabels(machine: Machine): Map<Value, Label> {
   }
   for (const { callee, args, argNodes, node } of machine.trace.outsideCalls.values()) {
     const name = args.find((arg) => typeof arg === 'string');
-    if (name === undefined || !/tool/i.test(callee.name ?? '')) continue;
+    if (name === undefined || !/tool|^(?:register|define|expose)/i.test(callee.name ?? ''))
+      continue;
     args.forEach((arg, index) => labels.set(arg, { name, node, inputNode: argNodes?.[index] }));
   }
   return labels;

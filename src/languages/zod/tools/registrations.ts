@@ -88,6 +88,7 @@ function textOf(value: Value): string | undefined {
 function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
   const { callee, node, sweep } = call;
   const method = callee.name ?? '';
+  if (method === 'update') return fromUpdate(machine, call);
   if (!REGISTER.test(method) && method !== 'tool' && method !== 'addTool') return undefined;
   const skipped = method.includes('App') ? 1 : 0;
   const [first, second] = call.args.slice(skipped);
@@ -134,6 +135,19 @@ function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
   const source = schema?._zod &&
     result === schemas.input && { input: schema, inputNodes: schemaNode ? [schemaNode] : [] };
   return { ...named(first), ...schemas, ...source, dialect: dialectAt(machine, node) };
+}
+
+/** `registerTool` returns a handle, through which a tool can be given another schema later. */
+function fromUpdate(
+  machine: Machine,
+  { callee, args, node, sweep }: OutsideCall,
+): Definition | undefined {
+  const [config, registration] = [force(args[0]), machine.trace.outsideCalls.get(callee.holds[0])];
+  const tool =
+    isRecord(config) && 'paramsSchema' in config && registration && fromCall(machine, registration);
+  return tool
+    ? { ...tool, node, sweep, ...schemasIn(machine, config, 'paramsSchema', node) }
+    : undefined;
 }
 
 function mentionsOwnSchema(value: Value): boolean {
