@@ -268,6 +268,14 @@ describe('what could affect an annotation is unknown, at its place', () => {
       'b: Good',
     ],
     [
+      'a TypedDict under two alias generators',
+      tool(
+        'a: M, b: list[D]',
+        'class D(TypedDict):\n    z: Good\nclass M(BaseModel, alias_generator=lambda name: name.upper()):\n    d: D',
+      ),
+      'D])',
+    ],
+    [
       'a schema from a file',
       server('import json\nTool(name="t", input_schema=json.load(open("f")))'),
       'json.load',

@@ -12,6 +12,7 @@ import {
   is,
   isForeign,
   nameOf,
+  unknown,
   type Class,
   type Entry,
   type Unknown,
@@ -20,7 +21,7 @@ import {
 import { enumeration } from './enumeration.js';
 import { fieldOf, fieldSchema, objectSchema, type Field } from './fields.js';
 import { unreadable, vague, type Generator } from './generator.js';
-import { inheritedVariables, parametersOf, type Hint } from './hint.js';
+import { identityOf, inheritedVariables, parametersOf, type Hint } from './hint.js';
 import { customize, describe } from './metadata.js';
 import { entriesOf, put, type Node } from './node.js';
 
@@ -51,11 +52,20 @@ export function classSchema(
 
   const kind = kindOf(of);
   if (kind === 'other') return customize(generator, of, vague(generator, hint.span));
-  return define(() => {
+  const reference = define(() => {
     const schema =
       kind === 'enum' ? enumSchema(generator, of) : structureSchema(generator, of, kind, hint);
     return schema && customize(generator, of, schema);
   });
+  if (kind !== 'enum' && kind !== 'model' && configOf(of).config.size === 0) {
+    // Pydantic keeps one definition, and which one depends on the order that it builds them in.
+    const aliases = identityOf(generator.config.get('alias_generator')?.value ?? null);
+    const first = generator.inheritedAliases.get(of) ?? aliases;
+    generator.inheritedAliases.set(of, first);
+    if (first !== aliases)
+      reference.unnamed = unknown(hint.span, 'code', 'is used under different alias generators');
+  }
+  return reference;
 }
 
 function enumSchema(generator: Generator, of: Class): Node {

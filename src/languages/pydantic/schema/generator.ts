@@ -14,6 +14,8 @@ export interface Generator {
   readonly names: Map<string, string>;
   /** The classes that the schema describes. */
   readonly classes: Set<Class>;
+  /** The alias generator that each class with no configuration of its own was first met under. */
+  readonly inheritedAliases: Map<Class, string>;
   readonly lost: Lost[];
   readonly byAlias: boolean;
   /** The enclosing model's, which a dataclass or a TypedDict without its own takes on. */

@@ -36,6 +36,7 @@ export function createGenerator(machine: Machine, byAlias = true): Generator {
     definitions: new Map(),
     names: new Map(),
     classes: new Set(),
+    inheritedAliases: new Map(),
     lost: [],
     config: new Map(),
     schemaOf(hint) {
