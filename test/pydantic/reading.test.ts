@@ -386,6 +386,11 @@ test('a TypedDict takes on the alias generator of the model that holds it', asyn
   expect((await fix(tool('m: M', models))).after['server.py']).toContain('"theSite.theZone"');
 });
 
+test('a model with a reference of its own is refused, since the marker would raise', async () => {
+  const model = `${MODEL}    b: Annotated[dict, WithJsonSchema({"$ref": "https://example.com/b"})]`;
+  expect(await outcomes(tool('m: M', model))).toEqual({ t: 'refused' });
+});
+
 test('a finding points at the field, in its own file', async () => {
   const files = {
     'models.py': MODEL,

@@ -54,7 +54,11 @@ export function createImportFinder(modules: Modules): ImportFinder {
       end = LIST.lastIndex;
       const written = text.slice(Math.max(start, at - 300), end);
       let statement = statements.get(written);
-      if (!statement) statements.set(written, (statement = { wanted: parse(written) }));
+      if (!statement) {
+        // A slice would keep its whole file in memory.
+        const copy = Buffer.from(written).toString();
+        statements.set(copy, (statement = { wanted: parse(copy) }));
+      }
       if (statement.wanted.length === 0) continue;
       if (statement.last?.folder !== folder) {
         statement.last = { folder, seen: statement.wanted.flatMap((each) => resolve(file, each)) };

@@ -70,6 +70,16 @@ export function applyMarker(
     return { ...given, open: unknown(marker.span, 'code', 'is past the limit') };
   }
 
+  // Pydantic raises when the marker asks it for a definition that is not its own.
+  const stray = [...reachableNodes(schema, definitions)].find(
+    (each) => each.entries.has('$ref') && !definitions.has(definitionName(each) ?? ''),
+  );
+  if (stray)
+    return {
+      ...given,
+      open: unknown(stray.span, 'code', 'has a $ref that the marker cannot follow'),
+    };
+
   const keep = new Map<Value, string>();
   for (const path of marking.paths) {
     const [name, other] = new Set(annotationsAt(schema, path, definitions));
