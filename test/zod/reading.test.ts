@@ -222,7 +222,10 @@ describe('takes no tool from', () => {
   test('a file with no annotation in reach, unless it is named', async () => {
     const files = { 'server.ts': Z + tool('{ a: z.string() }'), 'broken.ts': 'const = ;' };
     expect(await run(files)).toMatchObject({ tools: [], errors: [] });
-    expect((await run(files, {}, ['server.ts'])).verdicts).toEqual({ t: 'conforms' });
+    expect(await run(files, {}, ['server.ts', 'broken.ts'])).toMatchObject({
+      verdicts: { t: 'conforms' },
+      errors: [{ message: expect.stringContaining('syntax error') }],
+    });
   });
 
   test('a test that only imports the tools', async () => {

@@ -4,7 +4,7 @@ import { openProject } from './project/project.js';
 export const zod: Language = {
   async read(inputs, workspace) {
     const project = openProject(inputs, workspace);
-    if (project.entries.size === 0) return { tools: [], errors: [] };
+    if (project.entries.size + project.named.size === 0) return { tools: [], errors: [] };
     const { readProject } = await import('./read.js');
     return readProject(project);
   },

@@ -1,11 +1,11 @@
-import type { Reading, Tool } from '../language.js';
+import { InputError, type Reading, type Tool } from '../language.js';
 import { literalText, locateLiteral } from '../literal/locate.js';
 import type { Literal } from '../literal/tree.js';
 import { Opaque } from './evaluate/values.js';
 import { spell } from './patch/spell.js';
 import { memoize } from './project/config.js';
 import type { Project } from './project/project.js';
-import { excerpt, placeOf } from './syntax.js';
+import { excerpt, parseFile, placeOf } from './syntax.js';
 import { findTools, type Found, type Program } from './tools/find.js';
 import { literalOf } from './tools/literal.js';
 import { locateInZod } from './tools/locate.js';
@@ -13,7 +13,20 @@ import { findLost } from './tools/lost.js';
 
 export function readProject(project: Project): Reading {
   const program = findTools(project);
-  return { tools: program.tools.map((found) => toTool(program, found)), errors: program.errors };
+  return {
+    tools: program.tools.map((found) => toTool(program, found)),
+    errors: [...program.errors, ...errorsInOthers(project)],
+  };
+}
+
+/** A named file with no tool in it is still parsed, so that a broken one is not taken for a clean one. */
+function errorsInOthers({ named, entries, workspace }: Project): InputError[] {
+  return [...named]
+    .filter((file) => !entries.has(file))
+    .flatMap((file) => {
+      const source = parseFile(file, workspace);
+      return source instanceof InputError ? source : [];
+    });
 }
 
 function toTool(program: Program, found: Found): Tool {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { ts as TS } from 'ts-morph';
-import { InputError, type Place } from '../language.js';
+import { InputError, type Place, type Workspace } from '../language.js';
 
 export type { TS };
 
@@ -8,6 +8,18 @@ export type { TS };
 // the byte-order mark. `import` would have Node scan the 9 MB bundle for its exports first.
 const fromTsMorph = createRequire(createRequire(import.meta.url).resolve('ts-morph'));
 export const { ts } = fromTsMorph('@ts-morph/common') as { ts: typeof TS };
+
+export function parseFile(file: string, workspace: Workspace): TS.SourceFile | InputError {
+  try {
+    const text = workspace.read(file);
+    return text === undefined ? new InputError('There is no such file.', file) : parse(file, text);
+  } catch (error) {
+    if (error instanceof RangeError)
+      return new InputError('It is nested too deeply to be parsed.', file);
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
 
 /** Throws an `InputError` at the first syntax error. */
 export function parse(file: string, text: string): TS.SourceFile {

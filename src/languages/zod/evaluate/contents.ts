@@ -53,7 +53,11 @@ export const carriesSchema = search((value) => isZod(value) || isKey(value));
 
 /** The same, or a function that may make one with an annotation. */
 export const mayLeadToSchema = search(
-  (value, machine) => isZod(value) || isKey(value) || isRelevantCode(value, machine),
+  (value, machine) =>
+    isZod(value) ||
+    isKey(value) ||
+    isRelevantCode(value, machine) ||
+    (value instanceof Closure && machine.project.entries.has(value.scope.module.file)),
 );
 
 function isRelevantCode(value: Value, machine: Machine): boolean {

@@ -1,26 +1,9 @@
 import { bare, isTransparent, ts, type TS } from '../syntax.js';
-import {
-  accessedKey,
-  findBinding,
-  hoist,
-  keyValue,
-  newClosure,
-  readBinding,
-  readKey,
-} from './bindings.js';
+import { accessedKey, findBinding, newClosure, readBinding, readKey } from './bindings.js';
 import { construct, defineClass, superMember } from './classes.js';
-import { copyMembers, elementsOf, setMember } from './containers.js';
 import { globalNamed } from './globals.js';
-import {
-  newList,
-  newRecord,
-  newScope,
-  perhaps,
-  spend,
-  type Machine,
-  type Scope,
-} from './machine.js';
-import { importNamespace } from './modules.js';
+import { evaluateArray, evaluateEnum, evaluateNamespace, evaluateObject } from './literals.js';
+import { perhaps, spend, type Machine, type Scope } from './machine.js';
 import {
   evaluateBinary,
   evaluateDelete,
@@ -32,11 +15,7 @@ import {
 } from './operators.js';
 import {
   computed,
-  containerOf,
   either,
-  force,
-  Getter,
-  isRecord,
   Namespace,
   Opaque,
   unreadable,
@@ -156,7 +135,7 @@ function evaluateCall(machine: Machine, node: TS.CallExpression, scope: Scope): 
   if (isRequire || target.kind === Kind.ImportKeyword) {
     const [specifier] = node.arguments;
     return specifier && ts.isStringLiteralLike(specifier)
-      ? importNamespace(machine, specifier, isRequire)
+      ? machine.importModule(specifier, isRequire)
       : unreadable(node);
   }
 
@@ -184,82 +163,4 @@ function evaluateArguments(
     args: written.map((argument) => evaluate(machine, argument, scope)),
     argNodes: written,
   };
-}
-
-function evaluateArray(
-  machine: Machine,
-  node: TS.Node,
-  elements: readonly TS.Expression[],
-  scope: Scope,
-): Value[] {
-  const list = newList(machine, node);
-  const { origins } = containerOf(list)!;
-  for (const element of elements) {
-    if (ts.isSpreadElement(element)) {
-      const items = elementsOf(evaluate(machine, element.expression, scope), element);
-      spend(machine, element, items.length);
-      for (const item of items) list.push(item);
-    } else {
-      origins.set(String(list.length), { node: element, spreads: [] });
-      list.push(evaluate(machine, element, scope));
-    }
-  }
-  return list;
-}
-
-function evaluateObject(machine: Machine, node: TS.ObjectLiteralExpression, scope: Scope): Value {
-  machine.trace.visited.add(node);
-  const record = newRecord(machine, node);
-  for (const property of node.properties) {
-    if (ts.isSpreadAssignment(property)) {
-      const { expression } = property;
-      copyMembers(machine, record, evaluate(machine, expression, scope), expression, expression);
-      continue;
-    }
-    if (ts.isSetAccessor(property)) continue;
-    const key = keyValue(machine, property.name, scope);
-    if (ts.isMethodDeclaration(property) || ts.isGetAccessor(property)) {
-      const closure = newClosure(machine, property, scope, record);
-      const value = ts.isGetAccessor(property) ? new Getter(closure) : closure;
-      setMember(machine, record, key, value, { node: property, spreads: [] });
-    } else {
-      const written = ts.isPropertyAssignment(property) ? property.initializer : property.name;
-      setMember(machine, record, key, evaluate(machine, written, scope), {
-        node: written,
-        spreads: [],
-      });
-    }
-  }
-  machine.trace.records.push(record);
-  if (isRecord(record.properties) || isRecord(record.inputSchema)) machine.trace.sightings++;
-  return record;
-}
-
-function evaluateEnum(machine: Machine, node: TS.EnumDeclaration, outer: Scope): Value {
-  const record = newRecord(machine, node);
-  const scope = newScope(machine, node, outer);
-  scope.names.set(node.name.text, { value: record });
-  let next: Value = 0;
-  for (const member of node.members) {
-    const name = String(keyValue(machine, member.name, scope));
-    const value: Value = member.initializer
-      ? force(evaluate(machine, member.initializer, scope))
-      : next;
-    record[name] = value;
-    scope.names.set(name, { value });
-    if (typeof value === 'number') record[value] = name;
-    next = typeof value === 'number' ? value + 1 : computed(member);
-  }
-  return record;
-}
-
-function evaluateNamespace(machine: Machine, node: TS.ModuleDeclaration, outer: Scope): Value {
-  if (!node.body || !ts.isModuleBlock(node.body)) return unreadable(node.name);
-  const scope = newScope(machine, node.body, outer);
-  hoist(machine, node.body.statements, scope);
-  machine.execute(node.body.statements, scope);
-  return new Namespace(
-    (name) => (scope.names.has(name) ? readBinding(scope.names.get(name)!) : undefined),
-    () => [...scope.names.keys()],
-  );
 }

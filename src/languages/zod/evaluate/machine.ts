@@ -121,6 +121,7 @@ export interface Machine {
   evaluate(node: TS.Node, scope: Scope): Value;
   execute(statements: readonly TS.Node[], scope: Scope): Completion;
   call(callee: Value, call: Call): Value;
+  importModule(specifier: TS.StringLiteralLike, isRequire?: boolean): Value;
   member(value: Value, key: string, node: TS.Node): Value;
 }
 

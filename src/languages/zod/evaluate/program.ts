@@ -7,7 +7,7 @@ import { constructorOf, instantiate } from './classes.js';
 import { evaluate } from './expressions.js';
 import { LIMITS, newScope, type Machine, type Scope, type Sweep } from './machine.js';
 import { member } from './members.js';
-import { loadModule } from './modules.js';
+import { importNamespace, loadModule } from './modules.js';
 import { execute } from './statements.js';
 import type { Closure } from './values.js';
 
@@ -154,6 +154,7 @@ function createMachine(project: Project): Machine {
     evaluate: (node, scope) => evaluate(machine, node, scope),
     execute: (statements, scope) => execute(machine, statements, scope),
     call: (callee, site) => call(machine, callee, site),
+    importModule: (specifier, isRequire) => importNamespace(machine, specifier, isRequire),
     member: (value, key, node) => member(machine, value, key, node),
   };
   return machine;

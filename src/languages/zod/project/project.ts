@@ -9,7 +9,7 @@ import { createResolver, EXTENSIONS, type Resolver } from './resolve.js';
 export interface Project extends Resolver {
   readonly workspace: Workspace;
   readonly inputs: readonly Input[];
-  /** The inputs that are evaluated: the named ones, and those that can hold an annotation. */
+  /** The inputs that are evaluated: those that can hold an annotation, and named ones that can hold a tool. */
   readonly entries: ReadonlySet<string>;
   readonly named: ReadonlySet<string>;
   /** Whether an annotation can come out of this file, be it an input or not. */
@@ -20,7 +20,9 @@ export interface Project extends Resolver {
   packageAnnotates(folder: string): boolean;
 }
 
-const TEST = /\.(?:test|spec)\.\w+$|(?:^|[\\/])(?:__tests__|(?:\w+-)?tests?)[\\/]/;
+const TEST_FILE = /\.(?:test|spec)\.\w+$/;
+const TEST_FOLDER = /(?:^|[\\/])(?:__tests__|(?:\w+-)?tests?)[\\/]/;
+const TOOL_WORDS = /input_?schema|(?:register|add)\w*Tool|\.tool\(/i;
 
 export function openProject(inputs: readonly Input[], workspace: Workspace): Project {
   const files = new Set(inputs.map(({ file }) => file));
@@ -28,16 +30,22 @@ export function openProject(inputs: readonly Input[], workspace: Workspace): Pro
   const graph = scanImports(files, resolver, workspace);
   const relevant = relevantFiles(graph);
   const named = new Set(inputs.filter((input) => input.named).map(({ file }) => file));
-  // Tests register the project's tools again and again, with mocks, and add none that clients see.
-  const isMereTest = (file: string): boolean =>
-    TEST.test(relative(workspace.root, file)) && !MENTION.test(graph.texts.get(file)!);
+  const isEntry = (file: string): boolean => {
+    const text = graph.texts.get(file)!;
+    if (MENTION.test(text)) return true;
+    // Tests register the project's tools again and again, with mocks, and add none that clients see.
+    if (TEST_FILE.test(file)) return false;
+    if (named.has(file))
+      return (
+        relevant.has(file) || TOOL_WORDS.test(text) || (text.includes('zod') && /tool/i.test(text))
+      );
+    return relevant.has(file) && !TEST_FOLDER.test(relative(workspace.root, file));
+  };
   return {
     ...resolver,
     workspace,
     inputs,
-    entries: new Set(
-      [...files].filter((file) => named.has(file) || (relevant.has(file) && !isMereTest(file))),
-    ),
+    entries: new Set([...files].filter(isEntry)),
     named,
     isRelevant: (file) => relevant.has(file),
     dependentsOf: memoize((file: string) => dependents(graph, file)),
