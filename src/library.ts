@@ -1,7 +1,6 @@
 import { analyze, countOutOfScope, type Analysis } from './analyze/analyze.js';
-import { SCHEMA_KEYS } from './analyze/definitions.js';
 import type { Finding, Verdict } from './analyze/finding.js';
-import { isObject, own, type Header, type Schema } from './analyze/schema.js';
+import { isObject, own, SCHEMA_KEYS, type Header, type Schema } from './analyze/schema.js';
 import { JSON_HOST, plan } from './rewrite/plan.js';
 import { disprove } from './rewrite/proof.js';
 import type { FixOptions, Refusal, Step } from './rewrite/types.js';

@@ -6,7 +6,7 @@ import { directPath, isSite, positionsUnder, rootPosition, type Position } from 
 import { findRoutes, type Routes } from './routes.js';
 import { checkName } from './rules/name.js';
 import { checkReachable } from './rules/reachable.js';
-import { checkSafeInteger, type Spell } from './rules/safe-integer.js';
+import { checkSafeInteger, type Spelled } from './rules/safe-integer.js';
 import { checkSensitive } from './rules/sensitive.js';
 import { checkType } from './rules/type.js';
 import { checkUnique, headerKey } from './rules/unique.js';
@@ -24,7 +24,7 @@ export interface Analysis {
 const UNANNOTATED: Analysis = { verdict: 'conforms', findings: [], headers: [] };
 
 /** Holds an input schema to the seven clauses. Throws a `LimitError` for one past the limits. */
-export function analyze(schema: Schema, spell?: Spell): Analysis {
+export function analyze(schema: Schema, source?: Spelled, warns = true): Analysis {
   const keys = countAnnotationKeys(schema);
   if (keys === 0) return UNANNOTATED;
   const { sites, graph } = findSites(schema, keys);
@@ -42,8 +42,8 @@ export function analyze(schema: Schema, spell?: Spell): Analysis {
       checkName(site),
       checkUnique(site, first),
       checkType(site),
-      checkSafeInteger(site, spell),
-      checkSensitive(site),
+      checkSafeInteger(site, source),
+      warns ? checkSensitive(site) : undefined,
     ];
     for (const each of found) if (each) findings.push(each);
   }
@@ -55,7 +55,7 @@ export function analyze(schema: Schema, spell?: Spell): Analysis {
     path: directPath(site),
     type: site.schema.type as HeaderType,
   }));
-  for (const { pointer, message } of portability(schema, headers, keys)) {
+  for (const { pointer, message } of warns ? portability(schema, headers, keys) : []) {
     findings.push(finding('portability', message, pointer));
   }
   return { verdict, findings, headers, graph };

@@ -82,7 +82,9 @@ export interface Finding {
 
 export function finding(rule: Rule, message: string, pointer: Pointer, keyword?: string): Finding {
   const severity = RULES[rule].verdict === 'conforms' ? 'warning' : 'error';
-  return { rule, severity, message, pointer, ...(keyword !== undefined && { keyword }) };
+  return keyword === undefined
+    ? { rule, severity, message, pointer }
+    : { rule, severity, message, pointer, keyword };
 }
 
 const WORST_FIRST = ['dropped', 'ambiguous', 'unknown'] as const;

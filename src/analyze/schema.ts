@@ -1,5 +1,8 @@
 export const ANNOTATION = 'x-mcp-header';
 
+/** The keys under which a tool has its input schema. */
+export const SCHEMA_KEYS = ['inputSchema', 'input_schema'] as const;
+
 /** A JSON Schema object. Nothing is assumed about its keywords: they are users' data. */
 export type Schema = Record<string, unknown>;
 

@@ -53,6 +53,13 @@ try {
   process.exitCode = 2;
 }
 
+// Left to end by itself, Node first waits for code that it is still optimizing.
+const flushed = [process.stdout, process.stderr].map(
+  (stream) => new Promise((done) => stream.write('', done)),
+);
+await Promise.all(flushed);
+process.exit();
+
 function describe(error: unknown): string {
   if (error instanceof UsageError)
     return `error: ${error.message}\nRun "mcp-header-fix --help" for usage.`;

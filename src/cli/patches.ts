@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
-import { InputError, type Tool } from '../languages/language.js';
+import { InputError } from '../languages/language.js';
 import { printable } from '../report/printable.js';
-import type { FileChange, Outcome, Patch, RunResult } from '../run/results.js';
+import { withoutPatches, type FileChange, type Patch, type RunResult } from '../run/results.js';
 import { labelOf } from './discover.js';
 import { encode, encodeEdited } from './encoding.js';
 import type { Session } from './session.js';
@@ -48,27 +48,6 @@ export function writePatches(session: Session, result: RunResult): RunResult {
     ...withoutPatches(result, [...failures.keys()]),
     errors: [...result.errors, ...failures.values()],
   };
-}
-
-function withoutPatches(result: RunResult, patches: readonly Patch[]): RunResult {
-  if (patches.length === 0) return result;
-  const unfixed = new Set(patches.flatMap(({ tools }) => tools));
-  return {
-    ...mapFixed(result, (outcome, tool) =>
-      unfixed.has(tool) ? { kind: 'fixable', fix: outcome.fix } : outcome,
-    ),
-    patches: result.patches.filter((patch) => !patches.includes(patch)),
-  };
-}
-
-export function mapFixed(
-  result: RunResult,
-  change: (outcome: Outcome & { kind: 'fixed' }, tool: Tool) => Outcome,
-): RunResult {
-  const tools = result.tools.map((each) =>
-    each.outcome?.kind === 'fixed' ? { ...each, outcome: change(each.outcome, each.tool) } : each,
-  );
-  return { ...result, tools };
 }
 
 export async function printDiff(

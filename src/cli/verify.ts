@@ -1,8 +1,8 @@
 import { InputError } from '../languages/language.js';
 import type { ServerOptions } from '../live/server.js';
 import { printable } from '../report/printable.js';
-import type { Patch, RunResult } from '../run/results.js';
-import { mapFixed, replacementsOf } from './patches.js';
+import { mapFixed, type Patch, type RunResult } from '../run/results.js';
+import { replacementsOf } from './patches.js';
 import type { Session } from './session.js';
 import { replaceFiles, reversed } from './write.js';
 

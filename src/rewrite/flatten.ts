@@ -105,11 +105,15 @@ function addsNothing(outer: Members, keyword: string, inner: Members): boolean {
 }
 
 function stepFor(path: Path, at: Position, keyword: string, member: Position): Step {
-  const step = { level: 'exact', pointer: at.pointer, path } as const;
-  const where = formatPath(path);
-  if (keyword !== '$ref')
-    return { ...step, kind: 'unwrap', message: `unwrap ${keyword} at ${where}` };
-  return { ...step, kind: 'inline', message: `inline ${nameOf(member)} at ${where}` };
+  const [kind, what] =
+    keyword === '$ref' ? (['inline', nameOf(member)] as const) : (['unwrap', keyword] as const);
+  return {
+    kind,
+    level: 'exact',
+    pointer: at.pointer,
+    path,
+    message: `${kind} ${what} at ${formatPath(path)}`,
+  };
 }
 
 /** A definition's name, or else a pointer. */

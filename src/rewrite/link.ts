@@ -20,7 +20,10 @@ export interface Link {
   readonly above: Link | undefined;
 }
 
-export interface Rebuilding extends Context {
+export interface Rebuilding extends Pick<
+  Context,
+  'graph' | 'routes' | 'root' | 'options' | 'host'
+> {
   readonly draft: Draft;
   readonly steps: Step[];
   /** The pointers, in the draft, of the schemas that no longer mean what they did on their own. */

@@ -122,16 +122,26 @@ function removeUnused({ schema, pointer }: Position): Step {
 }
 
 function carryOut(context: Context, targets: readonly Target[], removals: readonly Step[]): Fix {
-  const draft = createDraft(context.graph.root.schema);
-  const rebuilding: Rebuilding = { ...context, draft, steps: [], narrowed: new Set() };
+  const { graph, routes, root, options, host } = context;
+  const draft = createDraft(graph.root.schema);
+  const rebuilding: Rebuilding = {
+    graph,
+    routes,
+    root,
+    options,
+    host,
+    draft,
+    steps: [],
+    narrowed: new Set(),
+  };
   const leaves = rebuild(rebuilding, targets);
   // Without references, a fix that has left no annotation behind has nothing to tidy.
-  if (context.graph.references.size > 0 || countAnnotationKeys(draft.root) > leaves.size) {
+  if (graph.references.size > 0 || countAnnotationKeys(draft.root) > leaves.size) {
     sweep(rebuilding, redirectReferences(rebuilding), targets, leaves);
   }
   const relaxed = targets.filter((target) => hasStep(target, 'make-optional'));
   // A generator's speller can also reach a `required` inside a composition.
-  if (relaxed.length > 0 && !context.host.generated) checkOptional(draft.root, relaxed);
+  if (relaxed.length > 0 && !host.generated) checkOptional(draft.root, relaxed);
 
   const steps = [...rebuilding.steps, ...removals];
   return {

@@ -19,8 +19,8 @@ import type { Fix, Host } from './types.js';
  */
 export function disprove(before: Schema, fix: Fix, after: unknown, host: Host): string | undefined {
   if (!isObject(after)) return 'its input schema could no longer be read';
-  const { findings, headers } = analyze(after);
-  const error = findings.find(({ severity }) => severity === 'error');
+  const { findings, headers } = analyze(after, undefined, false);
+  const [error] = findings;
   if (error) return `it would still not conform (${error.message})`;
   if (!sameHeaders(headers, fix.headers)) {
     return `it would send ${formatHeaders(headers)} instead of ${formatHeaders(fix.headers)}`;
@@ -31,6 +31,9 @@ export function disprove(before: Schema, fix: Fix, after: unknown, host: Host): 
 }
 
 export function sameHeaders(a: readonly Header[], b: readonly Header[]): boolean {
+  const isAt = ({ name, path, type }: Header, index: number): boolean =>
+    name === b[index]?.name && type === b[index].type && sameJson(path, b[index].path);
+  if (a.length === b.length && a.every(isAt)) return true;
   const keys = (headers: readonly Header[]): string[] =>
     headers.map(({ name, path, type }) => JSON.stringify([name.toLowerCase(), path, type])).sort();
   return sameJson(keys(a), keys(b));

@@ -62,15 +62,15 @@ export function rebuildParent(
   if (collapsed) {
     narrow(rebuilding, link, ~TYPE.null);
     if (nullable && schema.default === null) delete schema.default;
-    steps.push(
-      nullable
-        ? {
-            ...exactStep(link, 'collapse-null', `collapse nullable ${where} to object`),
-            level: 'default',
-            cost: `The schema no longer offers null for ${where}: callers leave it out instead.`,
-          }
-        : exactStep(link, 'unwrap', `unwrap the union at ${where}`),
-    );
+    if (nullable) {
+      const { pointer, path, kind, message } = exactStep(
+        link,
+        'collapse-null',
+        `collapse nullable ${where} to object`,
+      );
+      const cost = `The schema no longer offers null for ${where}: callers leave it out instead.`;
+      steps.push({ kind, level: 'default', pointer, path, message, cost });
+    } else steps.push(exactStep(link, 'unwrap', `unwrap the union at ${where}`));
   }
 
   const kept = flat.left.find(({ member }) => wants(member));

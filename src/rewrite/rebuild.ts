@@ -52,8 +52,10 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
   };
 
   if (targets.length > 0) {
-    const top = { argument: root, pointer: '', position: graph.root, resource: graph.root };
-    draft.root = visit({ ...top, above: undefined }, targets);
+    draft.root = visit(
+      { argument: root, pointer: '', position: graph.root, resource: graph.root, above: undefined },
+      targets,
+    );
   }
   return leaves;
 }

@@ -7,32 +7,35 @@ import {
   fixed,
   forbidden,
   refused,
-  type Applied,
+  type Applier,
   type Batch,
   type Job,
 } from './jobs.js';
 import type { Outcome } from './results.js';
 
 /** Fixes tools that share no text, so that each one's proof reads only its own schema again. */
-export async function applyApart(batch: Batch): Promise<Applied> {
+export function applyApart(batch: Batch): Applier {
   const outcomes = new Map<Tool, Outcome>();
   const edits = new Map<string, Edit[]>();
   const tools = new Map<string, Tool[]>();
 
-  for (const job of batch.jobs) {
-    const proved = await prove(batch, job);
-    outcomes.set(job.tool, 'kind' in proved ? proved : fixed(job));
-    if ('kind' in proved) continue;
-    append(tools, job.tool.place.file, job.tool);
-    for (const edit of proved) append(edits, edit.file, edit);
-  }
-
-  const patches = [...edits].map(([file, ofFile]) => {
-    const before = batch.workspace.read(file);
-    const change = { file, before, after: applyEdits(before ?? '', ofFile), edits: ofFile };
-    return { changes: [change], tools: tools.get(file) ?? [] };
-  });
-  return { outcomes, patches };
+  return {
+    async add(job) {
+      const proved = await prove(batch, job);
+      outcomes.set(job.tool, 'kind' in proved ? proved : fixed(job));
+      if ('kind' in proved) return;
+      append(tools, job.tool.place.file, job.tool);
+      for (const edit of proved) append(edits, edit.file, edit);
+    },
+    finish() {
+      const patches = [...edits].map(([file, ofFile]) => {
+        const before = batch.workspace.read(file);
+        const change = { file, before, after: applyEdits(before ?? '', ofFile), edits: ofFile };
+        return { changes: [change], tools: tools.get(file) ?? [] };
+      });
+      return { outcomes, patches };
+    },
+  };
 }
 
 async function prove(batch: Batch, job: Job): Promise<readonly Edit[] | Outcome> {

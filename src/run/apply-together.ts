@@ -5,6 +5,7 @@ import {
   forbidden,
   refused,
   type Applied,
+  type Applier,
   type Batch,
   type Job,
 } from './jobs.js';
@@ -16,7 +17,12 @@ import { tryEdits, type State } from './trial.js';
  * Fixes tools that may share source, where an edit for one can change another. All are tried at
  * once, since a trial reads every file again. A group that fails is split until the cause is alone.
  */
-export async function applyTogether(batch: Batch): Promise<Applied> {
+export function applyTogether(batch: Batch): Applier {
+  const jobs: Job[] = [];
+  return { add: (job) => void jobs.push(job), finish: () => settle({ ...batch, jobs }) };
+}
+
+async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise<Applied> {
   const outcomes = new Map<Tool, Outcome>();
   /** For each job, why each candidate so far has failed. */
   const failures = new Map<Job, Outcome[]>();

@@ -22,7 +22,6 @@ export interface Batch {
   readonly inputs: readonly Input[];
   readonly workspace: Workspace;
   readonly tools: readonly Tool[];
-  readonly jobs: readonly Job[];
   /** Why a file may not be edited, if it may not. */
   readonly forbids: (file: string) => string | undefined;
 }
@@ -32,8 +31,18 @@ export interface Applied {
   readonly patches: readonly Patch[];
 }
 
-export function fixed({ fix }: Job): Outcome {
-  return { kind: 'fixed', fix, proof: 'static' };
+/** Takes jobs as they are planned, and has their outcomes at the end. */
+export interface Applier {
+  add(job: Job): void | Promise<void>;
+  finish(): Applied | Promise<Applied>;
+}
+
+export function fixable({ steps, headers }: Fix): Outcome {
+  return { kind: 'fixable', fix: { steps, headers } };
+}
+
+export function fixed({ fix: { steps, headers } }: Job): Outcome {
+  return { kind: 'fixed', fix: { steps, headers }, proof: 'static' };
 }
 
 export function refused(

@@ -7,10 +7,13 @@ import type { Fix, Refusal } from '../rewrite/types.js';
 /** Every place in a result is in the text as it was first read. */
 export type Placed<T> = T & { readonly place: Place };
 
+/** What is reported of a fix. A run that kept every rewritten schema would spend its time on memory. */
+export type FixSummary = Pick<Fix, 'steps' | 'headers'>;
+
 export type Outcome =
   /** There is a plan. It has not been carried out. */
-  | { readonly kind: 'fixable'; readonly fix: Fix }
-  | { readonly kind: 'fixed'; readonly fix: Fix; readonly proof: 'static' | 'server' }
+  | { readonly kind: 'fixable'; readonly fix: FixSummary }
+  | { readonly kind: 'fixed'; readonly fix: FixSummary; readonly proof: 'static' | 'server' }
   | { readonly kind: 'refused'; readonly refusals: readonly Placed<Refusal>[] };
 
 export interface ToolResult {
@@ -46,6 +49,13 @@ export interface RunResult {
   readonly patches: readonly Patch[];
 }
 
+export function withOutcome(
+  { tool, verdict, findings, headers, outOfScope }: ToolResult,
+  outcome: Outcome,
+): ToolResult {
+  return { tool, verdict, findings, headers, outOfScope, outcome };
+}
+
 export function verdictAfter({ verdict, outcome }: ToolResult): Verdict {
   return outcome?.kind === 'fixed' ? 'conforms' : verdict;
 }
@@ -53,4 +63,26 @@ export function verdictAfter({ verdict, outcome }: ToolResult): Verdict {
 export function exitCode({ tools, errors }: RunResult): 0 | 1 | 2 {
   if (errors.length > 0) return 2;
   return tools.every((result) => verdictAfter(result) === 'conforms') ? 0 : 1;
+}
+
+/** The result as if these patches had not been made. */
+export function withoutPatches(result: RunResult, patches: readonly Patch[]): RunResult {
+  if (patches.length === 0) return result;
+  const unfixed = new Set(patches.flatMap(({ tools }) => tools));
+  return {
+    ...mapFixed(result, (outcome, tool) =>
+      unfixed.has(tool) ? { kind: 'fixable', fix: outcome.fix } : outcome,
+    ),
+    patches: result.patches.filter((patch) => !patches.includes(patch)),
+  };
+}
+
+export function mapFixed(
+  result: RunResult,
+  change: (outcome: Outcome & { kind: 'fixed' }, tool: Tool) => Outcome,
+): RunResult {
+  const tools = result.tools.map((each) =>
+    each.outcome?.kind === 'fixed' ? withOutcome(each, change(each.outcome, each.tool)) : each,
+  );
+  return { ...result, tools };
 }

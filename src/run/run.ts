@@ -1,18 +1,12 @@
 import { append } from '../analyze/graph.js';
 import { LimitError } from '../analyze/limits.js';
-import {
-  InputError,
-  type Input,
-  type Language,
-  type Tool,
-  type Workspace,
-} from '../languages/language.js';
+import { InputError, type Input, type Language, type Workspace } from '../languages/language.js';
 import type { FixOptions } from '../rewrite/types.js';
 import { applyApart } from './apply-apart.js';
 import { applyTogether } from './apply-together.js';
-import { examine } from './examine.js';
-import type { Job } from './jobs.js';
-import type { RunResult, ToolResult } from './results.js';
+import { diagnose, prescribe } from './diagnose.js';
+import { fixable } from './jobs.js';
+import { withOutcome, withoutPatches, type RunResult, type ToolResult } from './results.js';
 
 export interface RunOptions extends FixOptions {
   /** Also spell and prove the fixes. Nothing is written: the result has the patches. */
@@ -32,58 +26,45 @@ export async function runLanguage(
   workspace: Workspace,
   options: RunOptions = {},
 ): Promise<RunResult> {
-  const reading = await language.read(inputs, workspace);
-  const { results, errors: pastLimits } = examineAll(reading.tools, options);
-  const errors = [...reading.errors, ...pastLimits];
-
-  // A file with an error in it is reported as far as it can be, and never written.
-  const faulty = new Set(errors.map(({ file }) => file));
-  const jobs: Job[] = [];
-  for (const { tool, outcome } of results) {
-    if (tool.kind === 'read' && outcome?.kind === 'fixable' && !faulty.has(tool.place.file))
-      jobs.push({ tool, fix: outcome.fix });
-  }
-  if (!options.fix || jobs.length === 0) return { tools: results, errors, patches: [] };
-
-  const apply = jobs.every(({ tool }) => tool.reread !== undefined) ? applyApart : applyTogether;
+  const { tools, errors: unreadable } = await language.read(inputs, workspace);
   const { forbids = () => undefined } = options;
-  const { outcomes, patches } = await apply({
-    language,
-    inputs,
-    workspace,
-    tools: reading.tools,
-    jobs,
-    forbids,
-  });
-  const tools = results.map((result) => {
-    const outcome = outcomes.get(result.tool);
-    return outcome ? { ...result, outcome } : result;
-  });
-  return { tools, errors, patches };
-}
-
-/** Gives one error for each file that has a schema past the limits. */
-function examineAll(
-  tools: readonly Tool[],
-  options: RunOptions,
-): { results: ToolResult[]; errors: InputError[] } {
+  const apply = tools.every((tool) => 'reread' in tool) ? applyApart : applyTogether;
+  const applier = options.fix ? apply({ language, inputs, workspace, tools, forbids }) : undefined;
+  const errors = [...unreadable];
+  const faulty = new Set(errors.map(({ file }) => file));
   const results: ToolResult[] = [];
-  const errors = new Map<string, InputError>();
   let { plans = Infinity } = options;
+
   for (const tool of tools) {
+    options.onProgress?.(results.length, tools.length);
     try {
-      const result = examine(tool, plans > 0 ? options : undefined);
-      if (result.outcome) plans--;
-      results.push(result);
+      const { result, analysis } = diagnose(tool);
+      if (tool.kind === 'unknown' || !analysis || result.verdict === 'conforms' || plans-- <= 0) {
+        results.push(result);
+        continue;
+      }
+      const fix = prescribe(tool, analysis, options);
+      if (fix.kind === 'fix' && applier && !faulty.has(tool.place.file))
+        await applier.add({ tool, fix });
+      results.push(withOutcome(result, fix.kind === 'fix' ? fixable(fix) : fix));
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       const { file, offset } = tool.place;
-      const message = `A schema of ${tool.name} is ${error.message}.`;
-      if (!errors.has(file)) errors.set(file, new InputError(message, file, offset));
+      if (!faulty.has(file))
+        errors.push(new InputError(`A schema of ${tool.name} is ${error.message}.`, file, offset));
+      faulty.add(file);
     }
-    options.onProgress?.(results.length, tools.length);
   }
-  return { results, errors: [...errors.values()] };
+  if (!applier) return { tools: results, errors, patches: [] };
+
+  const { outcomes, patches } = await applier.finish();
+  const settled = results.map((result) => {
+    const outcome = result.outcome && outcomes.get(result.tool);
+    return outcome ? withOutcome(result, outcome) : result;
+  });
+  // A file with an error in it is reported as far as it can be, and never written.
+  const barred = patches.filter(({ changes }) => changes.some(({ file }) => faulty.has(file)));
+  return withoutPatches({ tools: settled, errors, patches }, barred);
 }
 
 /** Runs each language over its own files. */
@@ -99,9 +80,11 @@ export async function run(
   for (const [language, own] of byLanguage) {
     parts.push(await runLanguage(await language.load(), own, workspace, options));
   }
-  return {
-    tools: parts.flatMap(({ tools }) => tools),
-    errors: parts.flatMap(({ errors }) => errors),
-    patches: parts.flatMap(({ patches }) => patches),
-  };
+  return parts.length === 1 && parts[0]
+    ? parts[0]
+    : {
+        tools: parts.flatMap(({ tools }) => tools),
+        errors: parts.flatMap(({ errors }) => errors),
+        patches: parts.flatMap(({ patches }) => patches),
+      };
 }

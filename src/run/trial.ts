@@ -24,7 +24,7 @@ export type Trial =
 
 /** Makes `edits` in memory, reads every file again, and holds all the tools against the plans. */
 export async function tryEdits(
-  batch: Batch,
+  batch: Batch & { readonly jobs: readonly Job[] },
   state: State,
   jobs: readonly Job[],
   edits: readonly Edit[],

@@ -2,8 +2,10 @@ import { finding, quote, type Finding } from '../finding.js';
 import type { Position } from '../positions.js';
 import { ANNOTATION, listOf, type Pointer, type Schema } from '../schema.js';
 
-/** How the number at a pointer is written, since JavaScript rounds large integers. */
-export type Spell = (pointer: Pointer) => string | undefined;
+export interface Spelled {
+  /** How the number at a pointer is written, since JavaScript rounds large integers. */
+  literal?(pointer: Pointer): string | undefined;
+}
 
 export interface UnsafeLiteral {
   readonly keyword: (typeof DECIDING)[number];
@@ -28,12 +30,12 @@ export function unsafeLiterals(schema: Schema): UnsafeLiteral[] {
 }
 
 /** Clause 6. A gateway that reads a larger integer as a double would route on another value. */
-export function checkSafeInteger(site: Position, spell?: Spell): Finding | undefined {
+export function checkSafeInteger(site: Position, source?: Spelled): Finding | undefined {
   const { schema, pointer } = site;
   if (schema.type !== 'integer' && !listOf(schema.type).includes('integer')) return undefined;
   const [first] = unsafeLiterals(schema);
   if (!first) return undefined;
-  const literal = spell?.(pointer + first.pointer) ?? String(first.value);
+  const literal = source?.literal?.(pointer + first.pointer) ?? String(first.value);
   const message =
     `${quote(schema[ANNOTATION])} is on an integer whose ${first.keyword} has ${literal}. ` +
     `A header's integer must stay within ±${Number.MAX_SAFE_INTEGER}.`;

@@ -4,6 +4,7 @@ import { InputError } from '../language.js';
 export interface Document {
   readonly value: unknown;
   readonly start: number;
+  readonly end: number;
   /** Parses a part of it again, as strictly as the whole was parsed. Throws if that fails. */
   parse(text: string): unknown;
   /** It is spread over several lines of an event stream, each with a prefix of its own. */
@@ -63,12 +64,18 @@ async function parse(text: string, start: number, file: string): Promise<Documen
   if (strict) return strict;
   const { parseLenient } = await import('./lenient.js');
   const again = (part: string): unknown => parseLenient(part, file, start);
-  return { value: again(text), start, parse: again, split: false };
+  return { value: again(text), start, end: start + text.length, parse: again, split: false };
 }
 
 function parseStrictly(text: string, start: number): Document | undefined {
   try {
-    return { value: JSON.parse(text), start, parse: JSON.parse, split: false };
+    return {
+      value: JSON.parse(text),
+      start,
+      end: start + text.length,
+      parse: JSON.parse,
+      split: false,
+    };
   } catch {
     return undefined;
   }

@@ -1,26 +1,25 @@
-import { findDefinitions, type Definition } from '../../analyze/definitions.js';
 import { quote } from '../../analyze/finding.js';
 import { LimitError } from '../../analyze/limits.js';
 import { ANNOTATION, isObject, own } from '../../analyze/schema.js';
 import { InputError, type Input, type Language, type Tool, type Workspace } from '../language.js';
-import type { Literal } from '../literal/tree.js';
-import { parseDocuments } from './documents.js';
-import { JsonTool, literalAt, type JsonDocument } from './tool.js';
-import { jsonLiteral } from './tree.js';
+import { survey, type Definition, type Survey } from './definitions.js';
+import { parseDocuments, type Document } from './documents.js';
+import { placesIn, type Places } from './places.js';
+import { JsonTool } from './tool.js';
 
 export const json: Language = {
   async read(inputs, workspace) {
-    const tools: Tool[][] = [];
+    const tools: Tool[] = [];
     const errors: InputError[] = [];
     for (const input of inputs) {
       try {
-        tools.push(await readFile(input, workspace, errors));
+        for (const tool of await readFile(input, workspace, errors)) tools.push(tool);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         errors.push(error);
       }
     }
-    return { tools: tools.flat(), errors };
+    return { tools, errors };
   },
 };
 
@@ -36,17 +35,13 @@ async function readFile(
   const { documents, text } = await parseDocuments(original, file);
   const tools: Tool[] = [];
   let malformed: InputError | undefined;
-  for (const parsed of documents) {
-    let literal: Literal | undefined;
-    const document = {
-      ...parsed,
-      file,
-      literal: () => (literal ??= jsonLiteral({ file, text }, parsed.start)),
-    };
-    for (const definition of definitionsIn(document)) {
+  for (const document of documents) {
+    const found = surveyOf(document, file);
+    const places = placesIn({ file, text }, document, found);
+    for (const definition of found.definitions) {
       if (isObject(definition.schema))
-        tools.push(new JsonTool(document, definition, definition.schema));
-      else malformed ??= notASchema(document, definition);
+        tools.push(new JsonTool(document, places, definition, definition.schema));
+      else malformed ??= notASchema(places, definition);
     }
   }
   if (malformed) errors.push(malformed);
@@ -55,18 +50,15 @@ async function readFile(
   return tools;
 }
 
-function notASchema(
-  document: JsonDocument,
-  { schema, name, keys, schemaKey = '' }: Definition,
-): InputError {
-  const { start } = literalAt(document.literal(), [...keys, schemaKey]);
+function notASchema(places: Places, definition: Definition): InputError {
+  const { schema, name, schemaKey } = definition;
   const message = `The ${schemaKey} of ${name} is ${Array.isArray(schema) ? 'an array' : quote(schema)}. It must be an object.`;
-  return new InputError(message, document.file, start);
+  return new InputError(message, places.file, places.schemaLiteral(definition).start);
 }
 
-function definitionsIn({ value, file, start }: JsonDocument): Definition[] {
+function surveyOf({ value, start }: Document, file: string): Survey {
   try {
-    return findDefinitions(value);
+    return survey(value);
   } catch (error) {
     throw error instanceof LimitError
       ? new InputError(`The JSON is ${error.message}.`, file, start)

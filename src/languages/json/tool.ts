@@ -1,29 +1,20 @@
-import type { Definition } from '../../analyze/definitions.js';
 import type { Pointer, Schema } from '../../analyze/schema.js';
 import { JSON_HOST } from '../../rewrite/plan.js';
 import type { Fix } from '../../rewrite/types.js';
 import { applyEdits } from '../edits.js';
 import type { Edit, Place, ReadTool, Spelling } from '../language.js';
-import { childOf, literalText, locateLiteral } from '../literal/locate.js';
+import { literalText, locateLiteral } from '../literal/locate.js';
 import { spellLiteral } from '../literal/spell.js';
 import type { Literal, Syntax } from '../literal/tree.js';
+import type { Definition } from './definitions.js';
 import type { Document } from './documents.js';
+import type { Places } from './places.js';
 
 const SYNTAX: Syntax = {
   key: (name) => JSON.stringify(name),
   scalar: (value) => JSON.stringify(value),
   comment: /\/\/[^\r\n]*|\/\*[^]*?\*\//g,
 };
-
-export interface JsonDocument extends Document {
-  readonly file: string;
-  /** Finding positions means a pass over the text, which a file with no finding never needs. */
-  literal(): Literal;
-}
-
-export function literalAt(root: Literal, keys: readonly string[]): Literal {
-  return keys.reduce((literal, key) => childOf(literal, key)?.value ?? literal, root);
-}
 
 /** A class, because a catalogue makes a hundred thousand and asks almost nothing of most. */
 export class JsonTool implements ReadTool {
@@ -32,18 +23,24 @@ export class JsonTool implements ReadTool {
   readonly name: string;
   readonly schema: Schema;
   readonly outputSchema: unknown;
-  readonly place: Place;
-  readonly #document: JsonDocument;
+  readonly plain: boolean;
+  readonly #document: Document;
+  readonly #places: Places;
   readonly #definition: Definition;
-  #literal: Literal | undefined;
 
-  constructor(document: JsonDocument, definition: Definition, schema: Schema) {
+  constructor(document: Document, places: Places, definition: Definition, schema: Schema) {
     this.name = definition.name;
     this.schema = schema;
     this.outputSchema = definition.outputSchema;
-    this.place = new LazyPlace(document, definition.keys);
+    this.#places = places;
+    this.plain = definition.plain;
     this.#document = document;
     this.#definition = definition;
+  }
+
+  /** Its file is often asked for, and its offset hardly ever. */
+  get place(): Place {
+    return new LazyPlace(this.#places, this.#definition);
   }
 
   locate(pointer: Pointer): Place {
@@ -75,26 +72,20 @@ export class JsonTool implements ReadTool {
   }
 
   #root(): Literal {
-    const { keys, schemaKey } = this.#definition;
-    return (this.#literal ??= literalAt(
-      this.#document.literal(),
-      schemaKey === undefined ? keys : [...keys, schemaKey],
-    ));
+    return this.#places.schemaLiteral(this.#definition);
   }
 }
 
 class LazyPlace implements Place {
   readonly file: string;
-  readonly #document: JsonDocument;
-  readonly #keys: readonly string[];
+  readonly #find: () => number;
 
-  constructor(document: JsonDocument, keys: readonly string[]) {
-    this.file = document.file;
-    this.#document = document;
-    this.#keys = keys;
+  constructor(places: Places, definition: Definition) {
+    this.file = places.file;
+    this.#find = () => places.toolOffset(definition);
   }
 
   get offset(): number {
-    return literalAt(this.#document.literal(), this.#keys).start;
+    return this.#find();
   }
 }
