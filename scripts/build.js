@@ -8,33 +8,43 @@ import { writeNotices } from './notices.js';
 import { buildPlayground } from './playground.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
-
-const entryPoints = {
-  cli: 'src/cli/main.ts',
-  index: 'src/index.ts',
-  reachable: 'src/reachable.ts',
-  transform: 'src/transform.ts',
-};
-
 rmSync('dist', { recursive: true, force: true });
 
 // Light packages are bundled, since loading their many files costs more than a small run.
-// The heavy ones stay dependencies and are imported only when an input needs them.
-const { metafile } = await build({
-  entryPoints,
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
+// The heavy ones stay dependencies and are loaded only when an input needs them.
+const common = {
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
   external: Object.keys(manifest.dependencies),
-  plugins: [lazyHelp],
   metafile: true,
   logLevel: 'warning',
-});
+};
+
+const builds = await Promise.all([
+  build({
+    ...common,
+    entryPoints: ['src/index.ts', 'src/reachable.ts', 'src/transform.ts'],
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    splitting: true,
+    format: 'esm',
+  }),
+  // One script, as the launcher needs. A module in it still starts only when it is imported.
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'importMetaUrl' },
+    banner: {
+      js: `'use strict';const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
+    },
+    plugins: [lazyHelp],
+  }),
+]);
 
 const assets = [
   'node_modules/tree-sitter-python/tree-sitter-python.wasm',
@@ -43,7 +53,9 @@ const assets = [
 for (const file of assets) cpSync(file, `dist/assets/${basename(file)}`);
 
 await buildPlayground('dist/playground.html');
-writeNotices([...Object.keys(metafile.inputs), ...assets], 'dist/THIRD-PARTY-NOTICES.txt');
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {
-  stdio: 'inherit',
-});
+const bundled = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeNotices([...bundled, ...assets], 'dist/THIRD-PARTY-NOTICES.txt');
+
+const node = (args, stdio) => execFileSync(process.execPath, args, { stdio });
+node(['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], 'inherit');
+node(['scripts/save-bytecode.cjs', 'fix', '--dry-run', 'examples/*.json'], 'pipe');

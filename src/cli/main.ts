@@ -11,8 +11,9 @@ import { addPlayground } from './commands/playground.js';
 import { labelOf } from './discover.js';
 import { UsageError } from './terminal.js';
 
+const streams = [process.stdout, process.stderr];
 // A reader that has seen enough, as `head` has, is not an error.
-for (const stream of [process.stdout, process.stderr]) {
+for (const stream of streams) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') process.exitCode = 2;
   });
@@ -46,19 +47,19 @@ const cli = [addCheck, addFix, addExplain, addHeaders, addPlayground]
 const internals = cli as unknown as { getInternalMethods(): { getUsageInstance(): object } };
 Object.assign(internals.getInternalMethods().getUsageInstance(), { cacheHelpMessage() {} });
 
-try {
-  await cli.parseAsync();
-} catch (error) {
-  process.stderr.write(`${printable(describe(error), '\n')}\n`);
-  process.exitCode = 2;
-}
+void main();
 
-// Left to end by itself, Node first waits for code that it is still optimizing.
-const flushed = [process.stdout, process.stderr].map(
-  (stream) => new Promise((done) => stream.write('', done)),
-);
-await Promise.all(flushed);
-process.exit();
+async function main(): Promise<void> {
+  try {
+    await cli.parseAsync();
+  } catch (error) {
+    process.stderr.write(`${printable(describe(error), '\n')}\n`);
+    process.exitCode = 2;
+  }
+  // Left to end by itself, Node first waits for code that it is still optimizing.
+  await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write('', flushed))));
+  process.exit();
+}
 
 function describe(error: unknown): string {
   if (error instanceof UsageError)

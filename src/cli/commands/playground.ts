@@ -26,8 +26,7 @@ export function addPlayground(cli: Argv): Argv {
     (args) => {
       const [path = '.', ...others] = pathsOf(args);
       if (others.length > 0) throw new UsageError('Give one path for the page.');
-      const manifest = import.meta.resolve('mcp-header-fix/package.json');
-      const page = readFileSync(new URL('dist/playground.html', manifest));
+      const page = readFileSync(new URL('playground.html', import.meta.url));
       process.stdout.write(path === '-' ? page : `${pathToFileURL(writePage(path, page)).href}\n`);
     },
   );
