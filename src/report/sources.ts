@@ -48,12 +48,16 @@ export function createSources(
 
 function lineStarts(text: string): Uint32Array {
   const lineEnd = text.includes('\n') ? '\n' : '\r';
-  // Pages that are never written to cost nothing, and a growing array costs more than the search.
-  const starts = new Uint32Array(text.length + 1);
-  let count = 0;
-  starts[count++] = text.startsWith('\uFEFF') ? 1 : 0;
-  for (let at = text.indexOf(lineEnd); at >= 0; at = text.indexOf(lineEnd, at + 1))
+  // An ordinary array would spend longer on growing than this does on searching.
+  let starts = Uint32Array.of(text.startsWith('\uFEFF') ? 1 : 0);
+  let count = 1;
+  for (let at = text.indexOf(lineEnd); at >= 0; at = text.indexOf(lineEnd, at + 1)) {
+    if (count === starts.length) {
+      const full = starts;
+      (starts = new Uint32Array(count * 8)).set(full);
+    }
     starts[count++] = at + 1;
+  }
   return starts.subarray(0, count);
 }
 
