@@ -43,8 +43,9 @@ const lowerKeys = (headers = {}) =>
   Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 
 describe.each(['zod', 'zod-4.2'])('on %s', (copy) => {
-  // With zod 4.2, McpServer cannot list a zod/mini schema at all.
-  const fixtures = all.filter(({ name }) => copy === 'zod' || !name.includes('mini'));
+  // With zod 4.2, McpServer cannot list a zod/mini schema at all, and schemas have no `apply`.
+  const needsNewest = /mini|^made-required$|^id-from-helper$/;
+  const fixtures = all.filter(({ name }) => copy === 'zod' || !needsNewest.test(name));
   const home = scratch(copy);
   type Result = Awaited<ReturnType<typeof fix>>;
   const runs = new Map<string, { first: Result; second: Result; dirs: string[] }>();

@@ -177,12 +177,12 @@ describe('a server that converts and parses by itself', () => {
     expect(changes).toEqual([]);
   });
 
-  test('is pointed to reachable() where that schema has another user', async () => {
+  test('is told to part with another user of that schema', async () => {
     const { tools, changes } = await run(
       source(", { io: 'input' }", 'export const Patch = A.partial();'),
     );
     expect(tools[0]!.outcome).toMatchObject({
-      refusals: [{ remedy: expect.stringContaining('reachable()') }],
+      refusals: [{ remedy: expect.stringContaining('a schema of its own') }],
     });
     expect(changes).toEqual([]);
   });
@@ -250,4 +250,34 @@ test('clamps integer bounds with --unsafe', async () => {
     { unsafe: true },
   );
   expect(files['server.ts']).toContain('maximum: 9007199254740991');
+});
+
+test.each([
+  ['takes no null', "z.discriminatedUnion('k', BRANCHES)", 'A'],
+  ['would lose calls to it', 'z.union(BRANCHES)', 'A.nullish()'],
+])('declines a null default in one branch where another %s', async (_, union, other) => {
+  const branches = `[z.object({ k: z.literal(1), a: A.nullable() }), z.object({ k: z.literal(2), a: ${other} })]`;
+  const { tools, changes } = await run(
+    `const A = z.string().meta({ H: 'A' });\n${tool(union.replace('BRANCHES', branches))}`,
+  );
+  expect(tools[0]!.outcome).toMatchObject({
+    refusals: [{ remedy: expect.stringContaining('alike in every branch') }],
+  });
+  expect(changes).toEqual([]);
+});
+
+test('writes no cast in JavaScript', async () => {
+  const { files } = await run({
+    'server.js': `${Z}const A = z.object({ a: z.int().nullable().meta({ H: 'A' }) }).refine(ok);\n${tool('A, outputSchema: A')}`,
+  });
+  expect(files['server.js']).toContain("a: A.shape.a.meta({ type: 'integer' }).default(null) }");
+});
+
+test('leaves a description where moving it would hide another', async () => {
+  const { files } = await run(
+    `const M = { H: 'A', description: 'inner' };\n${tool("{ a: z.int().meta(M).nullish().describe('outer') }")}`,
+  );
+  expect(files['server.ts']).toContain(
+    spelled(".meta(M).meta({ H: undefined }).nullish().describe('outer').meta({ H: 'A', type"),
+  );
 });

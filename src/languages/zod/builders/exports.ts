@@ -1,3 +1,4 @@
+import { append } from '../../../analyze/graph.js';
 import { partOf } from '../evaluate/containers.js';
 import type { Machine } from '../evaluate/machine.js';
 import { IS_INSTANCE } from '../evaluate/operators.js';
@@ -58,7 +59,7 @@ function builders(machine: Machine, library: Library, owner: Library['api']): Na
     if (PARSERS.test(name)) {
       return new Native((call) => {
         const schema = force(call.args[0]);
-        if (isZod(schema)) machine.trace.parsed.add(schema);
+        if (isZod(schema)) append(machine.trace.parsed, schema, call.node);
         return unreadable(call.node);
       });
     }

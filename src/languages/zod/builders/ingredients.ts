@@ -67,7 +67,7 @@ export function provenance(
 /** `z.record(Id, Id)` takes one schema twice, and each edge has an argument of its own. */
 function repeatsBefore(parent: Zod, edge: Edge): number {
   return edgesOf(parent)
-    .filter(({ child }) => child === edge.child)
+    .filter(({ child, kind }) => child === edge.child && kind !== 'property')
     .indexOf(edge);
 }
 

@@ -1,3 +1,4 @@
+import { append } from '../../../analyze/graph.js';
 import { newRecord, spend, type Machine } from '../evaluate/machine.js';
 import {
   computed,
@@ -8,7 +9,7 @@ import {
   unreadable,
   type Value,
 } from '../evaluate/values.js';
-import type { TS } from '../syntax.js';
+import { ts, type TS } from '../syntax.js';
 import { attempt, build } from './build.js';
 import { convertV4 } from './convert.js';
 import { fromZod } from './exchange.js';
@@ -47,7 +48,7 @@ export function schemaMember(machine: Machine, schema: Zod, name: string, node: 
   }
 
   if (PARSERS.test(name)) {
-    machine.trace.parsed.add(schema);
+    append(machine.trace.parsed, schema, node);
     return new Native((call) => unreadable(call.node));
   }
   if (name === 'toJSONSchema') return new Native((call) => convertV4(machine, schema, call, 0));
@@ -71,6 +72,12 @@ function shapeValue(machine: Machine, schema: Zod, node: TS.Node): Value {
   const shape = newRecord(machine, node);
   const { origins, gaps, sources } = containerOf(shape)!;
   sources.push(schema);
+  const { parent: further } = node.parent;
+  if (
+    ts.isPropertyAccessExpression(further) &&
+    /^(?:unwrap|_?def|options)$/.test(further.name.text)
+  )
+    machine.trace.unwrapped.add(schema);
   gaps.push(
     ...variantsOf(schema)
       .flatMap((variant) => factsOf(variant).doubts)

@@ -79,7 +79,9 @@ export interface Trace {
   readonly converted: Members[];
   readonly closures: Closure[];
   /** Schemas that the program validates with by itself. */
-  readonly parsed: Set<Zod>;
+  readonly parsed: Map<Zod, TS.Node[]>;
+  /** The objects that have a property's wrapper taken off, as in `Row.shape.tier.unwrap()`. */
+  readonly unwrapped: Set<Zod>;
   readonly called: Set<TS.Node>;
   /** How often each function has run at length and made nothing of interest. */
   readonly idle: Map<TS.Node, number>;

@@ -10,9 +10,10 @@ import {
 } from '../../../analyze/schema.js';
 import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
 import { findAttached } from '../builders/attachments.js';
-import { defOf, edgesOf, kindOf, metaOf, variantsOf, type Zod } from '../builders/model.js';
+import { edgesOf, kindOf, metaOf, variantsOf, type Zod } from '../builders/model.js';
 import { schemasBelow } from '../builders/survey.js';
 import { memoize } from '../project/config.js';
+import { findUneven, isOptional, runsOnNull } from './absence.js';
 import { chainFrom, headerOf, namedIn, routeTo, topOf, type Use } from './uses.js';
 
 /**
@@ -36,6 +37,8 @@ export interface Changes {
   readonly list: readonly Change[];
   /** Whether a reference on an annotated path comes from the options of the conversion. */
   readonly needsInlining: boolean;
+  /** A branch that rules out the null default which another branch needs. */
+  readonly uneven: Use | undefined;
 }
 
 interface Planning {
@@ -50,6 +53,7 @@ interface Planning {
   readonly kept: Set<Use>;
   readonly detached: Set<Use>;
   needsInlining: boolean;
+  uneven: Use | undefined;
 }
 
 const keyOf = (tag: unknown, path: Path | undefined): string => JSON.stringify([tag, path]);
@@ -66,6 +70,7 @@ export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Cha
     kept: new Set(),
     detached: new Set(),
     needsInlining: false,
+    uneven: undefined,
   };
   const annotated = uses.filter((use) => headerOf(use) !== undefined && isEmitted(use));
   const carriers = new Map<string, Use[]>();
@@ -97,7 +102,7 @@ export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Cha
       list.push({ kind: 'erase', use, after: successors.get(use) });
     }
   }
-  return { list, needsInlining: planning.needsInlining };
+  return planning;
 }
 
 function isEmitted(use: Use): boolean {
@@ -127,12 +132,12 @@ function carry(
   let last: Change | undefined;
   const add = (change: Change): void => void list.push((last = change));
   if (has('default-null') || has('make-optional')) {
-    for (const use of new Set(carriers.map((one) => outerAt(one, path.length)))) {
-      add({
-        kind: 'absent',
-        use,
-        method: has('make-optional') ? 'optional' : runsOnNull(use) ? 'prefault' : 'default',
-      });
+    const declarations = [...new Set(carriers.map((one) => outerAt(one, path.length)))];
+    planning.uneven ??= findUneven(declarations);
+    // In a branch that lets it be left out already, a default would reach the handler instead.
+    for (const use of declarations.filter(({ schema }) => !isOptional(schema))) {
+      const method = has('make-optional') ? 'optional' : runsOnNull(use) ? 'prefault' : 'default';
+      add({ kind: 'absent', use, method });
     }
   }
   const bounds = has('clamp') ? ['minimum', 'maximum'].filter((key) => key in planned) : [];
@@ -179,17 +184,6 @@ function carry(
     for (const use of carrier ? [] : carriers) successors.set(use, last!);
     return;
   }
-}
-
-/** A default skips the schema, so null would not go through its transforms and refinements. */
-function runsOnNull(outer: Use): boolean {
-  return chainFrom(outer).some(({ schema }) => {
-    const checks = (defOf(schema).checks ?? []) as Parameters<typeof defOf>[0][];
-    return (
-      kindOf(schema) === 'pipe' ||
-      checks.some((check) => !['meta', 'describe'].includes(defOf(check).check as string))
-    );
-  });
 }
 
 function detach(planning: Planning, chain: readonly Use[]): void {

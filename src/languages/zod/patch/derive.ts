@@ -1,3 +1,4 @@
+import { append } from '../../../analyze/graph.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import {
   defOf,
@@ -12,8 +13,9 @@ import {
 import { isPrimitive } from '../evaluate/values.js';
 import { isReference } from '../syntax.js';
 import type { Change } from './changes.js';
+import type { Placement } from './options.js';
 import { IDENTIFIER, styleOf, type Style } from './style.js';
-import { chainFrom, namedIn, routeTo, type Stop, type Use } from './uses.js';
+import { chainFrom, isRequiring, namedIn, routeTo, type Stop, type Use } from './uses.js';
 
 /** What new text is written with. */
 export interface Writer {
@@ -31,19 +33,28 @@ export interface Request {
   readonly use: Use;
 }
 
-/** Whether an expression can be made to give a changed schema, without running any of it twice. */
-export function canDerive(stop: Stop, use: Use, change: Change): boolean {
+/** Stands for the text of the edited expression, so that it is kept in place and not written anew. */
+export const SELF = '\0';
+
+/** A plain chain of calls, or a callback of `apply`, which names an expression that is needed twice. */
+export type Way = 'plain' | 'apply';
+
+/** How an expression can be made to give a changed schema, without running any of it twice. */
+export function wayToDerive({ change, stop, use }: Placement): Way | undefined {
   const writer: Writer = {
     style: styleOf(stop.node.getSourceFile()),
     z: () => 'z',
     membersOf: () => [],
     dot: '.',
   };
-  const text = derive(writer, '\0', stop.value, stop.at, [{ change, use }]);
-  return (
-    text !== undefined &&
-    ((text.split('\0').length === 2 && stop.key === undefined) || isReference(stop.node))
-  );
+  const text = derive(writer, SELF, stop.value, stop.at, [{ change, use }]);
+  return text === undefined ? undefined : wayToWrite(text, stop);
+}
+
+export function wayToWrite(text: string, { node, key, value }: Stop): Way | undefined {
+  if (isReference(node)) return 'plain';
+  if (key !== undefined) return undefined;
+  return text.split(SELF).length === 2 ? 'plain' : 'apply' in value ? 'apply' : undefined;
 }
 
 export function access(style: Style, owner: string, key: string): string {
@@ -66,7 +77,7 @@ export function derive(
   for (const request of requests) {
     const route = routeTo(request.use);
     const next = route.includes(at) ? route[route.indexOf(at) + 1] : undefined;
-    if (next) byChild.set(next, [...(byChild.get(next) ?? []), request]);
+    if (next) append(byChild, next, request);
     else own.push(request.change);
   }
 
@@ -181,9 +192,11 @@ function rebuild(
   const inner: Writer = { ...writer, dot: '.' };
   const kind = kindOf(value);
   const hasChecks = Boolean((defOf(value).checks as unknown[] | undefined)?.length);
-  const requests = [...byChild.values()].flat();
 
-  const texts = (expression: (edge: Edge) => string): Map<Edge, string> | undefined => {
+  const texts = (
+    expression: (edge: Edge) => string,
+    isCloned = false,
+  ): Map<Edge, string> | undefined => {
     const derived = new Map<Edge, string>();
     for (const [use, below] of byChild) {
       // `value` can be the base of the use's parent, and lack a wrapper that `partial` adds later.
@@ -192,8 +205,10 @@ function rebuild(
       );
       const at = chainFrom(use).find(({ schema }) => schema === edge?.child);
       const text = edge && at && derive(inner, expression(edge), edge.child, at, below);
-      if (!text) return undefined;
-      derived.set(edge, text);
+      const addsDefault = below.some(({ change }) => change.kind === 'absent');
+      if (!text || (addsDefault && at !== use && isRequiring(use))) return undefined;
+      // A clone takes only parts of its original's classes, and a default is another class.
+      derived.set(edge, addsDefault && isCloned && style.hasTypes ? `${text} as never` : text);
     }
     return derived;
   };
@@ -202,14 +217,13 @@ function rebuild(
   const edges = [...byChild.keys()].map(({ edge }) => edge!);
 
   if (kind === 'object' && edges.every(({ field }) => field === 'shape')) {
-    const derived = texts(({ key }) => access(style, `${source}.shape`, key!));
+    const derived = texts(({ key }) => access(style, `${source}.shape`, key!), hasChecks);
     if (!derived) return undefined;
     const shape = style.object(members(derived));
     if (!hasChecks)
       return library.style === 'mini'
         ? `${writer.z()}.extend(${source}, ${shape})`
         : `${source}.extend(${shape})`;
-    if (requests.some(({ change }) => change.kind === 'absent')) return undefined;
     return `${source}.clone(${style.object([`...${source}.def`, `shape: ${style.object([`...${source}.shape`, ...members(derived)])}`])})`;
   }
 
@@ -225,10 +239,10 @@ function rebuild(
   // A clone has the static type of its original, and a spread would fix a default that is computed.
   const isClonable =
     library.style !== 'v3' && !['lazy', 'default', 'prefault', 'object'].includes(kind);
-  if (!isClonable || requests.some(({ change }) => change.kind === 'absent')) return undefined;
+  if (!isClonable) return undefined;
   const expression = ({ field, key }: Edge): string =>
     `${source}.def.${field}${key === undefined ? '' : `[${key}]`}`;
-  const derived = texts(expression);
+  const derived = texts(expression, true);
   if (!derived) return undefined;
   const fields = [...new Set(edges.map(({ field }) => field))].map((field) => {
     const all = edgesOf(value).filter((edge) => edge.field === field);

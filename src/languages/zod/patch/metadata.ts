@@ -1,6 +1,10 @@
-import type { Attachment } from '../builders/model.js';
+import { ANNOTATION } from '../../../analyze/schema.js';
+import { findAttached } from '../builders/attachments.js';
+import { metaOf, type Attachment } from '../builders/model.js';
 import { containerOf } from '../evaluate/values.js';
-import { bare, encloses, ts, type TS } from '../syntax.js';
+import { encloses, ts, type TS } from '../syntax.js';
+import type { Change } from './changes.js';
+import { routeTo } from './uses.js';
 
 /** The object literal that is written in the call itself. A constant may have other users. */
 export function literalIn({ node, meta }: Attachment): TS.ObjectLiteralExpression | undefined {
@@ -13,12 +17,9 @@ export function literalIn({ node, meta }: Attachment): TS.ObjectLiteralExpressio
  * member of its literal, a spread in it, or the whole argument.
  */
 export function supplierOf(attachment: Attachment, key: string): TS.Node | undefined {
-  const { node, meta, via } = attachment;
+  const { meta } = attachment;
   const literal = literalIn(attachment);
-  if (!literal) {
-    const isAlone = Object.keys(meta).length === 1 && via !== 'registry';
-    return isAlone && ts.isCallExpression(node) ? node.arguments[0] : undefined;
-  }
+  if (!literal) return Object.keys(meta).length === 1 ? wholeOf(attachment) : undefined;
   const { origins } = containerOf(meta)!;
   const { node: value, spreads: [spread] = [] } = origins.get(key) ?? {};
   if (!spread) return value?.parent.parent === literal ? value.parent : undefined;
@@ -26,10 +27,43 @@ export function supplierOf(attachment: Attachment, key: string): TS.Node | undef
   return supplied.length === 1 && spread.parent.parent === literal ? spread.parent : undefined;
 }
 
+/** The argument of a call whose metadata is written elsewhere: `header('Zone')`, `ZONE`. */
+export function wholeOf(attachment: Attachment): TS.Node | undefined {
+  const { node, via } = attachment;
+  const isGiven = via !== 'registry' && !literalIn(attachment) && ts.isCallExpression(node);
+  return isGiven ? node.arguments[0] : undefined;
+}
+
+/** Keys that say the same on a branch as beside the branches. */
+const PROSE = ['title', 'description', 'examples', 'deprecated'];
+
+/** The annotation as its author wrote it, where it only moves within one statement's scope. */
+export function movedSupplier(
+  { from, use }: Change & { kind: 'annotate' },
+  to: TS.Node,
+): TS.Node | undefined {
+  const attached = findAttached(from.schema, ANNOTATION);
+  if (!attached || (attached.via === 'describe' && !literalIn(attached))) return undefined;
+  const travels = (key: string): boolean =>
+    key === ANNOTATION ||
+    (PROSE.includes(key) &&
+      !routeTo(from).some(
+        ({ schema, path }) =>
+          path?.length === use.path!.length &&
+          findAttached(schema, key)?.node !== attached.node &&
+          key in metaOf(schema),
+      ));
+  const supplier =
+    supplierOf(attached, ANNOTATION) ??
+    (Object.keys(attached.meta).every(travels) ? wholeOf(attached) : undefined);
+  return supplier && scopeOf(supplier) === scopeOf(to) ? supplier : undefined;
+}
+
+function scopeOf(node: TS.Node): TS.Node | undefined {
+  return ts.findAncestor(node, (around) => ts.isFunctionLike(around) || ts.isStatement(around));
+}
+
 /** The supplier as a member of another literal. */
-export function asMember(supplier: TS.Node): string | undefined {
-  if (ts.isObjectLiteralElementLike(supplier)) return supplier.getText();
-  return ts.isStringLiteralLike(bare(supplier)) || ts.isTemplateExpression(supplier)
-    ? undefined
-    : `...${supplier.getText()}`;
+export function asMember(supplier: TS.Node): string {
+  return `${ts.isObjectLiteralElementLike(supplier) ? '' : '...'}${supplier.getText()}`;
 }

@@ -2,8 +2,17 @@ import { ANNOTATION } from '../../../analyze/schema.js';
 import { hasAnnotation } from '../builders/model.js';
 import { encloses, isExported } from '../syntax.js';
 import type { Change } from './changes.js';
-import { literalIn, supplierOf } from './metadata.js';
-import { chainFrom, lineOf, namedIn, topOf, trailTo, type Stop, type Use } from './uses.js';
+import { literalIn, supplierOf, wholeOf } from './metadata.js';
+import {
+  chainFrom,
+  isRequiring,
+  lineOf,
+  namedIn,
+  topOf,
+  trailTo,
+  type Stop,
+  type Use,
+} from './uses.js';
 
 /**
  * How far an edit may reach. `shared`: into schemas whose other users need or can bear it.
@@ -30,7 +39,9 @@ export function optionsFor(change: Change, reach: Reach): Placement[][] {
   const isOuter = kind === 'absent' || kind === 'restate';
   const top = isExact ? use : topOf(use);
   const chain = chainFrom(top);
-  const range = isOuter ? chain : chain.slice(0, chain.indexOf(use) + 1);
+  // Under the wrapper that `required()` adds, a default leaves the argument required.
+  const floor = kind === 'absent' ? chain.find(isRequiring) : isOuter ? undefined : use;
+  const range = floor ? chain.slice(0, chain.indexOf(floor) + 1) : chain;
   const trail = trailTo(range.at(-1)!);
   const attached = (key: string): Stop[] =>
     trail.filter(({ at, attachment }) => at === use && attachment && key in attachment.meta);
@@ -86,7 +97,10 @@ export function optionsFor(change: Change, reach: Reach): Placement[][] {
   const isDeletable =
     reach !== 'additive' &&
     owners.length > 0 &&
-    owners.every((stop) => supplierOf(stop.attachment!, key));
+    owners.every(
+      ({ attachment }) =>
+        supplierOf(attachment!, key) ?? (change.after?.kind === 'annotate' && wholeOf(attachment!)),
+    );
   const deleted = isDeletable ? [owners.flatMap(here)] : [];
   // Code that imports a named schema may rely on its name.
   const isPublic = kind === 'detach' && owners.some(({ node }) => isExported(node));

@@ -31,6 +31,7 @@ function matchAt(pattern: RegExp, text: string, offset: number): string | undefi
   return pattern.exec(text)?.[0];
 }
 
+const LINE_END = /[ \t]*(?:\r\n|\n|\r)/y;
 const REST_OF_LINE = /(?:[ \t]|\/\*.*?\*\/)*(?:\/\/.*)?(?=[\r\n])/y;
 
 /** Where the comma after an item ends, if it has one. */
@@ -81,7 +82,7 @@ export function deleteItems(items: ReadonlySet<TS.Node>, list: TS.NodeArray<TS.N
       const between = text.slice(item.end, comma === undefined ? item.end : comma - 1);
       const end = comma ?? item.end;
       const indent = indentBefore(text, start);
-      const lineEnd = matchAt(/[ \t]*(?:\r\n|\n|\r)/y, text, end);
+      const lineEnd = matchAt(LINE_END, text, end);
       if (between.trim())
         return replace(item, between.trim().includes('//') ? between : between.trim(), start, end);
       if (indent !== undefined && lineEnd !== undefined)
@@ -96,7 +97,7 @@ export function deleteItems(items: ReadonlySet<TS.Node>, list: TS.NodeArray<TS.N
   return [...edits, replace(lastKept, '', comma - 1, comma)];
 }
 
-export function hasComment(node: TS.Node, start: number, end: number): boolean {
+function hasComment(node: TS.Node, start: number, end: number): boolean {
   return /\/[/*]/.test(
     textOf(node)
       .slice(start, end)
@@ -112,4 +113,13 @@ export function deleteCall(call: TS.CallExpression): Edit | undefined {
   if (hasComment(call, dot, call.end)) return undefined;
   if (!hasComment(call, receiver.end, dot)) return replace(call, '', receiver.end);
   return replace(call, '', dot, call.end + matchAt(/\s*/y, textOf(call), call.end)!.length);
+}
+
+/** Deletes a call that is a statement with lines of its own, and no comment on them. */
+export function deleteStatement({ parent }: TS.CallExpression): Edit[] | undefined {
+  if (!ts.isExpressionStatement(parent) || !('statements' in parent.parent)) return undefined;
+  const [text, start] = [textOf(parent), parent.getStart()];
+  const [indent, lineEnd] = [indentBefore(text, start), matchAt(LINE_END, text, parent.end)];
+  if (indent === undefined || !lineEnd || hasComment(parent, start, parent.end)) return undefined;
+  return [replace(parent, '', start - indent.length, parent.end + lineEnd.length)];
 }

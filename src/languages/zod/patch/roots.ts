@@ -5,8 +5,8 @@ import { factsOf, isZod, type Zod } from '../builders/model.js';
 import { isCurrent } from '../evaluate/program.js';
 import { containerOf, force, isRecord, Opaque, type Value } from '../evaluate/values.js';
 import { openProject, sourcesIn } from '../project/project.js';
-import { keyOf } from '../syntax.js';
-import { collectParts, shapeNodesOf } from '../tools/definition.js';
+import { encloses, keyOf, variableOf, type TS } from '../syntax.js';
+import { collectParts, nodeOf, shapeNodesOf } from '../tools/definition.js';
 import { findTools, type Found, type Program } from '../tools/find.js';
 import { otherPurposes } from '../tools/inferred.js';
 import { mapUsage, type Root, type Usage } from './uses.js';
@@ -87,7 +87,7 @@ function schemasIn(value: Value): Zod[] {
 }
 
 function rootsOf({ machine, tools, definitions }: Program): Root[] {
-  const { converted, parsed, schemas } = machine.trace;
+  const { converted, parsed, schemas, unwrapped } = machine.trace;
   const roots: Root[] = [];
   const covered = new Set<Value>();
   const add = (root: Root): void => {
@@ -128,7 +128,14 @@ function rootsOf({ machine, tools, definitions }: Program): Root[] {
       collectParts(schema, covered);
     else add({ schema, role, nodes: [] });
   };
-  for (const schema of parsed) addUnlessServed(schema, 'validator');
+  const byInput = new Map<Zod | undefined, Root[]>();
+  for (const root of roots) if (root.tool) append(byInput, root.schema, root);
+  for (const [schema, calls] of parsed) {
+    if (calls.some((call) => byInput.get(schema)?.every((root) => isApart(call, root))))
+      add({ schema, role: 'validator', nodes: [] });
+    else addUnlessServed(schema, 'validator');
+  }
+  for (const schema of unwrapped) add({ schema, role: 'other', nodes: [] });
   for (const { input } of definitions) collectParts(input, covered);
   // Whatever is built and then not seen again may be exported for any purpose.
   for (const schema of schemas.toReversed()) {
@@ -136,4 +143,17 @@ function rootsOf({ machine, tools, definitions }: Program): Root[] {
       addUnlessServed(schema, 'other');
   }
   return roots;
+}
+
+/** Whether code names a tool's schema to parse something else, since the SDK parses the tool's calls. */
+function isApart(call: TS.Node, { schema, tool, input }: Root): boolean {
+  const { kind, node } = tool!.definition;
+  const name = variableOf(nodeOf(schema) ?? node)?.name.getText();
+  const isNamed =
+    name !== undefined &&
+    call
+      .getText()
+      .split(/[^\w$]+/)
+      .includes(name);
+  return isNamed && kind === 'registered' && !input!.conversion && !encloses(node, call);
 }

@@ -13,11 +13,13 @@ import type { Reach } from './options.js';
 import { place } from './placement.js';
 import { surroundingsOf } from './roots.js';
 import { styleOf } from './style.js';
-import { MAX_USES, trailTo } from './uses.js';
+import { MAX_USES, trailTo, type Use } from './uses.js';
 import { setMembers, writeEdits } from './write.js';
 
 const WRAP =
   "Wrap the input schema in reachable() from 'mcp-header-fix/reachable', which rewrites it when it is listed.";
+// reachable() leaves validation as it is, and so cannot let a required argument be left out.
+const SEPARATE = 'Give this tool a schema of its own, and run again.';
 const REACHES: readonly Reach[] = ['shared', 'private', 'additive'];
 
 function declined(reason: string, node: TS.Node, remedy = WRAP): Spelling {
@@ -39,7 +41,8 @@ export function spell(program: Program, tool: Found, input: Advertised, fix: Fix
       ? spellLiteral(literal, input.schema, fix, styleOf(written.getSourceFile()))
       : declined('This schema is computed, and not written out.', written);
   }
-  if (input.conversion?.isOutput && fix.steps.some(({ kind }) => kind === 'default-null')) {
+  const needsDefault = fix.steps.some(({ kind }) => kind === 'default-null');
+  if (input.conversion?.isOutput && needsDefault) {
     const reason =
       'This conversion describes what the schema puts out, where even an argument with a default is required.';
     return declined(
@@ -64,15 +67,22 @@ export function spell(program: Program, tool: Found, input: Advertised, fix: Fix
       node,
     );
 
-  const { list, needsInlining } = changesFor(uses, input.schema, fix);
+  const { list, needsInlining, uneven } = changesFor(uses, input.schema, fix);
+  const nodeAt = (use: Use): TS.Node => trailTo(use).findLast(({ at }) => at === use)?.node ?? node;
+  if (uneven) {
+    return declined(
+      'Another branch needs a null default for this argument, which would change what this one gets.',
+      nodeAt(uneven),
+      'Declare the argument alike in every branch.',
+    );
+  }
   const inlining =
     needsInlining && input.conversion ? inlineReferences(input.conversion, input) : [];
   const candidates = new Map<string, Edit[]>();
   let stuck = node;
   for (const reach of REACHES) {
     const placed = place(list, surroundings.usage, reach);
-    if (!Array.isArray(placed))
-      stuck = trailTo(placed.use).findLast(({ at }) => at === placed.use)?.node ?? node;
+    if (!Array.isArray(placed)) stuck = nodeAt(placed.use);
     const edits = Array.isArray(placed) ? writeEdits(placed) : undefined;
     if (edits && edits.length + inlining.length > 0)
       candidates.set(JSON.stringify(edits), [...edits, ...inlining]);
@@ -81,6 +91,7 @@ export function spell(program: Program, tool: Found, input: Advertised, fix: Fix
   return declined(
     'No edit of this schema would leave its other users and its declared types as they are.',
     stuck,
+    needsDefault ? SEPARATE : WRAP,
   );
 }
 

@@ -5,6 +5,7 @@ import { descendants, ts, type TS } from '../syntax.js';
 /** How a file writes things, for new text to match. */
 export interface Style extends Syntax {
   readonly eol: string;
+  readonly hasTypes: boolean;
   object(members: readonly string[]): string;
   member(key: string, value: unknown): string;
 }
@@ -51,6 +52,7 @@ function findStyle(source: TS.SourceFile): Style {
   const member = (name: string, value: unknown): string => `${key(name)}: ${write(value)}`;
   return {
     eol: /\r\n|\n|\r/.exec(text)?.[0] ?? '\n',
+    hasTypes: /\.[cm]?tsx?$/.test(fileName),
     comment: /\/\/.*|\/\*[^]*?\*\//g,
     key,
     scalar,

@@ -6,6 +6,7 @@ import {
   edgesOf,
   factsOf,
   hasAnnotation,
+  kindOf,
   metaOf,
   variantsOf,
   type Edge,
@@ -224,6 +225,10 @@ export function lineOf(schema: Zod): Zod[] {
 /** The schemas that zod emits a reference to in place of this one: itself or a parent, by its `id`. */
 export function namedIn(schema: Zod): Zod[] {
   return lineOf(schema).filter((variant) => metaOf(variant).id !== undefined);
+}
+
+export function isRequiring({ schema }: Use): boolean {
+  return kindOf(schema) === 'nonoptional';
 }
 
 export function headerOf({ schema }: Use): unknown {

@@ -1,19 +1,23 @@
 import { append } from '../../../analyze/graph.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Edit } from '../../language.js';
-import { findAttached } from '../builders/attachments.js';
 import { factsOf, metaOf, type Attachment, type Library } from '../builders/model.js';
 import { encloses, keyOf, ts, type TS } from '../syntax.js';
 import type { Change } from './changes.js';
-import { access, derive, type Writer } from './derive.js';
-import { asMember, literalIn, supplierOf } from './metadata.js';
+import { access, derive, SELF, wayToWrite, type Writer } from './derive.js';
+import { asMember, literalIn, movedSupplier, supplierOf } from './metadata.js';
 import type { Placement } from './options.js';
-import { deleteCall, deleteItems, dotAfter, insert, insertMembers, replace } from './ranges.js';
+import {
+  deleteCall,
+  deleteItems,
+  deleteStatement,
+  dotAfter,
+  insert,
+  insertMembers,
+  replace,
+} from './ranges.js';
 import { styleOf, zodNameIn } from './style.js';
 import { chainFrom, headerOf, ownStops, topOf, type Stop } from './uses.js';
-
-/** Stands for the text of the edited expression, so that it is kept in place and not written anew. */
-const SELF = '\0';
 
 /** The edits that carry out placed changes, or undefined if one of them cannot be written. */
 export function writeEdits(placements: readonly Placement[]): Edit[] | undefined {
@@ -74,10 +78,10 @@ function writerAt(stop: Stop, imports: Map<TS.SourceFile, Edit | undefined>): Wr
         return Object.entries(change.keywords).map(([key, value]) => style.member(key, value));
       case 'restate':
         return [style.member('properties', change.properties)];
-      case 'annotate':
-        return [
-          movedAnnotation(change, stop.node) ?? style.member(ANNOTATION, headerOf(change.from)),
-        ];
+      case 'annotate': {
+        const supplier = movedSupplier(change, stop.node);
+        return [supplier ? asMember(supplier) : style.member(ANNOTATION, headerOf(change.from))];
+      }
       case 'erase':
         return [style.member(ANNOTATION, undefined)];
       case 'absent':
@@ -86,16 +90,6 @@ function writerAt(stop: Stop, imports: Map<TS.SourceFile, Edit | undefined>): Wr
     }
   };
   return { style, z, membersOf, dot: dotAfter(stop.node) };
-}
-
-/** The annotation as its author wrote it, where it only moves within one statement's scope. */
-function movedAnnotation({ from }: Change & { kind: 'annotate' }, to: TS.Node): string | undefined {
-  const attached = findAttached(from.schema, ANNOTATION);
-  const supplier = attached && supplierOf(attached, ANNOTATION);
-  if (!supplier || (attached.via === 'describe' && !literalIn(attached))) return undefined;
-  const scopeOf = (node: TS.Node): TS.Node | undefined =>
-    ts.findAncestor(node, (around) => ts.isFunctionLike(around) || ts.isStatement(around));
-  return scopeOf(supplier) === scopeOf(to) ? asMember(supplier) : undefined;
 }
 
 function importZod(source: TS.SourceFile, library: Library): Edit | undefined {
@@ -123,11 +117,17 @@ function distinct(group: readonly Placement[]): Placement[] {
 
 function editExpression(
   writer: Writer,
-  { node, value, at }: Stop,
+  stop: Stop,
   group: readonly Placement[],
 ): Edit[] | undefined {
-  const text = derive(writer, SELF, value, at, distinct(group));
-  if (text === undefined) return undefined;
+  const { node, value, at } = stop;
+  const from = (source: string, dot = writer.dot): string | undefined =>
+    derive({ ...writer, dot }, source, value, at, distinct(group));
+  const plain = from(SELF);
+  const way = plain && wayToWrite(plain, stop);
+  if (!way) return undefined;
+  const text =
+    way === 'plain' ? plain : `${SELF}${writer.dot}apply((self) => ${from('self', '.')})`;
   const [before = '', ...rest] = text.split(SELF);
   const [open, close] = ts.isLeftHandSideExpression(node) ? ['', ''] : ['(', ')'];
   const name = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : '';
@@ -214,6 +214,7 @@ function deleteAttachment(call: TS.CallExpression): Edit[] | undefined {
     parent.expression !== call &&
     ['check', 'with'].includes(method(parent.expression));
   if (isCheck && parent.arguments.length > 1) return deleteItems(new Set([call]), parent.arguments);
+  if (method(expression) === 'add') return deleteStatement(call);
   const isMethod = ['meta', 'register', 'describe'].includes(method(expression));
   const edit = isCheck ? deleteCall(parent) : isMethod ? deleteCall(call) : undefined;
   return edit && [edit];

@@ -43,7 +43,9 @@ interface Label {
 export function inferDefinitions(machine: Machine, known: readonly Definition[]): Definition[] {
   const { schemas, records, converted, parsed } = machine.trace;
   const covered = new Set<Value>();
-  const validators = [...parsed].filter((schema) => nodeOf(schema) && !isExported(nodeOf(schema)!));
+  const validators = [...parsed.keys()].filter(
+    (schema) => nodeOf(schema) && !isExported(nodeOf(schema)!),
+  );
   for (const { input, output } of known)
     for (const value of [input, output]) collectParts(value, covered);
   for (const value of otherPurposes(machine)) collectParts(value, covered);
