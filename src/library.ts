@@ -3,7 +3,7 @@ import type { Finding, Verdict } from './analyze/finding.js';
 import { isObject, own, SCHEMA_KEYS, type Header, type Schema } from './analyze/schema.js';
 import { JSON_HOST, plan } from './rewrite/plan.js';
 import { disprove } from './rewrite/proof.js';
-import type { FixOptions, Refusal, Step } from './rewrite/types.js';
+import type { FixOptions, Host, Refusal, Step } from './rewrite/types.js';
 
 export type ToolDefinition =
   | { readonly name?: string; readonly inputSchema: object }
@@ -29,12 +29,12 @@ export interface FixResult<Tool> extends CheckResult {
 }
 
 /** Throws a `TypeError` for what is not a tool, and a `LimitError` for a schema past the limits. */
-export function checkTool(tool: ToolDefinition): CheckResult {
+export function checkTool<Tool extends ToolDefinition>(tool: Tool): CheckResult {
   return describe(tool, analyze(inputSchemaOf(tool).schema));
 }
 
-export function checkTools(tools: readonly ToolDefinition[]): CheckResult[] {
-  return tools.map((tool) => checkTool(tool));
+export function checkTools<Tool extends ToolDefinition>(tools: readonly Tool[]): CheckResult[] {
+  return listOfTools(tools).map((tool) => checkTool(tool));
 }
 
 /** Rewrites a tool only if it then conforms. Throws as `checkTool` does. */
@@ -42,33 +42,50 @@ export function fixTool<Tool extends ToolDefinition>(
   tool: Tool,
   options: FixOptions = {},
 ): FixResult<Tool> {
-  const { key, schema } = inputSchemaOf(tool);
-  const analysis = analyze(schema);
-  const planned = plan(schema, options, JSON_HOST, analysis);
-  const left = { ...describe(tool, analysis), tool, steps: [] };
-  if (planned.kind === 'conforms') return { ...left, status: 'unchanged', refusals: [] };
-  if (planned.kind === 'refused') return { ...left, status: 'refused', refusals: planned.refusals };
-
-  // A client gets the schema as JSON, so that is the form that is proved and returned.
-  const after = JSON.parse(JSON.stringify(planned.schema)) as Schema;
-  const problem = disprove(schema, { ...planned, schema: after }, after, JSON_HOST);
-  if (problem !== undefined) {
-    const reason = `The rewrite did not pass the proof: ${problem}.`;
-    return {
-      ...left,
-      status: 'refused',
-      refusals: [{ pointer: '', reason, remedy: 'Make the change by hand.' }],
-    };
-  }
-  const fixed = { ...tool, [key]: after };
-  return { ...checkTool(fixed), status: 'fixed', tool: fixed, steps: planned.steps, refusals: [] };
+  return fixFor(JSON_HOST, tool, options);
 }
 
 export function fixTools<Tool extends ToolDefinition>(
   tools: readonly Tool[],
   options: FixOptions = {},
 ): FixResult<Tool>[] {
-  return tools.map((tool) => fixTool(tool, options));
+  return listOfTools(tools).map((tool) => fixTool(tool, options));
+}
+
+export function fixFor<Tool extends ToolDefinition>(
+  host: Host,
+  tool: Tool,
+  options: FixOptions,
+): FixResult<Tool> {
+  const checked = checkTool(tool);
+  const left = (refusals: readonly Refusal[]): FixResult<Tool> => ({
+    status: refusals.length > 0 ? 'refused' : 'unchanged',
+    tool,
+    steps: [],
+    refusals,
+    ...checked,
+  });
+  if (checked.verdict === 'conforms') return left([]);
+
+  // A client gets the schema as JSON, so that is the form that is fixed.
+  const { key, schema: given } = inputSchemaOf(tool);
+  const schema = JSON.parse(JSON.stringify(given)) as Schema;
+  const planned = plan(schema, options, host);
+  if (planned.kind !== 'fix') return left(planned.kind === 'refused' ? planned.refusals : []);
+  const problem = disprove(schema, planned, planned.schema, host);
+  if (problem !== undefined) {
+    const reason = `The rewrite did not pass the proof: ${problem}.`;
+    return left([{ pointer: '', reason, remedy: 'Make the change by hand.' }]);
+  }
+  const fixed = { ...tool, [key]: planned.schema };
+  return { status: 'fixed', tool: fixed, steps: planned.steps, refusals: [], ...checkTool(fixed) };
+}
+
+function listOfTools<Tool>(tools: readonly Tool[]): readonly Tool[] {
+  if (Array.isArray(tools)) return tools;
+  throw new TypeError(
+    'Tools must be given as an array, such as the "tools" of a tools/list result.',
+  );
 }
 
 function describe(tool: ToolDefinition, { verdict, findings, headers }: Analysis): CheckResult {
@@ -79,7 +96,15 @@ function describe(tool: ToolDefinition, { verdict, findings, headers }: Analysis
 function inputSchemaOf(tool: unknown): { key: string; schema: Schema } {
   for (const key of SCHEMA_KEYS) {
     const schema = isObject(tool) && tool[key];
-    if (isObject(schema)) return { key, schema };
+    if (!isObject(schema)) continue;
+    if (!isValidator(schema) && !Object.values(schema).some(isValidator)) return { key, schema };
+    throw new TypeError(`${key} must be a JSON Schema. Convert it first, as z.toJSONSchema does.`);
   }
   throw new TypeError('A tool must be an object whose inputSchema or input_schema is an object.');
+}
+
+/** A zod schema or the like. The JSON Schema that zod makes has `~standard` too, but hidden. */
+function isValidator(value: unknown): boolean {
+  if (!isObject(value) || !('~standard' in value)) return false;
+  return '_def' in value || '_zod' in value || Object.keys(value).includes('~standard');
 }

@@ -1,6 +1,6 @@
 import type { Schema } from './analyze/schema.js';
-import { fixTool } from './library.js';
-import type { FixOptions, Refusal } from './rewrite/types.js';
+import { fixFor } from './library.js';
+import type { FixOptions, Host, Refusal } from './rewrite/types.js';
 
 /** The part of Standard Schema and Standard JSON Schema that `reachable` needs. */
 export interface Advertising {
@@ -11,6 +11,8 @@ export interface Advertising {
     readonly jsonSchema: Readonly<Record<'input' | 'output', (options: never) => Schema>>;
   };
 }
+
+const HOST: Host = { generated: false, validates: false, keepsRequired: true };
 
 /** A schema has an annotation that no fix makes reachable under the given options. */
 export class RefusalError extends Error {
@@ -46,7 +48,7 @@ export function reachable<T extends Advertising>(
   }
   const { jsonSchema } = standard;
   const input = (target: unknown): Schema => {
-    const result = fixTool({ inputSchema: jsonSchema.input(target as never) }, options);
+    const result = fixFor(HOST, { inputSchema: jsonSchema.input(target as never) }, options);
     if (result.status === 'refused') throw new RefusalError(result.refusals);
     return result.tool.inputSchema;
   };

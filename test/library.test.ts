@@ -55,7 +55,14 @@ describe('the library', () => {
     });
   });
 
-  test.each([null, [], {}, { inputSchema: [] }])('rejects %j, which is no tool', (value: any) => {
+  test.each([
+    null,
+    [],
+    {},
+    { inputSchema: [] },
+    { inputSchema: z.object({}) },
+    { inputSchema: { a: z.string() } },
+  ])('rejects what is no tool (%#)', (value: any) => {
     expect(() => checkTool(value)).toThrow(TypeError);
   });
 
@@ -75,8 +82,38 @@ describe('the library', () => {
       { $ref: `#/$defs/${index + 1}` },
     ]);
     const $defs = { ...Object.fromEntries(links), 20_000: { type: 'string', [H]: 'Zone' } };
-    const { refusals } = fixTool(tool('t', { zone: { $ref: '#/$defs/0' } }, { $defs }));
-    expect(refusals.map(({ reason }) => reason)).toEqual([expect.stringContaining('the limit')]);
+    expect(() => fixTool(tool('t', { zone: { $ref: '#/$defs/0' } }, { $defs }))).toThrow(
+      LimitError,
+    );
+  });
+
+  test('follows a definition once, however many compositions bring it in', () => {
+    const next = (index: number) => ({ $ref: `#/$defs/${index + 1}` });
+    const links = Array.from({ length: 40 }, (_, index) => [
+      index,
+      { ...next(index), allOf: [next(index)] },
+    ]);
+    const $defs = { ...Object.fromEntries(links), 40: { type: 'string', [H]: 'Zone' } };
+    expect(fixTool(tool('t', { zone: next(-1) }, { $defs })).tool).toEqual(sound('t'));
+  });
+
+  test('takes the JSON Schema that zod makes, and undefined for absent', () => {
+    const inputSchema = z.toJSONSchema(
+      z.object({
+        zone: z
+          .string()
+          .nullish()
+          .meta({ [H]: 'Zone' }),
+      }),
+    );
+    expect(fixTool({ inputSchema }).status).toBe('fixed');
+    const zone = {
+      description: undefined,
+      allOf: [{ type: 'string', description: 'Kept', [H]: 'Zone' }],
+    };
+    expect(fixTool(tool('t', { zone })).tool.inputSchema.properties).toEqual({
+      zone: zone.allOf[0],
+    });
   });
 
   test('as built, bundles for a browser with no dependency, and runs with none of Node', async () => {
@@ -170,7 +207,10 @@ describe('reachable', () => {
     expect(() => reachable(schema)).toThrow(RefusalError);
     expect(() => reachable(schema)).toThrow(/the option unsafe/);
     const { jsonSchema } = reachable(schema, { unsafe: true })['~standard'];
-    expect(jsonSchema.input({ target: 'draft-07' }).required).toBeUndefined();
+    expect(jsonSchema.input({ target: 'draft-07' })).toMatchObject({
+      properties: { zone: { type: 'string' } },
+      required: ['zone'],
+    });
     expect(() => reachable(v.object({}) as never)).toThrow(/toStandardJsonSchema/);
   });
 });

@@ -1,5 +1,5 @@
 import type { Subschema } from './compositions.js';
-import { pointerKeys, valueAt } from './pointer.js';
+import { appendPointer, pointerKeys, valueAt } from './pointer.js';
 import { isSite, positionsUnder, type Position } from './positions.js';
 import { indexResources, mentionsAt, type Mention, type Resources } from './references.js';
 import { isObject, type Pointer } from './schema.js';
@@ -63,11 +63,19 @@ export function catalogOf(walked: readonly Position[], seeds: readonly Pointer[]
     return top;
   };
 
+  /** A discriminator's mapping may give a bare name. */
+  const definitionNamed = (name: string): Pointer | undefined =>
+    ['/$defs', '/definitions']
+      .map((holder) => appendPointer(holder, name))
+      .find((pointer) => positions.has(pointer));
+
   walked.forEach(add);
   seeds.forEach(schemaAt);
   const references = new Map<Pointer, Reference>();
   for (const { from, keyword, pointer, uri } of mentions) {
-    const named = resources.resolve(from, uri);
+    const named =
+      resources.resolve(from, uri) ??
+      (keyword === 'discriminator' ? definitionNamed(uri) : undefined);
     const target = named === undefined ? undefined : schemaAt(named);
     const targetPointer = target === undefined ? undefined : named;
     references.set(pointer, { from, keyword, pointer, uri, targetPointer, target });

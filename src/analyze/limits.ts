@@ -6,10 +6,18 @@ export const MAX_DEPTH = 256;
 export const MAX_CONTAINERS = 500_000;
 
 /** Input past a stated limit. */
-export class LimitError extends Error {}
+export class LimitError extends Error {
+  override readonly name = 'LimitError';
+}
 
 export function tooDeep(): LimitError {
   return new LimitError(`nested more than ${MAX_DEPTH} levels deep, which is the limit`);
+}
+
+export function tooFar(): LimitError {
+  return new LimitError(
+    `more than ${MAX_DEPTH} schemas deep on the way to an annotation, which is the limit`,
+  );
 }
 
 /**

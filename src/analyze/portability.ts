@@ -23,7 +23,7 @@ export function portability(
   headers: readonly Header[],
   keys = countAnnotationKeys(schema),
 ): Hazard[] {
-  if (headers.length === 0) return [];
+  if (keys === 0 && headers.length === 0) return [];
   const hazards: Hazard[] = [];
 
   if (schema.type !== 'object') {

@@ -1,4 +1,6 @@
+import { COMPOSITIONS } from './compositions.js';
 import type { Edge, Graph } from './graph.js';
+import { MAX_DEPTH, tooFar } from './limits.js';
 import type { Position } from './positions.js';
 import type { Path } from './schema.js';
 
@@ -13,7 +15,7 @@ export interface Routes {
 
 /** Whether an edge applies its schema to the very same value, unconditionally or as a branch. */
 export function isInPlace({ keyword }: Edge): boolean {
-  return keyword === '$ref' || keyword === 'allOf' || keyword === 'anyOf' || keyword === 'oneOf';
+  return (COMPOSITIONS as readonly string[]).includes(keyword);
 }
 
 /** Whether an edge leads to one argument that has a name, so that a fix can get past it. */
@@ -44,7 +46,9 @@ export function findRoutes({ root, skeleton, edgesTo }: Graph): Routes {
     isUsed,
     to(position) {
       const route: Edge[] = [];
-      for (let edge = arrival(position); edge; edge = arrival(edge.from)) route.push(edge);
+      for (let edge = arrival(position); edge; edge = arrival(edge.from)) {
+        if (route.push(edge) > MAX_DEPTH) throw tooFar();
+      }
       return (route.at(-1)?.from ?? position) === root ? route.reverse() : undefined;
     },
   };

@@ -68,3 +68,9 @@ export function sameJson(a: unknown, b: unknown): boolean {
 export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
+
+/** Whether an object may list its keys in another order than its text did. */
+export function hasIntegerKey(object: object): boolean {
+  for (const key in object) return /^\d+$/.test(key);
+  return false;
+}

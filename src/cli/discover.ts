@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { hasLanguage } from '../languages/index.js';
 import { InputError, type Input, type Workspace } from '../languages/language.js';
+import { UsageError } from './terminal.js';
 
 export interface Discovery {
   readonly inputs: readonly Input[];
@@ -50,7 +51,12 @@ export async function discover(
     else if (stats) add(file, stats.isFile() ? realpathSync(file) : file, true);
     else {
       const { default: picomatch } = await import('picomatch');
-      const { base, glob, isGlob } = picomatch.scan(path);
+      if (path.startsWith('!'))
+        throw new UsageError(`Leave paths out with --exclude, not with "${given}".`);
+      // Outside an extglob, parentheses are part of a name.
+      const pattern = path.replace(/(?<![@!?*+])\(([^()]*)\)/g, '\\($1\\)');
+      const { glob, isGlob, base: escaped } = picomatch.scan(pattern);
+      const base = escaped.replaceAll('\\', '');
       const folder = resolve(root, base);
       const matches = isGlob && existsSync(folder) ? picomatch(glob, { dot: true }) : undefined;
       // A glob that does not end in an extension of its own takes what a walk would.

@@ -7,6 +7,9 @@ import { UsageError } from './terminal.js';
 /** A repeatable option takes one value each time, so that paths may follow it. */
 export const REPEATABLE = { type: 'string', array: true, nargs: 1, requiresArg: true } as const;
 
+/** yargs would read `--dry-run=1` as false. */
+export const FLAG = { type: 'boolean', nargs: 0 } as const;
+
 /** An option that takes one value. */
 export function single<T extends string = string>(
   name: string,
@@ -59,12 +62,12 @@ export const REPORT_OPTIONS = {
 
 export const FIX_OPTIONS = {
   exact: {
-    type: 'boolean',
+    ...FLAG,
     group: 'Fixes:',
     describe: 'Apply only steps that change no verdict on any call',
   },
   unsafe: {
-    type: 'boolean',
+    ...FLAG,
     group: 'Fixes:',
     describe: 'Also apply steps that change what callers may send, or send a secret',
   },
@@ -74,7 +77,7 @@ export const FIX_OPTIONS = {
     describe: 'Choose the argument that keeps a header, as in Zone=to.zone (repeatable)',
   },
   'strip-unfixable': {
-    type: 'boolean',
+    ...FLAG,
     group: 'Fixes:',
     describe: 'Give up headers that cannot be fixed, to get the tool back',
   },

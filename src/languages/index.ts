@@ -18,7 +18,9 @@ const ZOD_LANGUAGE: LanguageEntry = {
   load: async () => (await import('./zod/index.js')).zod,
 };
 
-const LANGUAGES: readonly LanguageEntry[] = [JSON_LANGUAGE, ZOD_LANGUAGE,
+const LANGUAGES: readonly LanguageEntry[] = [
+  JSON_LANGUAGE,
+  ZOD_LANGUAGE,
   { extensions: ['.py'], load: async () => (await import('./pydantic/index.js')).pydantic },
 ];
 

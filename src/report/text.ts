@@ -121,10 +121,20 @@ function formatSummary({ mode, patches }: Report, summary: Summary, colours: Col
       refused > 0 ? ` The other ${refused} need${refused === 1 ? 's' : ''} your decision.` : '';
     lines.push(`"mcp-header-fix fix" can repair ${fixable}; add --dry-run to see the diff.${rest}`);
   }
+  if (mode !== 'check' && fixable > 0) {
+    lines.push(`${plural(fixable, 'tool')} stayed unfixed: a file with an error is never written.`);
+  }
   if (fixed > 0) {
+    const changesFiles = !patches[0]?.changes[0]?.file.startsWith('<');
     const files = plural(patches.flatMap(({ changes }) => changes).length, 'file');
     lines.push(
-      mode === 'fix' ? `Changed ${files}.` : `Nothing was written. The fix would change ${files}.`,
+      ...(changesFiles
+        ? [
+            mode === 'fix'
+              ? `Changed ${files}.`
+              : `Nothing was written. The fix would change ${files}.`,
+          ]
+        : []),
       'Once a tool conforms, its server enforces the headers: a call without them fails with error -32020.',
     );
   }

@@ -1,6 +1,6 @@
 import { isPosition } from '../analyze/compositions.js';
-import { closure, propertyOf, type Graph } from '../analyze/graph.js';
-import { LimitError, MAX_DEPTH } from '../analyze/limits.js';
+import { closure, propertyOf, type Edge, type Graph } from '../analyze/graph.js';
+import { MAX_DEPTH, tooFar } from '../analyze/limits.js';
 import { isSite, type Position } from '../analyze/positions.js';
 import { isInPlace } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
@@ -17,11 +17,20 @@ export interface Argument {
   /** A schema of this argument or of one above it that includes itself, and so means nothing. */
   readonly loop: Position | undefined;
   child(name: string): Argument;
-  /** The names of the members that it must, or under some condition must, have. */
+  /** The names of the members that it must have, in one branch at least. */
   required(): ReadonlySet<unknown>;
+  /** Whether a condition or a count can make it need this member. */
+  mayRequire(name: string): boolean;
 }
 
-const CONDITIONS = ['if', 'then', 'else', 'not', 'dependentSchemas', 'dependencies'];
+const CONDITIONS = new Set([
+  'then',
+  'else',
+  'dependentSchemas',
+  'dependentRequired',
+  'dependencies',
+  'minProperties',
+]);
 
 export function rootArgument(graph: Graph): Argument {
   return new Described(graph, [graph.root], [], undefined);
@@ -38,6 +47,7 @@ class Described implements Argument {
   readonly #depth: number;
   #children: Map<string, Argument> | undefined;
   #required: Set<unknown> | undefined;
+  #mayRequire: ((name: string) => boolean) | undefined;
 
   constructor(
     graph: Graph,
@@ -67,7 +77,11 @@ class Described implements Argument {
   }
 
   required(): ReadonlySet<unknown> {
-    return (this.#required ??= requiredBy(this.#graph, this.positions));
+    return (this.#required ??= namesIn(this.positions.map(({ schema }) => schema.required)));
+  }
+
+  mayRequire(name: string): boolean {
+    return (this.#mayRequire ??= conditionsOf(this.#graph, this.positions))(name);
   }
 }
 
@@ -98,22 +112,41 @@ export function isRequired({ parent, path }: Argument): boolean {
   return parent?.required().has(path.at(-1)) ?? true;
 }
 
-function requiredBy(graph: Graph, positions: readonly Position[]): Set<unknown> {
-  const isConditional = ({ schema }: Position): boolean => CONDITIONS.some((key) => key in schema);
-  const applied = positions.some(isConditional)
-    ? closure(positions, (position) =>
-        graph
-          .edgesFrom(position)
-          .flatMap((edge) => (isInPlace(edge) || CONDITIONS.includes(edge.keyword) ? edge.to : [])),
-      )
-    : positions;
+export function presenceOf(argument: Argument): 'required' | 'conditional' | 'optional' {
+  if (isRequired(argument)) return 'required';
+  return argument.parent?.mayRequire(argument.path.at(-1) ?? '') ? 'conditional' : 'optional';
+}
+
+/** A `required` under `not`, or in an `if` with no `else`, never asks for a member. */
+function conditionsOf(graph: Graph, positions: readonly Position[]): (name: string) => boolean {
+  if (!positions.some(({ schema }) => Object.keys(schema).some((key) => CONDITIONS.has(key))))
+    return () => false;
+  const applies = (edge: Edge): boolean =>
+    edge.keyword === 'if'
+      ? 'else' in edge.from.schema
+      : isInPlace(edge) || CONDITIONS.has(edge.keyword);
+  const applied = closure(positions, (at) =>
+    graph
+      .edgesFrom(at)
+      .filter(applies)
+      .map(({ to }) => to),
+  );
+  const schemas = [...applied].map(({ schema }) => schema);
+  if (schemas.some(({ minProperties }) => typeof minProperties === 'number' && minProperties > 0))
+    return () => true;
+  const maps = schemas
+    .flatMap((schema) => [schema.dependentRequired, schema.dependencies])
+    .filter(isObject);
+  const names = namesIn([
+    ...schemas.map(({ required }) => required),
+    ...maps.flatMap(Object.values),
+  ]);
+  return (name) => names.has(name);
+}
+
+function namesIn(lists: readonly unknown[]): Set<unknown> {
   const names = new Set<unknown>();
-  const add = (list: unknown): void => listOf(list).forEach((name) => names.add(name));
-  for (const { schema } of applied) {
-    add(schema.required);
-    if (isObject(schema.dependentRequired)) Object.values(schema.dependentRequired).forEach(add);
-    if (isObject(schema.dependencies)) Object.values(schema.dependencies).forEach(add);
-  }
+  for (const list of lists) for (const name of listOf(list)) names.add(name);
   return names;
 }
 
@@ -154,9 +187,7 @@ function measure(
     positions.reduce((most, position) => Math.max(most, heightOf(position, depth)), 0);
   const heightOf = (position: Position, depth: number): number => {
     let height = heights.get(position);
-    if (depth + (height ?? 1) > MAX_DEPTH) {
-      throw new LimitError(`reached through more than ${MAX_DEPTH} schemas, which is the limit`);
-    }
+    if (depth + (height ?? 1) > MAX_DEPTH) throw tooFar();
     if (height === OPEN) loop ??= position;
     if (height === undefined) {
       heights.set(position, OPEN);

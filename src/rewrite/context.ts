@@ -1,6 +1,7 @@
 import type { Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
 import type { Routes } from '../analyze/routes.js';
+import type { Path, Pointer } from '../analyze/schema.js';
 import type { Argument } from './arguments.js';
 import type { Coverage } from './coverage.js';
 import type { Search } from './search.js';
@@ -37,21 +38,23 @@ export type Decision =
   | { readonly kind: 'locked'; readonly refusal: Refusal };
 
 export function unfixable(at: Position, reason: string, remedy: string): Decision {
-  const refusal = {
-    pointer: at.pointer,
-    reason,
-    remedy: `${remedy}, or give the header up with --strip-unfixable.`,
-  };
-  return { kind: 'unfixable', refusal };
+  return { kind: 'unfixable', refusal: strippable(at.pointer, reason, remedy) };
+}
+
+export function strippable(pointer: Pointer, reason: string, remedy: string): Refusal {
+  return { pointer, reason, remedy: `${remedy}, or give the header up with --strip-unfixable.` };
 }
 
 /** Ends a plan from deep inside the rewriting, where no step keeps the schema's meaning. */
 export class Refused extends Error {
   readonly refusal: Refusal;
+  /** Giving up the headers at or below this argument would lift it. */
+  readonly path: Path | undefined;
 
-  constructor(refusal: Refusal) {
+  constructor(refusal: Refusal, path?: Path) {
     super(refusal.reason);
     this.refusal = refusal;
+    this.path = path;
   }
 }
 

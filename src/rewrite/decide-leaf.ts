@@ -1,10 +1,10 @@
 import { quote } from '../analyze/finding.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
-import { unsafeLiterals } from '../analyze/rules/safe-integer.js';
-import { isCredential } from '../analyze/rules/sensitive.js';
+import { unsafeLiterals, type UnsafeLiteral } from '../analyze/rules/safe-integer.js';
+import { isCredential, nameAt, nameOfArgument } from '../analyze/rules/sensitive.js';
 import { ANNOTATION, HEADER_TYPES } from '../analyze/schema.js';
-import { isRequired, otherDefault } from './arguments.js';
+import { otherDefault, presenceOf } from './arguments.js';
 import { unfixable, type Context, type Decision, type Target } from './context.js';
 import type { Level, Step, StepKind } from './types.js';
 import { ANY, namedTypes, TYPE, typeNames, typesAt, type Types } from './value-types.js';
@@ -37,7 +37,11 @@ export function decideLeaf(context: Context, leaf: Leaf): Decision {
   if (!type) return refuseType(context, leaf, types);
 
   const schemas = (settled ? [site] : argument.positions).map(({ schema }) => schema);
-  const literals = type === 'integer' ? schemas.flatMap(unsafeLiterals) : [];
+  // A wide bound behind a reference says nothing beside a safe one.
+  const isBinding = ({ keyword }: UnsafeLiteral): boolean =>
+    !keyword.endsWith('mum') ||
+    !argument.entries.some(({ schema }) => Number.isSafeInteger(schema[keyword]));
+  const literals = type === 'integer' ? schemas.flatMap(unsafeLiterals).filter(isBinding) : [];
   const stuck = literals.find(
     ({ keyword, value }) => keyword !== (value > 0 ? 'maximum' : 'minimum'),
   );
@@ -48,7 +52,7 @@ export function decideLeaf(context: Context, leaf: Leaf): Decision {
 
   const concessions = types & TYPE.null ? withoutNull(context, leaf, type) : [];
   if (literals.length > 0) concessions.push(clamp(where));
-  if (isCredential([path.at(-1) ?? '', name], schemas))
+  if (isCredential([nameOfArgument(path), name, ...sites.map(nameAt)], schemas))
     concessions.push(sendCredential(where, name));
 
   const unsafe = concessions.filter(({ level }) => level === 'unsafe');
@@ -82,32 +86,39 @@ export function decideLeaf(context: Context, leaf: Leaf): Decision {
 /** No conforming leaf accepts null, so the question is whether leaving it out says the same. */
 function withoutNull({ graph, host }: Context, { argument }: Leaf, type: string): Concession[] {
   const where = formatPath(argument.path);
-  const required = isRequired(argument);
+  const presence = presenceOf(argument);
+  const required = presence === 'required' && !host.keepsRequired;
   const fallback = otherDefault(graph, argument);
-  const collapse = (level: Level, why: string, cost: string): Concession => ({
-    kind: 'collapse-null',
-    level,
-    why,
-    message: `collapse nullable ${where} to ${type}`,
-    cost,
-  });
   const narrowing = `${where} accepts null, which no annotated property may.`;
   const noLonger = `The schema no longer offers null for ${where}`;
 
-  const concessions = [
-    host.validates
-      ? collapse(
-          'unsafe',
-          `${narrowing} The server validates calls against this schema.`,
-          `The server rejects calls that send null for ${where}.`,
-        )
-      : fallback !== undefined
-        ? collapse(
-            'unsafe',
-            `${narrowing} Leaving it out cannot stand in for null, since that gives its default.`,
-            `${noLonger}, and leaving it out means ${quote(fallback)}.`,
-          )
-        : collapse('default', narrowing, `${noLonger}: callers leave it out instead.`),
+  const hazard = (): [why: string, cost: string] | undefined => {
+    if (host.validates)
+      return [
+        'The server validates calls against this schema.',
+        `The server rejects calls that send null for ${where}.`,
+      ];
+    if (fallback !== undefined)
+      return [
+        'Leaving it out cannot stand in for null, since that gives its default.',
+        `${noLonger}, and leaving it out means ${quote(fallback)}.`,
+      ];
+    if (presence === 'optional' || required) return undefined;
+    const why = presence === 'required' ? 'validation requires it' : 'a condition can require it';
+    return [
+      `Leaving it out cannot stand in for null, since ${why}.`,
+      `${noLonger}, and callers may have no way to say "none".`,
+    ];
+  };
+  const [why, cost = `${noLonger}: callers leave it out instead.`] = hazard() ?? [];
+  const concessions: Concession[] = [
+    {
+      kind: 'collapse-null',
+      level: why ? 'unsafe' : 'default',
+      why: why ? `${narrowing} ${why}` : narrowing,
+      message: `collapse nullable ${where} to ${type}`,
+      cost,
+    },
   ];
   if (required && host.generated && !host.validates) {
     concessions.push({

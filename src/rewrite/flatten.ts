@@ -62,10 +62,8 @@ export function flatten(flattening: Flattening, position: Position): Flat {
     const only = real[0];
     if (collapsed && nulls === 'keep') return undefined;
     if (real.length !== 1 || !isPosition(only)) return undefined;
-    // This `oneOf` rejects null, which matches twice. Its one branch alone would accept it.
-    if (collapsed && keyword === 'oneOf' && nulls === 'drop' && typesAt(graph, only) & TYPE.null) {
-      return undefined;
-    }
+    // A branch that accepts null itself would keep it, and in a `oneOf` would even let it in.
+    if (collapsed && nulls === 'drop' && typesAt(graph, only) & TYPE.null) return undefined;
     if (!isMovable(graph, only, flattening.resource)) return undefined;
 
     const inner = flattenMember(only);
@@ -80,17 +78,23 @@ export function flatten(flattening: Flattening, position: Position): Flat {
     }
     return {
       members,
-      steps: [
-        ...flat.steps,
-        ...(collapsed ? [] : [stepFor(flattening.path, at, keyword, only)]),
-        ...inner.steps,
-      ],
+      steps: union(
+        flat.steps,
+        collapsed ? [] : [stepFor(flattening.path, at, keyword, only)],
+        inner.steps,
+      ),
       collapsed: flat.collapsed || collapsed || inner.collapsed,
-      left: [...flat.left, ...inner.left],
+      left: union(flat.left, inner.left),
     };
   };
 
   return visit(position, draft.membersOf({ value: position.schema, origin: position.pointer }));
+}
+
+/** A schema that two compositions bring in counts once, or the lists would double at each level. */
+function union<T>(...lists: (readonly T[])[]): readonly T[] {
+  const filled = lists.filter((list) => list.length > 0);
+  return filled.length > 1 ? [...new Set(filled.flat())] : (filled[0] ?? []);
 }
 
 /** Whether it makes no difference if a validator ignores the constraints of `outer`. */

@@ -1,4 +1,4 @@
-import { isObject, listOf, sameJson } from '../analyze/schema.js';
+import { hasIntegerKey, isObject, listOf, sameJson } from '../analyze/schema.js';
 import { COMPOSITIONS } from '../analyze/compositions.js';
 import type { Draft, Members, Sourced } from './draft.js';
 import { namedTypes } from './value-types.js';
@@ -142,6 +142,8 @@ function combine(draft: Draft, key: string, outer: Sourced, inner: Sourced): Sou
     return within(a, b) ? outer : within(b, a) ? inner : undefined;
   }
   if (key === 'properties' && isObject(a) && isObject(b)) {
+    // JavaScript has already put such names first, so a merge could not keep their order.
+    if (hasIntegerKey(b)) return undefined;
     const properties = draft.membersOf(outer);
     for (const [name, property] of draft.membersOf(inner)) {
       const declared = properties.get(name);

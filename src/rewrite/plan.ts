@@ -6,7 +6,7 @@ import type { Position } from '../analyze/positions.js';
 import { findRoutes, formatPath } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
 import { ANNOTATION, type Schema } from '../analyze/schema.js';
-import { descend, isRequired, rootArgument, type Argument } from './arguments.js';
+import { rootArgument, type Argument } from './arguments.js';
 import {
   hasStep,
   Refused,
@@ -20,9 +20,11 @@ import { createDraft } from './draft.js';
 import type { Rebuilding } from './link.js';
 import { rebuild } from './rebuild.js';
 import { redirectReferences } from './redirect.js';
+import { relaxCompositions } from './relax.js';
 import { createSearch } from './search.js';
 import { sweep } from './sweep.js';
 import type { Fix, FixOptions, Host, Plan, Refusal, Step } from './types.js';
+import { decideUnused } from './unused.js';
 
 export const JSON_HOST: Host = { generated: false, validates: false };
 
@@ -39,10 +41,10 @@ export function plan(
   } catch (error) {
     if (error instanceof Refused) return { kind: 'refused', refusals: [error.refusal] };
     if (!(error instanceof LimitError)) throw error;
-    const reason = `An annotation is ${error.message}.`;
+    const reason = `The input schema is ${error.message}.`;
     return {
       kind: 'refused',
-      refusals: [{ pointer: '', reason, remedy: 'Move it nearer to the root.' }],
+      refusals: [{ pointer: '', reason, remedy: 'Move the annotation nearer to the root.' }],
     };
   }
 }
@@ -80,7 +82,31 @@ function planFix(context: Context): Plan {
     removals.push(...unused.map(removeUnused));
   }
   if (refusals.length > 0) return { kind: 'refused', refusals };
-  return carryOut(context, [...targets.values()], removals);
+  return carryOutOrStrip(context, [...targets.values()], removals);
+}
+
+/** That a header has no fix can also show only while its path is rebuilt. */
+function carryOutOrStrip(
+  context: Context,
+  targets: readonly Target[],
+  removals: readonly Step[],
+): Fix {
+  try {
+    return carryOut(context, targets, removals);
+  } catch (error) {
+    const blocked =
+      error instanceof Refused && context.options.stripUnfixable ? error.path : undefined;
+    const lost = targets.filter(({ header }) =>
+      blocked?.every((name, at) => header.path[at] === name),
+    );
+    if (lost.length === 0) throw error;
+    const keys = new Set<unknown>(lost.map(({ header }) => header.name.toLowerCase()));
+    const sites = context.graph.sites.filter(
+      (site) => keys.has(headerKey(site)) && context.routes.isUsed(site),
+    );
+    const rest = targets.filter((target) => !lost.includes(target));
+    return carryOutOrStrip(context, rest, [...removals, ...sites.map(strip)]);
+  }
 }
 
 /** A header that already works comes first, so that it keeps its argument. */
@@ -88,20 +114,6 @@ function sitesByHeader(graph: Graph): Position[][] {
   const groups = new Map<unknown, Position[]>();
   for (const site of graph.sites) append(groups, headerKey(site), site);
   return [...groups.values()].sort((a, b) => Number(b.some(isSettled)) - Number(a.some(isSettled)));
-}
-
-/** A definition may look unused only because the reference that was meant for it is misspelt. */
-function decideUnused(
-  { graph, routes }: Context,
-  [site]: readonly Position[],
-): Decision | undefined {
-  for (const { from, uri, target } of graph.references.values()) {
-    if (site && target === undefined && uri.startsWith('#') && routes.isUsed(from)) {
-      const reason = `Nothing uses the definition that has ${quote(site.schema[ANNOTATION])}, but ${uri} leads nowhere and may be meant for it.`;
-      return unfixable(from, reason, 'Correct that reference');
-    }
-  }
-  return undefined;
 }
 
 function strip({ schema, pointer }: Position): Step {
@@ -141,7 +153,7 @@ function carryOut(context: Context, targets: readonly Target[], removals: readon
   }
   const relaxed = targets.filter((target) => hasStep(target, 'make-optional'));
   // A generator's speller can also reach a `required` inside a composition.
-  if (relaxed.length > 0 && !host.generated) checkOptional(draft.root, relaxed);
+  if (relaxed.length > 0 && !host.generated) relaxCompositions(draft, relaxed);
 
   const steps = [...rebuilding.steps, ...removals];
   return {
@@ -152,16 +164,4 @@ function carryOut(context: Context, targets: readonly Target[], removals: readon
     schema: draft.root,
     origins: draft,
   };
-}
-
-function checkOptional(schema: Schema, relaxed: readonly Target[]): void {
-  const root = rootArgument(buildGraph(schema));
-  const header = relaxed.find(({ argument }) => isRequired(descend(root, argument.path)))?.header;
-  if (!header) return;
-  const where = formatPath(header.path);
-  throw new Refused({
-    pointer: header.sites[0] ?? '',
-    reason: `${where} accepts null and would have to become optional, but a composition or a condition requires it.`,
-    remedy: `Make ${where} optional there, or remove its null.`,
-  });
 }

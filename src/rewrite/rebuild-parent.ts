@@ -1,7 +1,7 @@
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { listOf, type Schema } from '../analyze/schema.js';
-import { isRequired, otherDefault } from './arguments.js';
+import { otherDefault, presenceOf } from './arguments.js';
 import { becomesOptional, type Target } from './context.js';
 import type { Flat } from './flatten.js';
 import { declareType, exactStep, flattenLink, narrow, type Link, type Rebuilding } from './link.js';
@@ -16,11 +16,12 @@ export function rebuildParent(
 ): Schema {
   const { graph, draft, steps } = rebuilding;
   const { argument, position } = link;
-  if (
-    position &&
-    !Array.isArray(position.schema.type) &&
-    graph.compositionsOf(position).members.length === 0
-  ) {
+  // Clients reject a whole tool list for one root that does not say that it is an object.
+  const needsType = !argument.parent && !rebuilding.host.generated;
+  const hasPlainType = needsType
+    ? typeof position?.schema.type === 'string'
+    : !Array.isArray(position?.schema.type);
+  if (position && hasPlainType && graph.compositionsOf(position).members.length === 0) {
     return draft.copy(position.schema, position.pointer);
   }
 
@@ -47,7 +48,7 @@ export function rebuildParent(
   if (besideNull) {
     splitTypes(rebuilding, schema, ['object', 'null']);
     steps.push(exactStep(link, 'restate', `declare the properties of ${where} beside its null`));
-  } else if (Array.isArray(schema.type) || !position) {
+  } else if (Array.isArray(schema.type) || !position || (needsType && schema.type === undefined)) {
     if ((dropsNull && position ? types & ~TYPE.null : types) === TYPE.object) {
       collapsed ||= nullable;
       declareType(rebuilding, link, schema, 'object');
@@ -87,7 +88,7 @@ export function rebuildParent(
 /** Restating keeps a parent's null at no cost, so it is given up only where nothing needs it. */
 function mayCollapse({ graph, options, host }: Rebuilding, { argument }: Link): boolean {
   if (options.exact || host.generated || host.validates) return false;
-  return !isRequired(argument) && otherDefault(graph, argument) === undefined;
+  return presenceOf(argument) === 'optional' && otherDefault(graph, argument) === undefined;
 }
 
 /** Whether only its `type` keeps a schema from accepting null. */

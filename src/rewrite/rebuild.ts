@@ -3,11 +3,12 @@ import { appendPointer } from '../analyze/pointer.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { isObject, own, type Pointer, type Schema } from '../analyze/schema.js';
-import { becomesOptional, Refused, type Target } from './context.js';
+import { becomesOptional, hasStep, Refused, strippable, type Target } from './context.js';
 import { narrow, type Link, type Rebuilding } from './link.js';
 import { isClosing } from './merge.js';
 import { rebuildLeaf } from './rebuild-leaf.js';
 import { rebuildParent } from './rebuild-parent.js';
+import { unrequire } from './relax.js';
 import { ANY, typesAt } from './value-types.js';
 
 /**
@@ -44,10 +45,10 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
       }
     }
     if (optional.size > 0) {
-      draft.filter(schema, 'required', (name) => !optional.has(name));
-      if (Array.isArray(schema.required) && schema.required.length === 0) delete schema.required;
+      unrequire(draft, schema, optional);
       narrow(rebuilding, link);
     }
+    dropNullDefaults(rebuilding, link, schema, below);
     return schema;
   };
 
@@ -82,22 +83,39 @@ function declaration(
   const origin = draft.ofMember(properties, name);
   if (isObject(declared) && origin !== undefined) return graph.positions.get(origin);
   if (declared === true) return undefined;
-  if (declared !== undefined) refuse(link, `it forbids ${name}`);
+  if (declared !== undefined) refuse(link, `it forbids ${name}`, name);
 
   if (isClosing(schema.additionalProperties)) {
-    refuse(link, `its additionalProperties would stop applying to ${name}`);
+    refuse(link, `its additionalProperties would stop applying to ${name}`, name);
   }
   // Where the composition gives the property a type, it has already evaluated it.
   if (isClosing(schema.unevaluatedProperties) && typesAt(graph, link.position, [name]) === ANY) {
-    refuse(link, `its unevaluatedProperties would stop applying to ${name}`);
+    refuse(link, `its unevaluatedProperties would stop applying to ${name}`, name);
   }
   return undefined;
 }
 
-function refuse({ argument, position }: Link, cause: string): never {
-  throw new Refused({
-    pointer: position?.pointer ?? '',
-    reason: `The annotated property cannot be declared directly in ${formatPath(argument.path)}, because ${cause}.`,
-    remedy: 'Write that object as one schema, with the property in its properties.',
-  });
+function refuse({ argument: { path }, position }: Link, cause: string, name?: string): never {
+  const reason = `The annotated property cannot be declared directly in ${formatPath(path)}, because ${cause}.`;
+  const remedy = 'Write that object as one schema, with the property in its properties';
+  throw new Refused(
+    strippable(position?.pointer ?? '', reason, remedy),
+    name === undefined ? path : [...path, name],
+  );
+}
+
+/** A parent's default must not go on offering the null that an argument below it has lost. */
+function dropNullDefaults(
+  { draft, host }: Rebuilding,
+  link: Link,
+  schema: Schema,
+  targets: readonly Target[],
+): void {
+  if (host.generated || !isObject(schema.default)) return;
+  for (const target of targets) {
+    const keys = ['default', ...target.header.path.slice(link.argument.path.length)];
+    if (!hasStep(target, 'collapse-null') || keys.reduce<unknown>(own, schema) !== null) continue;
+    const last = keys.pop() ?? '';
+    delete keys.reduce((container, key) => draft.open(container, key), schema)[last];
+  }
 }

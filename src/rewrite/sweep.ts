@@ -4,7 +4,7 @@ import { closure, type Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
-import { ANNOTATION, type Pointer } from '../analyze/schema.js';
+import { ANNOTATION, own, type Pointer } from '../analyze/schema.js';
 import type { Target } from './context.js';
 import { nameOf } from './flatten.js';
 import type { Rebuilding } from './link.js';
@@ -27,7 +27,7 @@ export function sweep(
     const old = asRead(definition);
     return !old || !wasNeeded.has(old) || !isDefinitionsKeyword(definition.keyword);
   });
-  const isNeeded = needed(graph, [graph.root, ...spare]);
+  const isNeeded = needed(graph, [graph.root, ...spare, ...namedByExtensions(graph)]);
   const orphans = new Set([...graph.definitions].filter((each) => !isNeeded.has(each)));
   const isGone = (at: Position | undefined): boolean =>
     at !== undefined && (orphans.has(at) || isGone(at.parent));
@@ -65,6 +65,23 @@ function needed(graph: Graph, roots: readonly Position[]): Set<Position> {
     ...(position.parent ? [position.parent] : []),
     ...holdersOfBooleans(graph, position),
   ]);
+}
+
+/** The schemas that a `$ref` under an extension keyword names. Its readers will look for them. */
+function namedByExtensions({ positions, resources }: Graph): Position[] {
+  const found: Position[] = [];
+  const search = (value: unknown, from: Position): void => {
+    if (typeof value !== 'object' || value === null) return;
+    const uri = own(value, '$ref');
+    const target = typeof uri === 'string' && positions.get(resources.resolve(from, uri) ?? '-');
+    if (target) found.push(target);
+    for (const member of Object.values(value)) search(member, from);
+  };
+  positions.forEach((position) => {
+    for (const key in position.schema)
+      if (key.startsWith('x-')) search(position.schema[key], position);
+  });
+  return found;
 }
 
 /** A boolean schema has no position, so a reference to one keeps the schema around it. */

@@ -14,7 +14,7 @@ export interface FixOptions {
   readonly stripUnfixable?: boolean;
 }
 
-/** What is known about the code behind a schema. Both are false for a JSON file. */
+/** What is known about the code behind a schema. All are false for a JSON file. */
 export interface Host {
   /**
    * The schema is generated from zod or Pydantic source, so a required nullable leaf can be given a
@@ -23,6 +23,8 @@ export interface Host {
   readonly generated: boolean;
   /** The server validates calls against the advertised schema, so narrowing it rejects calls. */
   readonly validates: boolean;
+  /** Calls are validated by something that the fix cannot change, so nothing can become optional. */
+  readonly keepsRequired?: boolean;
 }
 
 export type StepKind =

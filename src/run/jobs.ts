@@ -71,7 +71,7 @@ export function forbidden(
       return refused(
         job,
         reason,
-        'Make the change where that file comes from, or make it writable.',
+        'Fix a copy that may be written, or the source that the file comes from.',
       );
   }
   return undefined;

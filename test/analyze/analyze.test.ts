@@ -88,6 +88,11 @@ describe('reachability', () => {
     },
   );
 
+  test('a schema inside a wrapper of some other API gets warnings', () => {
+    const { findings } = checkTool({ inputSchema: { json: { type: 'object', ...inner } } });
+    expect(findings.map(({ rule }) => rule)).toEqual(['portability', 'portability']);
+  });
+
   test('an output schema is counted and never flagged', () => {
     const result = checkTool({
       ...tool('t', {}),
@@ -104,6 +109,11 @@ describe('sensitive values', () => {
   test.each([
     'password',
     'dbPassword',
+    'passwordConfirm',
+    'new_password1',
+    'db_pass',
+    'private_key_pem',
+    'access_token_b64',
     'client_secret',
     'apiKey',
     'API_KEY',
@@ -121,6 +131,8 @@ describe('sensitive values', () => {
   test.each([
     'page_token',
     'nextPageToken',
+    'after_token',
+    'bypass',
     'continuation_token',
     'max_tokens',
     'secret_name',
@@ -134,6 +146,8 @@ describe('sensitive values', () => {
   test('the header name, the format and the type count too', () => {
     expect(warns('value', 'Api-Key')).toBe(true);
     expect(warns('value', 'X', { format: 'password' })).toBe(true);
+    expect(warns('key', 'X', { description: 'Your API key' })).toBe(true);
+    expect(warns('auth', 'X', { enum: ['basic', 'oauth'] })).toBe(false);
     expect(warns('token', 'Page-Token')).toBe(false);
     expect(warns('use_password', 'X', { type: 'boolean' })).toBe(false);
   });

@@ -35,6 +35,25 @@ describe.each<[string, (tool: object) => string, string[]]>([
     (tool) => `HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\ndata: ${line(tool)}\n\n`,
     ['t'],
   ],
+  ['a JSON response with its head', (tool) => `HTTP/2 200\r\nid: 1\r\n\r\n${pretty(tool)}`, ['t']],
+  ['values in a row', (tool) => pretty(sound()) + pretty(tool), ['sound', 't']],
+  [
+    'JSON Lines with comments',
+    (tool) => `// saved\n${line(sound())}\n// next\n${line(tool)}\n`,
+    ['sound', 't'],
+  ],
+  ['a thousand comments', (tool) => `[${'//\n'.repeat(1000)}${line(tool)}]`, ['t']],
+  ['a tool with tools in it', (tool) => pretty({ ...sound(), tools: [tool] }), ['sound', 't']],
+  [
+    'a bare schema with a lookalike',
+    ({ inputSchema }: any) => pretty({ ...inputSchema, default: { inputSchema: {} } }),
+    ['the schema'],
+  ],
+  [
+    'a schema key written twice',
+    (tool) => `[{"inputSchema": 1, ${line(sound()).slice(1)}, ${line(tool)}]`,
+    ['sound', 't'],
+  ],
   ['a byte-order mark', (tool) => `\uFEFF${pretty(tool)}`, ['t']],
   [
     'brackets in strings',
@@ -115,7 +134,13 @@ describe('a walk', () => {
   });
 
   test('takes globs and Windows separators, and reads a file once', () => {
-    const { run } = project({ 'a/b/one.snap': tool, 'a/two.json': tool, 'a/[id].json': tool });
+    const { run } = project({
+      'a/b/one.snap': tool,
+      'a/two.json': tool,
+      'a/[id].json': tool,
+      'x (old)/t.json': tool,
+    });
+    expect(files(run, 'x (old)/*.json')).toEqual(['x (old)/t.json']);
     expect(files(run, '**/*.snap')).toEqual(['a/b/one.snap']);
     expect(files(run, 'a/**')).toEqual(['a/[id].json', 'a/two.json']);
     expect(files(run, 'a\\two.json', './a/two.json', 'a/[id].json')).toEqual([
@@ -171,6 +196,7 @@ describe('bad input', () => {
       /^bad\.json:1:\d+ {2}error: .*256 levels/,
     ],
     ['a deep envelope', nested(50_000), /^bad\.json:1:\d+ {2}error: .*256 levels/],
+    ['millions of levels', '['.repeat(5_000_000), /^bad\.json:1:257 {2}error: .*256 levels/],
     ['deep and cut off', '['.repeat(50_000), /^bad\.json:1:257 {2}error: .*256 levels/],
     [
       'Latin-1',
@@ -191,6 +217,8 @@ describe('bad input', () => {
     [['check', '*.json'], 'No file matches'],
     [[], 'Name a command'],
     [['chek'], 'Unknown command: chek'],
+    [['fix', '--dry-run=1'], 'dry-run'],
+    [['fix', '!a/**'], '--exclude'],
     [['check', '--dry-run'], 'Unknown argument'],
     [['check', '--format', 'xml'], 'Invalid values'],
     [['check', '--format', 'json', '--format', 'text'], 'Give --format once'],

@@ -44,7 +44,8 @@ describe.each(readdirSync(FIXTURES))('%s', (name) => {
     expect([fix().status, read('tools.json')]).toEqual([first.status, output]);
 
     const isSound = about.expect === 'unchanged' || about.keptByClient === true;
-    expect((await observe(input)).kept).toBe(isSound);
+    if (about.rejectedByClient) await expect(observe(input)).rejects.toThrow('tools/list');
+    else expect((await observe(input)).kept).toBe(isSound);
     if (about.expect === 'refused') return;
     const headers = about.call && Object.fromEntries(new Headers(about.call.headers));
     expect(await observe(output, about.call?.arguments)).toEqual({ kept: true, headers });

@@ -94,7 +94,7 @@ export function generateSchema({ below, chance, pick }: Random): any {
       () => (legacy ? {} : { unevaluatedProperties: false }),
       () => ({ patternProperties: { '^c': constraints() } }),
       () => ({ type: pick(['object', ['object', 'null']]) }),
-      () => ({ maxProperties: 2 }),
+      () => pick([{ maxProperties: 2 }, { minProperties: 1 }]),
       () => ({ default: pick([null, {}]) }),
       () => ({ if: { required: ['a'] }, else: { required: ['b'] } }),
     ])();

@@ -1,20 +1,28 @@
 import { finding, quote, type Finding } from '../finding.js';
 import type { Position } from '../positions.js';
-import { ANNOTATION, type Schema } from '../schema.js';
+import { ANNOTATION, type Path, type Schema } from '../schema.js';
 
 // Names are matched in snake case, and by their last words: `secret_name` holds no secret.
 const CREDENTIAL =
-  /(password|passwd|passphrase|secret|credentials?|token|(api|access|secret|private|auth|signing|encryption|license|subscription|session|master|ssh)_?key|(^|_)(pwd|pat|jwt|otp|bearer|auth|authorization|cookie))(_(value|header|hash|\d+))?$/;
+  /(password|passwd|passphrase|passcode|secret|credentials?|token|(api|access|secret|private|auth|signing|encryption|license|subscription|session|master|ssh)_?keys?|(^|_)(pass|pwd|pat|jwt|otp|bearer|auth|authorization|cookie))(_?\d+|_(value|header|hash|confirm(ation)?|repeat|plain|text|raw|string|str|pem|b64|base64|hex))*$/;
 const HARMLESS_TOKEN =
-  /(page|paging|pagination|next|prev|previous|continuation|continue|cursor|offset|start|sync|delta|resume|resumption|scroll|idempotency|request|progress|cancel|cancellation|consistency|design|stop|max|base|quote|input|output|from|to|buy|sell)_?token$|^(page|cursor)$/;
+  /(page|paging|pagination|next|prev|previous|after|before|marker|list|continuation|continue|cursor|offset|start|starting|sync|delta|change|batch|partition|resume|resumption|scroll|idempotency|progress|cancel|cancellation|consistency|design|stop|max|base|quote|input|output|from|to|buy|sell)_?token$|^(page|cursor)$/;
+/** A name that says nothing without its parent's, or without a description. */
+const VAGUE = /^(value|token|key)$/i;
+const DESCRIBED_AS_CREDENTIAL = /\b(api[ _-]?key|access token|secret key|password)\b/i;
 const PERSONAL =
   /(^|_)(e_?mail(_address)?|(tele)?phone(_number)?|ssn|social_security(_number)?|passport(_number)?|(credit_)?card_number|credit_card|cvv|iban|dob|date_of_birth|birth_?(date|day)|(first|last|full)_name|(home|street)_address|(national|tax)_id)$/;
 
 /** `schemas` describe the argument, and `names` are the argument's and the header's. */
 export function isCredential(names: readonly string[], schemas: readonly Schema[]): boolean {
-  if (schemas.some(({ type }) => type === 'boolean')) return false;
+  // One of a few values that the schema lists is no secret.
+  if (schemas.some((schema) => schema.type === 'boolean' || 'enum' in schema || 'const' in schema))
+    return false;
   if (schemas.some(({ format }) => format === 'password')) return true;
   const words = names.map(snakeCase);
+  const isDescribed = ({ description }: Schema): boolean =>
+    typeof description === 'string' && DESCRIBED_AS_CREDENTIAL.test(description);
+  if (VAGUE.test(names[0] ?? '') && schemas.some(isDescribed)) return true;
   const suspects = words.filter((name) => CREDENTIAL.test(name) && !HARMLESS_TOKEN.test(name));
   // A bare "token" is whatever kind the other name says.
   const explained = suspects.length > 0 && words.some((name) => HARMLESS_TOKEN.test(name));
@@ -25,7 +33,7 @@ export function isCredential(names: readonly string[], schemas: readonly Schema[
 export function checkSensitive(site: Position): Finding | undefined {
   const { schema, pointer } = site;
   const name = schema[ANNOTATION];
-  const names = [argumentName(site), name].filter((each) => typeof each === 'string');
+  const names = [nameAt(site), name].filter((each) => typeof each === 'string');
   const what = isCredential(names, [schema])
     ? 'a credential'
     : isPersonal(names, schema) && 'personal data';
@@ -39,8 +47,17 @@ function isPersonal(names: readonly string[], { type, format }: Schema): boolean
   return format === 'email' || names.some((name) => PERSONAL.test(snakeCase(name)));
 }
 
-function argumentName({ key, parent }: Position): string | undefined {
-  return typeof key === 'string' ? key : parent && argumentName(parent);
+export function nameOfArgument(path: Path): string {
+  return path.slice(VAGUE.test(path.at(-1) ?? '') ? -2 : -1).join('_');
+}
+
+/** As far as it shows where the site is written, which may be in a definition. */
+export function nameAt(site: Position): string {
+  const names: string[] = [];
+  for (let at: Position | undefined = site; at && names.length < 2; at = at.parent) {
+    if (typeof at.key === 'string') names.unshift(at.key);
+  }
+  return nameOfArgument(names);
 }
 
 function snakeCase(name: string): string {

@@ -1,9 +1,9 @@
+import { COMPOSITIONS } from '../compositions.js';
 import { finding, quote, type Finding } from '../finding.js';
 import type { Position } from '../positions.js';
 import { ANNOTATION, isHeaderType } from '../schema.js';
 
 const WANTED = 'one type of string, integer or boolean';
-const COMPOSITIONS = ['$ref', 'anyOf', 'oneOf', 'allOf'];
 
 /** Clause 5. The specification is silent on a type array and on no type; clients drop both. */
 export function checkType({ schema, pointer }: Position): Finding | undefined {

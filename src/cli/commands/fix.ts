@@ -4,6 +4,7 @@ import type { RunResult } from '../../run/results.js';
 import { encode } from '../encoding.js';
 import {
   FIX_OPTIONS,
+  FLAG,
   fixOptionsOf,
   pathsOf,
   REPORT_OPTIONS,
@@ -32,7 +33,7 @@ export function addFix(cli: Argv): Argv {
       )
         .options({
           'dry-run': {
-            type: 'boolean',
+            ...FLAG,
             describe: 'Write nothing. Print a diff, and the report on standard error',
           },
           verify: {

@@ -1,5 +1,11 @@
 import { MAX_DEPTH, tooDeep } from '../../analyze/limits.js';
-import { ANNOTATION, isObject, SCHEMA_KEYS, type Schema } from '../../analyze/schema.js';
+import {
+  ANNOTATION,
+  hasIntegerKey,
+  isObject,
+  SCHEMA_KEYS,
+  type Schema,
+} from '../../analyze/schema.js';
 
 /** A tool definition inside some larger value. */
 export interface Definition {
@@ -11,7 +17,7 @@ export interface Definition {
   /** Not checked: a definition may have anything here. */
   readonly schema: unknown;
   readonly outputSchema: unknown;
-  /** Nothing in it needs a closer look: it has no annotation key, and is not too deep. */
+  /** Nothing in it needs a closer look: it has no annotation key and no output schema, and is not too deep. */
   readonly plain: boolean;
   /** How many keys that are named like `schemaKey` come before its own. */
   readonly ordinal: number;
@@ -45,47 +51,38 @@ export function survey(root: unknown): Survey {
     }
   };
 
-  const addTool = (tool: Schema, label: string | undefined): void => {
+  /** Adds a definition for one of a tool's input schemas, whose key has just been counted. */
+  const add = (tool: Schema, schemaKey: string, label: string | undefined): void => {
     const name =
       typeof tool.name === 'string' ? tool.name : (label ?? `tool ${definitions.length + 1}`);
-    const outputSchema = tool.outputSchema ?? tool.output_schema;
-    const own: { schemaKey: string; ordinal: number }[] = [];
-    plain = true;
-    for (const key in tool) {
-      if (isSchemaKey(key)) own.push({ schemaKey: key, ordinal: schemaKeys++ });
-      if (typeof tool[key] === 'object') inspect(tool[key], 1);
-    }
-    for (const { schemaKey, ordinal } of own) {
-      definitions.push({
-        name,
-        keys: keys.slice(),
-        schemaKey,
-        schema: tool[schemaKey],
-        outputSchema,
-        plain,
-        ordinal,
-      });
-    }
+    const { [schemaKey]: schema, outputSchema = tool.output_schema } = tool;
+    const ordinal = schemaKeys - 1;
+    plain = outputSchema === undefined;
+    if (typeof schema === 'object') inspect(schema, 1);
+    definitions.push({ name, keys: keys.slice(), schemaKey, schema, outputSchema, plain, ordinal });
   };
 
-  const visit = (value: object, inList: boolean): void => {
+  const visit = (value: Schema, inList: boolean): void => {
     if (keys.length >= MAX_DEPTH) throw tooDeep();
-    if (isTool(value, keys)) return addTool(value, inList ? undefined : keys.at(-1));
-    const [isList, before] = [Array.isArray(value), schemaKeys];
-    const names = Object.keys(value);
-    for (const key of names) {
+    const [isList, before, tool] = [Array.isArray(value), schemaKeys, isTool(value, keys)];
+    for (const key of Object.keys(value)) {
+      const member = value[key];
       if (isSchemaKey(key)) schemaKeys++;
-      const member = (value as Schema)[key];
-      if (typeof member !== 'object' || member === null) continue;
-      keys.push(key);
-      visit(member, isList);
-      keys.pop();
+      if (tool && isSchemaKey(key)) add(value, key, inList ? undefined : keys.at(-1));
+      else if (typeof member !== 'object' || member === null) continue;
+      else if (tool && (key === 'outputSchema' || key === 'output_schema')) inspect(member, 1);
+      else {
+        keys.push(key);
+        visit(member as Schema, isList);
+        keys.pop();
+      }
     }
-    // Parsing puts the keys that are integers first.
-    if (!isList && schemaKeys > before && /^\d/.test(names[0] ?? '')) ordered = false;
+    if (!isList && !tool && schemaKeys > before && hasIntegerKey(value)) ordered = false;
   };
 
-  if (typeof root === 'object' && root !== null) visit(root, false);
+  // In what is plainly a schema, an `inputSchema` is a definition's name or a part of some data.
+  const isPlainlySchema = isObject(root) && root.type === 'object' && !isTool(root, keys);
+  if (!isPlainlySchema && typeof root === 'object' && root !== null) visit(root as Schema, false);
   if (definitions.length === 0 && isBareSchema(root)) {
     const name = typeof root.title === 'string' ? root.title : 'the schema';
     definitions.push({
@@ -106,9 +103,9 @@ function isSchemaKey(key: string): boolean {
 }
 
 /** A schema that describes tools, as the protocol's own does, has a property named inputSchema. */
-function isTool(value: object, keys: readonly string[]): value is Schema {
+function isTool(value: Schema, keys: readonly string[]): boolean {
   if (!(SCHEMA_KEYS[0] in value || SCHEMA_KEYS[1] in value)) return false;
-  return keys.at(-1) !== 'properties' || typeof (value as Schema).name === 'string';
+  return keys.at(-1) !== 'properties' || typeof value.name === 'string';
 }
 
 /** A package.json has a `type` too. */

@@ -2,7 +2,7 @@ import type { Literal, Member, Source } from '../literal/tree.js';
 
 // The text has already been parsed, so these only have to find their way through valid JSON.
 // Their repeats are bounded because each one takes a slot on the regular expression's stack.
-const TRIVIA = /(?:[\s,:]+|\/\/[^\r\n]*|\/\*[^]*?\*\/)*/y;
+const TRIVIA = /(?:[\s,:]+|\/\/[^\r\n]*|\/\*[^]*?\*\/){0,256}/y;
 const STRING_PART = /[^"\\]*(?:\\.[^"\\]*){0,256}/y;
 const SCALAR = /[\w.+-]+/y;
 const UP_TO_BRACKET =
@@ -22,6 +22,12 @@ export function jsonLiteral(source: Source, offset: number): Literal {
   const past = (pattern: RegExp, from: number): number => {
     pattern.lastIndex = from;
     return pattern.test(text) ? pattern.lastIndex : text.length;
+  };
+  const tokenFrom = (offset: number): number => {
+    let at = past(TRIVIA, offset);
+    for (let from = offset; at > from && /[\s,:/]/.test(text.charAt(at)); at = past(TRIVIA, at))
+      from = at;
+    return at;
   };
   const stringEnd = (start: number): number => {
     let at = start + 1;
@@ -49,10 +55,10 @@ export function jsonLiteral(source: Source, offset: number): Literal {
     read: (at: number) => T,
   ): T[] => {
     const found: T[] = [];
-    for (let at = past(TRIVIA, start + 1); at < end - 1;) {
+    for (let at = tokenFrom(start + 1); at < end - 1;) {
       const entry = read(at);
       found.push(entry);
-      at = past(TRIVIA, entry.end);
+      at = tokenFrom(entry.end);
     }
     return found;
   };
@@ -60,7 +66,7 @@ export function jsonLiteral(source: Source, offset: number): Literal {
     const keyEnd = stringEnd(start);
     const raw = text.slice(start + 1, keyEnd - 1);
     const key = raw.includes('\\') ? (JSON.parse(`"${raw}"`) as string) : raw;
-    const value = literal(past(TRIVIA, keyEnd));
+    const value = literal(tokenFrom(keyEnd));
     return { key, start, end: value.end, value };
   };
   const literal = (start: number): Literal => {
@@ -79,7 +85,7 @@ export function jsonLiteral(source: Source, offset: number): Literal {
       : new LazyArray(source, start, end, () => entries(start, end, literal));
   };
 
-  return literal(past(TRIVIA, offset));
+  return literal(tokenFrom(offset));
 }
 
 class Lazy<T> {

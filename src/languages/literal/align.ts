@@ -1,7 +1,7 @@
 import { quote } from '../../analyze/finding.js';
 import { append } from '../../analyze/graph.js';
 import { appendPointer } from '../../analyze/pointer.js';
-import { own, sameJson, type Schema } from '../../analyze/schema.js';
+import { hasIntegerKey, own, sameJson, type Schema } from '../../analyze/schema.js';
 import { entriesOf, type Container } from './layout.js';
 import { indexOfKey } from './locate.js';
 import { Declined, type Wanted, type Writer, type Written } from './writer.js';
@@ -60,7 +60,12 @@ export function align(
       kept[(previous = index)] = true;
       const written = { entry, value: own(old, oldKey), pointer: appendPointer(pointer, oldKey) };
       if (written.value !== member) changed.push({ written, value: member });
-    } else if (!isSpread(key)) append(added, previous, { key, value: member, origin });
+    } else if (!isSpread(key))
+      append(added, isArray || !hasIntegerKey(value) ? previous : entries.length - 1, {
+        key,
+        value: member,
+        origin,
+      });
     else if (!sameJson(own(old, key), member))
       append(added, entries.length - 1, { key, value: member, origin });
   }
