@@ -61,6 +61,21 @@ test.each([
   expect(contents('server.py')).toBe(text);
 });
 
+test.each([
+  ['def f(): await g()', 'async def f(): await g()\ndef h(): return (await x for x in y)'],
+  ['f(a=1, b)', 'f(a=1,  # c\n  *b.c(), **d)'],
+  ['def f(a, *, a): ...', 'def f(é, è, /, *, a): ...'],
+  ['x = f() as y', 'with (a as b, c as d): ...\nmatch x:\n    case [1] as y: ...'],
+  ['x := 1', '(x := 1)'],
+  ['x: int: 1', 'class A[T: int]: ...\nx: A[1:2]'],
+])('%s is a syntax error, although the grammar takes it', async (invalid, valid) => {
+  const errors = async (text: string) => (await read({ 'a.py': `${text}\n` }, true)).errors;
+  expect([await errors(invalid), await errors(valid)]).toMatchObject([
+    [{ offset: expect.any(Number) }],
+    [],
+  ]);
+});
+
 describe('past a limit', () => {
   const head = `${SERVER}from typing import *\nfrom pydantic import BaseModel\n`;
   const chain = (length: number, first: string, next: (at: number) => string) =>

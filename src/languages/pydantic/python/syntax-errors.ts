@@ -8,17 +8,33 @@ interface SyntaxError {
   readonly offset: number;
 }
 
-/** The grammar is made for editors, so it lets through some text that Python refuses. */
-const CHECKED = [
-  'module',
-  'block',
-  'print_statement',
-  'exec_statement',
-  'parameters',
-  'list_splat',
-  'splat_type',
-  'import_from_statement',
-];
+/**
+ * The grammar is made for editors, so it lets through some text that Python refuses. For each type
+ * of node, this gives what is wrong with one, if anything.
+ */
+const FAULTS: Record<string, (node: Node) => string | false> = {
+  print_statement: python2,
+  exec_statement: python2,
+  parameters: parametersFault,
+  list_splat: star,
+  splat_type: star,
+  import_from_statement: ({ text }) => text.endsWith(',') && 'an import ends in a comma',
+  argument_list: argumentsFault,
+  await: (node) =>
+    node.isNamed &&
+    !isWithin(
+      node,
+      ({ type, firstChild }) => firstChild?.type === 'async' || type === 'generator_expression',
+    ) &&
+    '"await" is outside an async function',
+  as_pattern: (node) =>
+    !isWithin(node, ({ type }) => /^(with|except|case)_clause$/.test(type)) &&
+    '"as" is out of place',
+  named_expression: ({ parent }) =>
+    /^(expression|return)_statement$/.test(parent!.type) && '":=" needs parentheses here',
+  constrained_type: (node) =>
+    !isWithin(node, ({ type }) => type === 'type_parameter') && 'a colon is out of place',
+};
 
 /** What may stand around a starred expression. */
 const TAKES_STAR =
@@ -36,14 +52,17 @@ export function findSyntaxError(
 
   const openBlocks: number[] = [];
   const statementStarts = new Set<number>();
-  for (const node of root.descendantsOfType(CHECKED)) {
+  for (const node of root.descendantsOfType(['module', 'block', ...Object.keys(FAULTS)])) {
     if (node.type === 'block') {
       while (openBlocks.length > 0 && openBlocks.at(-1)! <= node.startIndex) openBlocks.pop();
       if (openBlocks.push(node.endIndex) > LIMITS.nesting) {
         return invalid(`more than ${LIMITS.nesting} levels of indentation`, node);
       }
     }
-    const error = check(node, text, statementStarts);
+    const faultOf = FAULTS[node.type];
+    const fault = faultOf?.(node);
+    if (fault) return invalid(fault, node);
+    const error = faultOf ? undefined : checkIndentation(node, text, statementStarts);
     if (error) return error;
   }
 
@@ -72,23 +91,35 @@ function firstError(root: Node): Node {
   return node;
 }
 
-function check(node: Node, text: string, starts: Set<number>): SyntaxError | undefined {
-  if (node.type === 'module' || node.type === 'block') return checkIndentation(node, text, starts);
-  if (node.type === 'import_from_statement') {
-    return text[node.endIndex - 1] === ',' ? invalid('an import ends in a comma', node) : undefined;
-  }
-  if (node.type.includes('splat'))
-    return isStarAllowed(node) ? undefined : invalid('a star is out of place', node);
-  if (node.type === 'parameters') return checkDefaults(node);
-  // `print >> sys.stderr, x` is also a valid expression.
-  return /^print\s*>>/.test(node.text) ? undefined : invalid('a statement of Python 2', node);
+function isWithin(node: Node, test: (outer: Node) => boolean): boolean {
+  let outer = node.parent;
+  while (outer && !test(outer)) outer = outer.parent;
+  return outer !== null;
 }
 
-function isStarAllowed({ parent }: Node): boolean {
+function python2({ text }: Node): string | false {
+  // `print >> sys.stderr, x` is also a valid expression.
+  return !/^print\s*>>/.test(text) && 'a statement of Python 2';
+}
+
+function star({ parent }: Node): string | false {
   const outer = parent?.type === 'type' ? parent.parent : parent;
-  return (
+  const isAllowed =
     TAKES_STAR.test(outer?.type ?? '') ||
-    (outer?.type === 'typed_parameter' && outer.text.startsWith('*'))
+    (outer?.type === 'typed_parameter' && outer.text.startsWith('*'));
+  return !isAllowed && 'a star is out of place';
+}
+
+function argumentsFault(node: Node): string | false {
+  if (node.namedChildCount < 2) return false;
+  const items = childrenOf(node);
+  const first = items.findIndex(({ type }) => type === 'keyword_argument');
+  const isPositional = ({ type, text }: Node): boolean =>
+    type !== 'keyword_argument' && !text.startsWith('*');
+  return (
+    first >= 0 &&
+    items.slice(first).some(isPositional) &&
+    'a positional argument follows a keyword argument'
   );
 }
 
@@ -117,14 +148,17 @@ function indentationAt(text: string, offset: number): string | undefined {
   return first && !continued ? text.slice(start, offset) : undefined;
 }
 
-function checkDefaults(parameters: Node): SyntaxError | undefined {
+function parametersFault(node: Node): string | false {
+  const parameters = childrenOf(node);
+  const names = parameters.flatMap(({ text }) => /^\**([\p{ID_Continue}]+)/u.exec(text)?.[1] ?? []);
+  if (new Set(names).size < names.length) return 'two parameters have the same name';
   let defaulted = false;
-  for (const parameter of childrenOf(parameters)) {
-    if (parameter.type.endsWith('default_parameter')) defaulted = true;
-    else if (parameter.text.startsWith('*')) break;
-    else if (defaulted && parameter.type !== 'positional_separator') {
-      return invalid('a parameter without a default follows one with a default', parameter);
+  for (const { type, text } of parameters) {
+    if (type.endsWith('default_parameter')) defaulted = true;
+    else if (text.startsWith('*')) break;
+    else if (defaulted && type !== 'positional_separator') {
+      return 'a parameter without a default follows one with a default';
     }
   }
-  return undefined;
+  return false;
 }
