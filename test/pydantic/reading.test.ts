@@ -445,7 +445,12 @@ describe('a type from the virtual environment', () => {
     expect(await outcomes(installed(MODEL))).toEqual({ t: 'fixed' });
   });
   test('is never edited', async () => {
-    expect(await outcomes(installed(MODEL.replace('str', 'str | None')))).toEqual({ t: 'refused' });
+    const files = installed(MODEL.replace('str', 'str | None'));
+    const { after } = await fix(files);
+    expect(after).toMatchObject({
+      ...files,
+      'server.py': expect.stringContaining('optional=["a"]'),
+    });
   });
 });
 

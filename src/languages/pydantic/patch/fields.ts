@@ -90,7 +90,7 @@ export function defaultToNull(project: Project, whole: Node, path: Path): Edit[]
       );
     }
     const written = editable(project, slot);
-    const plain = plainDefault(machine, slot, written.declaration, owner);
+    const plain = plainDefault(machine, written, owner);
     if (plain) return plain;
     const { library } = importer(project, slot.span.source);
     const field = library('pydantic', 'Field');

@@ -2,7 +2,7 @@ import { append, buildGraph, closure } from '../../../analyze/graph.js';
 import { appendPointer, valueAt } from '../../../analyze/pointer.js';
 import { ANNOTATION, own, type Path, type Pointer, type Schema } from '../../../analyze/schema.js';
 import type { Fix, StepKind } from '../../../rewrite/types.js';
-import { quoteString } from '../python/strings.js';
+import type { Marking } from '../schema/marked.js';
 
 /** An annotation that the fix takes away. */
 export interface Removal {
@@ -47,17 +47,19 @@ export function pathsByParameter({ headers }: Fix): Map<string, Path[]> {
 
 /** The marker's arguments. A lone empty path, the parameter itself, goes without saying. */
 export function formatMarking(
-  paths: readonly Path[],
-  drop: readonly unknown[],
-  quote: (text: string) => string = quoteString,
+  { paths, drop, optional }: Marking,
+  quote: (text: string) => string,
 ): string {
-  const list = (items: readonly unknown[]): string =>
-    `[${items.map((item) => scalar(item, quote)).join(', ')}]`;
-  const parts = paths.flatMap((path) => {
-    if (path.length === 0) return drop.length > 0 ? '[]' : [];
-    return path.some((name) => name.includes('.')) ? list(path) : quote(path.join('.'));
-  });
-  return [...parts, ...(drop.length > 0 ? [`drop=${list([...new Set(drop)])}`] : [])].join(', ');
+  const list = (items: readonly string[]): string => `[${[...new Set(items)].join(', ')}]`;
+  const format = (path: Path): string =>
+    path.length === 0 || path.some((name) => name.includes('.'))
+      ? `[${path.map((name) => quote(name)).join(', ')}]`
+      : quote(path.join('.'));
+  return [
+    ...paths.filter((path) => path.length + drop.length > 0).map(format),
+    ...(drop.length > 0 ? [`drop=${list(drop.map((name) => scalar(name, quote)))}`] : []),
+    ...(optional.length > 0 ? [`optional=${list(optional.map(format))}`] : []),
+  ].join(', ');
 }
 
 export function scalar(value: unknown, quote: (text: string) => string): string {

@@ -33,7 +33,7 @@ export function spellModel(
     ...removalsOf(schema, fix).flatMap(({ name, keeper }) => (keeper === undefined ? [name] : [])),
   ];
   const list = ({ source }: Span): string =>
-    formatMarking(paths, drop, (text) => quoteString(text, quoteOf(source)));
+    formatMarking({ paths, drop, optional: [] }, (text) => quoteString(text, quoteOf(source)));
   if (marker) return [[...defaults, remark(marker, list(marker.span))]];
 
   const rewrite = (span: Span, text: (marker: string) => string): Edit[] => {

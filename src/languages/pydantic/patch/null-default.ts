@@ -2,41 +2,45 @@ import type { Edit } from '../../language.js';
 import { slotsOf } from '../evaluate/classes.js';
 import type { Machine } from '../evaluate/machine.js';
 import { nameOf, type Class, type Slot, type UserFunction } from '../evaluate/values.js';
-import type { Declaration } from '../python/ast.js';
 import { kindOf } from '../schema/classes.js';
+import type { Written } from './declaration.js';
 import { appendItem, insert, replace } from './text.js';
 
+const FIELD = /^(pydantic\.Field|dataclasses\.field)$/;
+
 /**
- * Gives a field or a parameter the default None in the usual way. Undefined where that cannot be
- * written, and the default has to go into its `Annotated` instead.
+ * Gives a field or a parameter the default None, after `=` or in a `Field` that it has. Undefined
+ * where its `Annotated` needs a new `Field` for that.
  */
 export function plainDefault(
   machine: Machine,
-  { scope, name }: Slot,
-  declaration: Declaration,
+  { slot, declaration, type }: Written,
   holder: Class | UserFunction,
 ): Edit[] | undefined {
   const { source, value, end } = declaration;
   if (value?.kind === 'ellipsis') return [replace(value, 'None')];
-  if (holder.kind === 'class' && precedesRequired(machine, holder, name)) return undefined;
-  if (!value) {
-    const parameters = holder.kind === 'function' ? holder.definition.parameters : [];
-    const later = parameters.filter(({ start }) => start >= declaration.start);
-    const blocked = later.slice(1).some((each) => each.mode === 'positional' && !each.value);
-    return blocked ? undefined : [insert(source, end, ' = None')];
-  }
-  const isField =
-    value.kind === 'call' &&
-    /^(pydantic\.Field|dataclasses\.field)$/.test(nameOf(machine.evaluate(value.callee, scope)));
-  if (!isField) return undefined;
-  const ellipsis = value.items.find(
+  const isBlocked =
+    holder.kind === 'class'
+      ? precedesRequired(machine, holder, slot.name)
+      : !value &&
+        holder.definition.parameters.some(
+          (each) => each.start > declaration.start && each.mode === 'positional' && !each.value,
+        );
+  if (!value && !isBlocked) return [insert(source, end, ' = None')];
+
+  const metadata = type?.kind === 'subscript' ? type.items.slice(1).map((item) => item.value) : [];
+  const field = [...metadata, isBlocked ? undefined : value]
+    .filter((each) => each?.kind === 'call')
+    .findLast(({ callee }) => FIELD.test(nameOf(machine.evaluate(callee, slot.scope))));
+  if (!field) return undefined;
+  const ellipsis = field.items.find(
     (item) => item.value.kind === 'ellipsis' && (item.keyword ?? 'default') === 'default',
   );
   if (ellipsis) return [replace(ellipsis, 'default=None')];
-  const last = value.items.at(-1);
+  const last = field.items.at(-1);
   return last
-    ? appendItem(last, value.end, 'default=None')
-    : [insert(source, value.end - 1, 'default=None')];
+    ? appendItem(last, field.end, 'default=None')
+    : [insert(source, field.end - 1, 'default=None')];
 }
 
 /** In a dataclass, as in a signature, no required field may follow one with a default. */
@@ -52,8 +56,7 @@ function precedesRequired(machine: Machine, owner: Class, name: string): boolean
 
 function isRequired({ value }: Slot): boolean {
   const assigned = value?.();
-  if (!/^(pydantic\.Field|dataclasses\.field)$/.test(nameOf(assigned)))
-    return assigned === undefined;
+  if (!FIELD.test(nameOf(assigned))) return assigned === undefined;
   const { keywords } = assigned as { keywords: ReadonlyMap<string, unknown> };
   return !keywords.has('default') && !keywords.has('default_factory');
 }

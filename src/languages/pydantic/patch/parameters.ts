@@ -1,12 +1,13 @@
 import { append } from '../../../analyze/graph.js';
-import { ANNOTATION, type Path, type Schema } from '../../../analyze/schema.js';
+import { ANNOTATION, sameJson, type Path, type Schema } from '../../../analyze/schema.js';
 import type { Fix } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
-import { valueIn, type UserFunction } from '../evaluate/values.js';
-import type { Span } from '../python/ast.js';
+import { valueIn, type Slot, type UserFunction } from '../evaluate/values.js';
+import type { Parameter, Span } from '../python/ast.js';
 import { follow } from '../schema/json.js';
 import { markingOf } from '../schema/marked.js';
-import type { FieldOrigin, Node } from '../schema/node.js';
+import { entriesOf, type FieldOrigin, type Node } from '../schema/node.js';
+import type { Origin } from '../tools/describe.js';
 import { addMetadata } from './declaration.js';
 import { Declined, defaultToNull, editable, isDefaulted, remark } from './fields.js';
 import { importer } from './imports.js';
@@ -20,15 +21,17 @@ interface Change {
   /** Undefined where it needs no marker for its headers. */
   readonly paths: readonly Path[] | undefined;
   readonly drop: readonly unknown[];
+  /** The required fields below it that the marker is to fill with None. */
+  readonly optional: readonly Path[];
   readonly defaultsToNull: boolean;
   /** Its own annotation comes from a `Field` that others share, and must go. */
   readonly resets: boolean;
 }
 
-/** Marks the parameters of a tool's function. The models are left as they are. */
+/** Marks the parameters of a tool's function. A model changes only to get a null default. */
 export function spellParameters(
   project: Project,
-  { handler, generated }: { readonly handler: UserFunction; readonly generated: Node },
+  { handler, generated, isOrdered }: Extract<Origin, { kind: 'parameters' }>,
   advertised: Node,
   schema: Schema,
   fix: Fix,
@@ -37,6 +40,7 @@ export function spellParameters(
     (valueIn(valueIn(generated, 'properties'), name) as Node | undefined)?.field;
   const paths = pathsByParameter(fix);
   const [marked, defaulted, reset] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const nested: Path[] = [];
   const common: Edit[] = [];
   for (const { kind, path } of fix.steps) {
     if (!path?.[0] || kind === 'send-credential' || kind.startsWith('remove') || kind === 'strip')
@@ -44,8 +48,9 @@ export function spellParameters(
     marked.add(path[0]);
     if (!isDefaulted(kind)) continue;
     if (path.length === 1) defaulted.add(path[0]);
-    else common.push(...defaultToNull(project, generated, path));
+    else nested.push(path);
   }
+  if (isOrdered) checkOrder(generated, defaulted);
 
   // A marker also clears its header from the definitions, for the parameters that share them.
   const needed = new Map<string, unknown[]>();
@@ -79,6 +84,7 @@ export function spellParameters(
   const candidate = (
     lifted: ReadonlySet<string>,
     drops: readonly Map<string, unknown[]>[],
+    defaults: readonly Edit[] | undefined,
   ): Edit[] => {
     const names = new Set([...lifted, ...reset, ...drops.flatMap((each) => [...each.keys()])]);
     const edits = [...names].flatMap((name) => {
@@ -86,22 +92,56 @@ export function spellParameters(
       const change = {
         paths: lifted.has(name) || field?.marker ? (paths.get(name) ?? []) : undefined,
         drop: drops.flatMap((each) => each.get(name) ?? []),
+        optional: defaults
+          ? []
+          : nested.filter(([top]) => top === name).map((path) => path.slice(1)),
         defaultsToNull: defaulted.has(name),
         resets: reset.has(name),
       };
       return field ? editParameter(project, handler, field, change) : [];
     });
-    return [...common, ...edits];
+    return [...common, ...(defaults ?? []), ...edits];
   };
-  const shared = candidate(new Set([...marked, ...keepers]), [needed]);
-  return perhaps.size > 0 ? [shared, candidate(marked, [needed, perhaps])] : [shared];
+  // A default reads best on its field. Where it cannot stand, or changes an output, the marker fills in.
+  const ways = nested.length > 0 ? [...onFields(project, generated, nested), undefined] : [[]];
+  return ways.flatMap((defaults) => [
+    candidate(new Set([...marked, ...keepers]), [needed], defaults),
+    ...(perhaps.size > 0 ? [candidate(marked, [needed, perhaps], defaults)] : []),
+  ]);
+}
+
+/** Pydantic cannot build a call's validator if a required positional parameter follows a default. */
+function checkOrder(generated: Node, defaulted: ReadonlySet<unknown>): void {
+  let earlier: Slot | undefined;
+  for (const [name, { value }] of entriesOf(valueIn(generated, 'properties'))) {
+    const { slot, required } = (value as Node).field!;
+    if ((slot.declaration as Parameter).mode !== 'positional') continue;
+    if (defaulted.has(name)) earlier ??= slot;
+    else if (earlier && required) {
+      throw new Declined(
+        `${earlier.name} needs the default None, and the server would not start with the required ${slot.name} after it.`,
+        `Move ${earlier.name} behind the required parameters, or put "*," before ${slot.name}.`,
+        earlier.span,
+      );
+    }
+  }
+}
+
+/** The edits that give these fields a null default, if they can all have one. */
+function onFields(project: Project, generated: Node, paths: readonly Path[]): Edit[][] {
+  try {
+    return [paths.flatMap((path) => defaultToNull(project, generated, path))];
+  } catch (error) {
+    if (error instanceof Declined) return [];
+    throw error;
+  }
 }
 
 function editParameter(
   project: Project,
   handler: UserFunction,
   { slot, marker, shorthand }: FieldOrigin,
-  { paths, drop, defaultsToNull, resets }: Change,
+  { paths, drop, optional, defaultsToNull, resets }: Change,
 ): Edit[] {
   const { machine } = project;
   const written = editable(project, slot);
@@ -126,7 +166,7 @@ function editParameter(
     else items.push(field(`description=${written.quote(shorthand)}`));
   }
   if (defaultsToNull) {
-    const plain = plainDefault(machine, slot, written.declaration, handler);
+    const plain = plainDefault(machine, written, handler);
     if (plain) edits.push(...plain);
     else items.push(field('default=None'));
   }
@@ -135,7 +175,16 @@ function editParameter(
   const old = marker && markingOf(marker);
   const isOwn = marker !== undefined && isInside(marker.span, slot.span);
   if (paths || drop.length > 0) {
-    const list = formatMarking(paths ?? [], [...(old?.drop ?? []), ...drop], written.quote);
+    const list = formatMarking(
+      {
+        paths: paths ?? [],
+        drop: [...(old?.drop ?? []), ...drop],
+        optional: [...(old?.optional ?? []), ...optional].filter((each) =>
+          paths?.some((path) => sameJson(path, each)),
+        ),
+      },
+      written.quote,
+    );
     if (isOwn) edits.push(remark(marker, list));
     else {
       const named = imports.marker();

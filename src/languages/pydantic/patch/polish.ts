@@ -3,7 +3,7 @@ import { MARKER_CLASS } from '../marker.js';
 /** The line lengths that projects use, black's and ruff's default first. */
 const WIDTHS = [88, 100, 120];
 
-const WRITTEN = new RegExp(`${MARKER_CLASS}\\(|Field\\((default|json_schema_extra)=None\\)`);
+const WRITTEN = new RegExp(`${MARKER_CLASS}\\(|(default|json_schema_extra)=None\\)`);
 
 const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[()[\]{},#]/g;
 

@@ -9,15 +9,18 @@ import {
 import {
   argument,
   derived,
+  external,
   is,
   isForeign,
   nameOf,
   unknown,
   type Class,
   type Entry,
+  type Instance,
   type Unknown,
   type Value,
 } from '../evaluate/values.js';
+import { textOf } from '../python/ast.js';
 import { enumeration } from './enumeration.js';
 import { fieldOf, fieldSchema, objectSchema, type Field } from './fields.js';
 import { unreadable, vague, type Generator } from './generator.js';
@@ -128,6 +131,7 @@ function rootSchema(
 
 function fieldsOf(generator: Generator, of: Class, kind: ClassKind, hint: Hint): Field[] {
   const variables = inheritedVariables(of, hint);
+  const validators = validatorsOf(generator, of);
   const fields: Field[] = [];
   for (const [name, { slot, owner }] of slotsOf(of)) {
     if (kind === 'model' && (name.startsWith('_') || name === 'model_config')) continue;
@@ -138,9 +142,37 @@ function fieldsOf(generator: Generator, of: Class, kind: ClassKind, hint: Hint):
     if (qualifiers.has('ClassVar') || isConstant || nameOf(value) === 'dataclasses.KW_ONLY')
       continue;
     const partial = owner.keywords.get('total')?.value === false && !qualifiers.has('Required');
-    fields.push({ ...field, optional: partial || qualifiers.has('NotRequired') });
+    const metadata = [
+      ...field.type.metadata,
+      ...validators.flatMap((each) => asMetadata(each, name)),
+    ];
+    fields.push({
+      ...field,
+      type: { ...field.type, metadata },
+      optional: partial || qualifiers.has('NotRequired'),
+    });
   }
   return fields;
+}
+
+/** The calls of `@field_validator` that may change a field's schema. */
+function validatorsOf({ machine }: Generator, of: Class): Instance[] {
+  return of.lineage.toReversed().flatMap(({ definition, scope }) =>
+    (definition?.body ?? [])
+      .flatMap((statement) => (statement.kind === 'function' ? statement.decorators : []))
+      .filter((decorator) => /plain|json_schema_input_type/.test(textOf(decorator)))
+      .map((decorator) => machine.evaluate(decorator, scope))
+      .filter((call) => is(call, 'instance'))
+      .filter((call) => nameOf(call) === 'pydantic.field_validator'),
+  );
+}
+
+/** The metadata that does for a field what the validator does. */
+function asMetadata(validator: Instance, field: string): Instance[] {
+  if (!validator.positional.some((name) => name === field || name === '*')) return [];
+  const mode = argument(validator, -1, 'mode') === 'plain' ? 'Plain' : 'Before';
+  const callee = external(`pydantic.${mode}Validator`, validator.span);
+  return [{ ...validator, callee, positional: [] }];
 }
 
 /** Every way to configure a class, from its most distant ancestor down. */

@@ -1,6 +1,13 @@
 import { buildGraph } from '../../../analyze/graph.js';
 import { appendPointer } from '../../../analyze/pointer.js';
-import { ANNOTATION, own, type Path, type Pointer, type Schema } from '../../../analyze/schema.js';
+import {
+  ANNOTATION,
+  own,
+  sameJson,
+  type Path,
+  type Pointer,
+  type Schema,
+} from '../../../analyze/schema.js';
 import { plan } from '../../../rewrite/plan.js';
 import type { Fix } from '../../../rewrite/types.js';
 import { copy } from '../evaluate/containers.js';
@@ -30,20 +37,21 @@ import {
 /** What a call of the marker says. An empty path is the parameter itself. */
 export interface Marking {
   readonly paths: readonly Path[];
-  readonly drop: readonly Value[];
+  readonly drop: readonly unknown[];
+  readonly optional: readonly Path[];
 }
 
 export function markingOf({ positional, keywords, open }: Instance): Marking | undefined {
-  const stated = keywords.get('drop')?.value;
-  const paths = positional.map((path): readonly Value[] =>
-    typeof path === 'string' ? path.split('.') : is(path, 'list') ? path.items : [path],
-  );
+  const lists = ['drop', 'optional'].map((name) => keywords.get(name)?.value);
+  const [drop, relaxed] = lists.map(itemsOf) as [Value[], Value[]];
+  const toPath = (path: Value): readonly Value[] =>
+    typeof path === 'string' ? path.split('.') : is(path, 'list') ? path.items : [path];
   const isPath = (path: readonly Value[]): path is Path =>
     path.every((name) => typeof name === 'string');
-  if (open || !paths.every(isPath) || (stated !== undefined && !is(stated, 'list')))
-    return undefined;
-  const drop = itemsOf(stated);
-  return { paths: paths.length + drop.length > 0 ? paths : [[]], drop };
+  const [paths, optional] = [positional.map(toPath), relaxed.map(toPath)];
+  const isKnown = !open && lists.every((list) => list === undefined || is(list, 'list'));
+  if (!isKnown || !paths.every(isPath) || !optional.every(isPath)) return undefined;
+  return { paths: paths.length + drop.length > 0 ? paths : [[]], drop, optional };
 }
 
 /** The argument that stands for the marked schema while it is planned for. */
@@ -87,15 +95,15 @@ export function applyMarker(
     if (name === null && path.length === 0) put(schema, ANNOTATION, PENDING);
     keep.set(name ?? PENDING, [MARKED, ...path].join('.'));
   }
-  const erase = (names: readonly Value[], nodes: Iterable<Node>): void => {
-    const erased = new Set<Value | undefined>(names);
+  const erase = (names: readonly unknown[], nodes: Iterable<Node>): void => {
+    const erased = new Set(names);
     for (const each of nodes)
       if (erased.has(valueIn(each, ANNOTATION))) each.entries.delete(ANNOTATION);
   };
   erase(marking.drop, reachableNodes(schema, definitions));
 
   const shared = reachableNodes(schema, definitions);
-  const planned = planFor(machine, schema, definitions, keep);
+  const planned = planFor(machine, schema, definitions, keep, marking.optional);
   if (planned) {
     schema = planned;
     erase([...keep.keys()], shared);
@@ -144,6 +152,7 @@ function planFor(
   schema: Node,
   definitions: Definitions,
   keep: ReadonlyMap<Value, string>,
+  optional: readonly Path[],
 ): Node | undefined {
   const properties = node(machine, schema.span, { [MARKED]: schema });
   const root = node(machine, schema.span, { type: 'object', properties });
@@ -162,9 +171,9 @@ function planFor(
   const planned = own(fix.schema.properties, MARKED);
   const result = revive(machine, whole, fix, planned, `/properties/${MARKED}`) as Node;
 
-  // A null default is an edit of the field, and none of the marker's doing.
+  // A null default is an edit of the field, unless the marker is told to supply it.
   for (const { kind, path = [] } of fix.steps) {
-    if (kind !== 'default-null') continue;
+    if (kind !== 'default-null' || optional.some((each) => sameJson(each, path.slice(1)))) continue;
     const pointer = path
       .slice(1, -1)
       .reduce((at, name) => appendPointer(`${at}/properties`, name), '');

@@ -9,7 +9,7 @@ import {
   type UserFunction,
   type Value,
 } from '../evaluate/values.js';
-import type { Span } from '../python/ast.js';
+import { textOf, type Span } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
 import { createImportFinder } from '../python/seen-imports.js';
 import {
@@ -25,7 +25,13 @@ import { classesOf, outermost, unregistered } from './unregistered.js';
 
 /** How a tool's schema comes about, which decides how it is patched. */
 export type Origin =
-  | { readonly kind: 'parameters'; readonly handler: UserFunction; readonly generated: Node }
+  | {
+      readonly kind: 'parameters';
+      readonly handler: UserFunction;
+      readonly generated: Node;
+      /** Pydantic validates the call itself, and so holds its parameters to Python's order. */
+      readonly isOrdered: boolean;
+    }
   | {
       readonly kind: 'model';
       readonly generation: Generation;
@@ -84,7 +90,11 @@ export function describeTools(
       const { schema: output, generator } = outputSchemaOf(machine, tool.handler);
       use(classes);
       use(generator.classes);
-      const origin = { kind: 'parameters', handler: tool.handler, generated } as const;
+      const { handler } = tool;
+      const isOrdered =
+        server.isFastMcp ||
+        handler.definition.decorators.some((each) => /\bvalidate_call\b/.test(textOf(each)));
+      const origin = { kind: 'parameters', handler, generated, isOrdered } as const;
       return {
         kind: 'read',
         name,
