@@ -177,6 +177,29 @@ describe('a server that converts and parses by itself', () => {
     expect(changes).toEqual([]);
   });
 
+  test('gets no null default that nothing would apply', async () => {
+    const { tools, changes } = await run(
+      source(", { io: 'input' }", "server.setRequestHandler('tools/call', t.run);").replace(
+        'A.parse',
+        'JSON.parse',
+      ),
+    );
+    expect(tools[0]!.outcome).toMatchObject({
+      refusals: [{ remedy: expect.stringContaining('Parse the arguments') }],
+    });
+    expect(changes).toEqual([]);
+  });
+
+  test('gets it where a dispatcher in another file parses', async () => {
+    const { changes } = await run({
+      'tool.ts': `${Z}const schema = z.object({ a: z.int().nullable().meta({ H: 'A' }) });\nexport const t = { name: 't', schema, inputSchema: z.toJSONSchema(schema, { io: 'input' }) };`,
+      'all.ts': "import { t } from './tool.js';\nexport const all = [t];",
+      'main.ts':
+        "import { all } from './all.js';\nserver.setRequestHandler('tools/call', ({ at, args }) => all[at].schema.parse(args));",
+    });
+    expect(changes[0]!.after).toContain('.default(null)');
+  });
+
   test('is told to part with another user of that schema', async () => {
     const { tools, changes } = await run(
       source(", { io: 'input' }", 'export const Patch = A.partial();'),

@@ -55,7 +55,7 @@ export function optionsFor(change: Change, reach: Reach): Placement[][] {
     .filter(({ at }) => range.includes(at));
   const isEffective = ({ at, value }: Stop): boolean =>
     kind === 'detach'
-      ? namedIn(value).length > 0
+      ? namedIn(value).length === namedIn(use.schema).length
       : kind === 'absent' || lineOf(at.schema).includes(value);
   const direct = trail.filter(
     (stop) =>

@@ -13,11 +13,15 @@ import { mapUsage, type Root, type Usage } from './uses.js';
 
 export interface Surroundings {
   readonly usage: Usage;
+  /** Whether the code answers calls by itself and parses nothing, with any schema at all. */
+  readonly takesRawCalls: boolean;
   /** The root of a tool of the program that was read. */
   rootOf(tool: Found): Root | undefined;
 }
 
 const BUILT = ['dist', 'build', 'out', 'coverage'].map((folder) => `**/${folder}`);
+const ANSWERING = /tools\/call|CallToolRequestSchema/;
+const PARSING = /(?<!JSON\.)\b(?:safe)?(?:parse|decode|validate)\w*\s*[(<]/i;
 const cache = new WeakMap<Program, Surroundings>();
 
 /**
@@ -26,7 +30,8 @@ const cache = new WeakMap<Program, Surroundings>();
  */
 export function surroundingsOf(program: Program): Surroundings {
   if (cache.has(program)) return cache.get(program)!;
-  const roots = rootsOf(widen(program));
+  const wide = widen(program);
+  const roots = rootsOf(wide);
   const index = new Map<string, Root[]>();
   for (const root of roots) {
     if (root.tool)
@@ -43,7 +48,12 @@ export function surroundingsOf(program: Program): Surroundings {
       same ?? (tool.definition.kind === 'inferred' ? index.get(originOf(tool))?.[0] : undefined)
     );
   };
-  const surroundings = { usage: mapUsage(roots), rootOf };
+  const mentions = (pattern: RegExp): boolean =>
+    [...wide.machine.modules.values()].some(
+      (one) => 'source' in one && pattern.test(one.source.text),
+    );
+  const takesRawCalls = mentions(ANSWERING) && !mentions(PARSING);
+  const surroundings = { usage: mapUsage(roots), takesRawCalls, rootOf };
   cache.set(program, surroundings);
   return surroundings;
 }

@@ -53,6 +53,13 @@ export function spell(program: Program, tool: Found, input: Advertised, fix: Fix
   }
 
   const surroundings = surroundingsOf(program);
+  if (input.conversion && needsDefault && surroundings.takesRawCalls) {
+    return declined(
+      'Nothing is seen to parse calls with this schema, so a null default would not reach the handler.',
+      input.conversion.call.node,
+      'Parse the arguments with it, or make the argument optional.',
+    );
+  }
   const root = surroundings.rootOf(tool);
   if (!root)
     return declined(

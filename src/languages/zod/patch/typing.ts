@@ -1,32 +1,48 @@
-import { ts, type TS } from '../syntax.js';
+import { factsOf } from '../builders/model.js';
+import { descendants, ts, type TS } from '../syntax.js';
 import type { Placement } from './options.js';
 import { routeTo } from './uses.js';
 
-/** The written types that an expression's value is known by, in place of its own. */
-function declaredTypes(node: TS.Node): TS.Node[] {
+/** The written types that an expression's value is checked against. */
+function writtenTypes(node: TS.Node): TS.Node[] {
   const types: TS.Node[] = [];
   let isResult = true;
   for (let around = node.parent; !ts.isSourceFile(around); around = around.parent) {
     const { type } = around as { type?: TS.TypeNode };
-    const applies = isResult && !ts.isSatisfiesExpression(around);
-    if (type && applies && !ts.isConstTypeReference(type)) types.push(type);
+    if (type && isResult && !ts.isConstTypeReference(type)) types.push(type);
     if (ts.isStatement(around) && !ts.isBlock(around)) isResult &&= ts.isReturnStatement(around);
   }
   return types;
 }
 
+/** Those that it is also known by, in place of its own. */
+function declaredTypes(node: TS.Node): TS.Node[] {
+  return writtenTypes(node).filter(({ parent }) => !ts.isSatisfiesExpression(parent));
+}
+
+/** A default is another class with a wider input, which a type that spells out either one rejects. */
+function fixesInput(type: TS.Node, isV3: boolean): boolean {
+  if (!ts.isTypeReferenceNode(type)) return false;
+  const [name, args = []] = [type.typeName.getText(), type.typeArguments];
+  // In zod 3 the input is the third argument, and the same as the output unless it is given.
+  const input = isV3 ? (args[2] ?? args[0]) : args[1];
+  return (
+    /Zod(?:Mini)?(?:Nullable|Union)$/.test(name) ||
+    (/Zod(?:Mini)?(?:Type|Schema)$/.test(name) &&
+      !/^(?:unknown|any)$/.test(input?.getText() ?? 'any'))
+  );
+}
+
 /** Whether the edited code still compiles, as far as the types that its author wrote can tell. */
 export function keepsTypes({ change, stop, use }: Placement): boolean {
-  const own = declaredTypes(stop.node);
-  // A default wraps the schema in another class, which a type that spells the classes out rejects.
-  if (
-    change.kind === 'absent' &&
-    own.some((type) => /Zod(?:Mini)?(?:Nullable|Union)\b/.test(type.getText()))
-  )
-    return false;
+  const isV3 = factsOf(stop.value).library.style === 'v3';
+  const rejectsDefault = (type: TS.Node): boolean =>
+    [...descendants(type)].some((part) => fixesInput(part, isV3));
+  if (change.kind === 'absent' && writtenTypes(stop.node).some(rejectsDefault)) return false;
   if (use === stop.at && stop.key === undefined) return true;
 
   // What is only known as a `ZodType` or a `ZodRawShape` has no members to reach a part through.
+  const own = declaredTypes(stop.node);
   const stops = routeTo(use).flatMap(({ entry }) => entry);
   const below = stops.slice(stops.findIndex(({ node }) => node === stop.node) + 1);
   const isCast = (node: TS.Node): boolean =>
