@@ -304,3 +304,19 @@ test('leaves a description where moving it would hide another', async () => {
     spelled(".meta(M).meta({ H: undefined }).nullish().describe('outer').meta({ H: 'A', type"),
   );
 });
+
+test('deletes a statement that only gives an id', async () => {
+  const declaration = "const A = z.object({ a: z.int().meta({ H: 'A' }) });\n";
+  const { files } = await run(
+    `${declaration}A.register(z.globalRegistry, { id: 'A' });\n${tool('{ p: A }')}`,
+  );
+  expect(files['server.ts']).toBe(spelled(Z + declaration + tool('{ p: A }')));
+});
+
+test('fixes a tool that a decorator defines', async () => {
+  const { files, verdicts } = await run(
+    "import { Tool } from '@rekog/mcp-nest';\nexport class Jobs { @Tool({ name: 't', parameters: z.object({ a: z.int().meta({ H: 'A' }).nullish() }) }) run() {} }",
+  );
+  expect(Object.keys(verdicts)).toEqual(['t']);
+  expect(files['server.ts']).toContain("type: 'integer'");
+});

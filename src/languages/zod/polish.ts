@@ -6,7 +6,8 @@ import type { Workspace } from '../language.js';
 import { exactData } from './evaluate/containers.js';
 import { exportOf } from './evaluate/modules.js';
 import { evaluateProgram, guard } from './evaluate/program.js';
-import { memoize, readConfig } from './project/config.js';
+import { memoize } from './memo.js';
+import { readConfig } from './project/config.js';
 import { openProject } from './project/project.js';
 
 /** Formats an edited file if it was clean under the project's prettier configuration before. */

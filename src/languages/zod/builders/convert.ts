@@ -22,7 +22,7 @@ import { registryOf } from './registries.js';
 import { decisiveDoubt, expandedSize, peersOf, schemasBelow } from './survey.js';
 
 /** The most schemas that one input may have when every use is written out. */
-export const MAX_EXPANDED = 50_000;
+const MAX_EXPANDED = 50_000;
 
 /** A call of `z.toJSONSchema` or `zodToJsonSchema`. */
 export interface Conversion {

@@ -1,3 +1,5 @@
+import { append } from '../../../analyze/graph.js';
+import { memoizeWeakly } from '../memo.js';
 import {
   edgesOf,
   factsOf,
@@ -21,10 +23,7 @@ function withKey(
   let index = indexes.get(ingredients);
   if (index?.size !== ingredients.length) {
     index = { size: ingredients.length, byKey: new Map() };
-    for (const one of ingredients) {
-      if (!index.byKey.has(one.key)) index.byKey.set(one.key, []);
-      index.byKey.get(one.key)!.push(one);
-    }
+    for (const one of ingredients) append(index.byKey, one.key, one);
     indexes.set(ingredients, index);
   }
   return index.byKey.get(key) ?? [];
@@ -71,12 +70,11 @@ function repeatsBefore(parent: Zod, edge: Edge): number {
     .indexOf(edge);
 }
 
-const properties = new WeakMap<Zod, Map<string | undefined, Edge>>();
+const propertiesOf = memoizeWeakly((schema: Zod): Map<string | undefined, Edge> => {
+  const edges = edgesOf(schema).filter(({ kind }) => kind === 'property');
+  return new Map(edges.map((edge) => [edge.key, edge]));
+});
 
 export function propertyEdge(schema: Zod, key: string): Edge | undefined {
-  if (!properties.has(schema)) {
-    const edges = edgesOf(schema).filter(({ kind }) => kind === 'property');
-    properties.set(schema, new Map(edges.map((edge) => [edge.key, edge])));
-  }
-  return properties.get(schema)!.get(key);
+  return propertiesOf(schema).get(key);
 }

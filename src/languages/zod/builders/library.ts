@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import { ancestors, memoize } from '../project/config.js';
+import { memoize } from '../memo.js';
+import { ancestors } from '../project/config.js';
 import type { Project } from '../project/project.js';
 import type { Library, Registry } from './model.js';
 

@@ -1,6 +1,7 @@
 import { ANNOTATION, isObject, type Schema } from '../../../analyze/schema.js';
 import type { Sweep } from '../evaluate/machine.js';
 import type { Call, Members, Opaque, Origin, Value } from '../evaluate/values.js';
+import { memoizeWeakly } from '../memo.js';
 import type { TS } from '../syntax.js';
 
 /** A schema or a check of any version of zod. */
@@ -157,16 +158,11 @@ const FIELDS =
     ' ',
   );
 
-const edges = new WeakMap<Zod, readonly Edge[]>();
-
-export function edgesOf(schema: Zod): readonly Edge[] {
-  if (!edges.has(schema)) {
-    const found = findEdges(schema).filter((edge): edge is Edge => looksLikeZod(edge.child));
-    for (const { child } of found) admit(child, factsOf(schema).library);
-    edges.set(schema, found);
-  }
-  return edges.get(schema)!;
-}
+export const edgesOf = memoizeWeakly((schema: Zod): readonly Edge[] => {
+  const found = findEdges(schema).filter((edge): edge is Edge => looksLikeZod(edge.child));
+  for (const { child } of found) admit(child, factsOf(schema).library);
+  return found;
+});
 
 function findEdges(schema: Zod): (Omit<Edge, 'child'> & { child: unknown })[] {
   const def = defOf(schema);

@@ -25,7 +25,7 @@ export function readBinding(binding: Binding): Value {
   return binding.value;
 }
 
-export function assignName(machine: Machine, name: TS.Identifier, value: Value, from: Scope): void {
+function assignName(machine: Machine, name: TS.Identifier, value: Value, from: Scope): void {
   const [binding, scope] = findBinding(name.text, from) ?? [];
   if (!binding) return;
   const before = readBinding(binding);

@@ -12,7 +12,7 @@ import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
 import { findAttached } from '../builders/attachments.js';
 import { edgesOf, kindOf, metaOf, variantsOf, type Zod } from '../builders/model.js';
 import { schemasBelow } from '../builders/survey.js';
-import { memoize } from '../project/config.js';
+import { memoize } from '../memo.js';
 import { findUneven, isOptional, runsOnNull } from './absence.js';
 import { chainFrom, headerOf, namedIn, routeTo, topOf, type Use } from './uses.js';
 

@@ -115,11 +115,11 @@ export function deleteCall(call: TS.CallExpression): Edit | undefined {
   return replace(call, '', dot, call.end + matchAt(/\s*/y, textOf(call), call.end)!.length);
 }
 
-/** Deletes a call that is a statement with lines of its own, and no comment on them. */
-export function deleteStatement({ parent }: TS.CallExpression): Edit[] | undefined {
-  if (!ts.isExpressionStatement(parent) || !('statements' in parent.parent)) return undefined;
-  const [text, start] = [textOf(parent), parent.getStart()];
-  const [indent, lineEnd] = [indentBefore(text, start), matchAt(LINE_END, text, parent.end)];
-  if (indent === undefined || !lineEnd || hasComment(parent, start, parent.end)) return undefined;
-  return [replace(parent, '', start - indent.length, parent.end + lineEnd.length)];
+/** Deletes a statement that has lines of its own, and no comment on them. */
+export function deleteStatement(statement: TS.Statement): Edit[] | undefined {
+  const [text, start, end] = [textOf(statement), statement.getStart(), statement.end];
+  const [indent, lineEnd] = [indentBefore(text, start), matchAt(LINE_END, text, end)];
+  const isFree = 'statements' in statement.parent && !hasComment(statement, start, end);
+  if (!isFree || indent === undefined || !lineEnd) return undefined;
+  return [replace(statement, '', start - indent.length, end + lineEnd.length)];
 }

@@ -4,6 +4,7 @@ import { conversionOf } from '../builders/convert.js';
 import { factsOf, isZod, type Zod } from '../builders/model.js';
 import { isCurrent } from '../evaluate/program.js';
 import { containerOf, force, isRecord, Opaque, type Value } from '../evaluate/values.js';
+import { memoizeWeakly } from '../memo.js';
 import { openProject, sourcesIn } from '../project/project.js';
 import { encloses, keyOf, variableOf, type TS } from '../syntax.js';
 import { collectParts, nodeOf, shapeNodesOf } from '../tools/definition.js';
@@ -22,14 +23,12 @@ export interface Surroundings {
 const BUILT = ['dist', 'build', 'out', 'coverage'].map((folder) => `**/${folder}`);
 const ANSWERING = /tools\/call|CallToolRequestSchema/;
 const PARSING = /(?<!JSON\.)\b(?:safe)?(?:parse|decode|validate)\w*\s*[(<]/i;
-const cache = new WeakMap<Program, Surroundings>();
 
 /**
  * Who uses each schema, in all the source under the working folder. A run can be given one file of
  * many, as a pre-commit hook is, and an edit of a shared schema must still suit the others.
  */
-export function surroundingsOf(program: Program): Surroundings {
-  if (cache.has(program)) return cache.get(program)!;
+export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => {
   const wide = widen(program);
   const roots = rootsOf(wide);
   const index = new Map<string, Root[]>();
@@ -53,10 +52,8 @@ export function surroundingsOf(program: Program): Surroundings {
       (one) => 'source' in one && pattern.test(one.source.text),
     );
   const takesRawCalls = mentions(ANSWERING) && !mentions(PARSING);
-  const surroundings = { usage: mapUsage(roots), takesRawCalls, rootOf };
-  cache.set(program, surroundings);
-  return surroundings;
-}
+  return { usage: mapUsage(roots), takesRawCalls, rootOf };
+});
 
 function siteOf({ name, definition }: Found): string {
   return `${keyOf(definition.node)}\0${name}`;

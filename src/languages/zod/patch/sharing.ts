@@ -2,6 +2,7 @@ import { append } from '../../../analyze/graph.js';
 import { findAttached } from '../builders/attachments.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { kindOf, metaOf } from '../builders/model.js';
+import { memoizeWeakly } from '../memo.js';
 import { fileOf } from '../syntax.js';
 import type { Change } from './changes.js';
 import type { Placement, Reach } from './options.js';
@@ -46,29 +47,18 @@ export function suitsAllUsers(placing: Placing, { change, stop, use }: Placement
   });
 }
 
-const kinds = new WeakMap<Users, Use[][]>();
-
 /** Groups the users that `bears` cannot tell apart, since thousands of tools can share a schema. */
-function kindsOf(users: Users): Use[][] {
-  if (!kinds.has(users)) {
-    const bySchema = new Map<unknown, Map<string, Use[]>>();
-    for (const [root, uses] of users) {
-      for (const use of uses) {
-        if (!bySchema.has(use.schema)) bySchema.set(use.schema, new Map());
-        append(
-          bySchema.get(use.schema)!,
-          [root.role, homeOf(root), servingOf(root), routeOf(use)].join(),
-          use,
-        );
-      }
+const kindsOf = memoizeWeakly((users: Users): Use[][] => {
+  const bySchema = new Map<unknown, Map<string, Use[]>>();
+  for (const [root, uses] of users) {
+    for (const use of uses) {
+      if (!bySchema.has(use.schema)) bySchema.set(use.schema, new Map());
+      const kind = [root.role, homeOf(root), servingOf(root), routeOf(use)].join();
+      append(bySchema.get(use.schema)!, kind, use);
     }
-    kinds.set(
-      users,
-      [...bySchema.values()].flatMap((groups) => [...groups.values()]),
-    );
   }
-  return kinds.get(users)!;
-}
+  return [...bySchema.values()].flatMap((groups) => [...groups.values()]);
+});
 
 /** Whether a use under another root can take a change. */
 function bears(

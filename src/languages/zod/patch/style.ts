@@ -1,5 +1,6 @@
 import { isObject } from '../../../analyze/schema.js';
 import type { Syntax } from '../../literal/tree.js';
+import { memoizeWeakly } from '../memo.js';
 import { descendants, ts, type TS } from '../syntax.js';
 
 /** How a file writes things, for new text to match. */
@@ -12,12 +13,7 @@ export interface Style extends Syntax {
 
 export const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
-const styles = new WeakMap<TS.SourceFile, Style>();
-
-export function styleOf(source: TS.SourceFile): Style {
-  if (!styles.has(source)) styles.set(source, findStyle(source));
-  return styles.get(source)!;
-}
+export const styleOf = memoizeWeakly(findStyle);
 
 function findStyle(source: TS.SourceFile): Style {
   const { text, fileName } = source;

@@ -2,7 +2,7 @@ import { append } from '../../../analyze/graph.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Edit } from '../../language.js';
 import { factsOf, metaOf, type Attachment, type Library } from '../builders/model.js';
-import { encloses, keyOf, ts, type TS } from '../syntax.js';
+import { encloses, isReference, keyOf, ts, type TS } from '../syntax.js';
 import type { Change } from './changes.js';
 import { access, derive, SELF, wayToWrite, type Writer } from './derive.js';
 import { asMember, literalIn, movedSupplier, supplierOf } from './metadata.js';
@@ -214,7 +214,8 @@ function deleteAttachment(call: TS.CallExpression): Edit[] | undefined {
     parent.expression !== call &&
     ['check', 'with'].includes(method(parent.expression));
   if (isCheck && parent.arguments.length > 1) return deleteItems(new Set([call]), parent.arguments);
-  if (method(expression) === 'add') return deleteStatement(call);
+  // `registry.add(Site, …)` and `Site.register(…)` can stand alone, and then leave nothing behind.
+  if (ts.isExpressionStatement(parent) && isReference(expression)) return deleteStatement(parent);
   const isMethod = ['meta', 'register', 'describe'].includes(method(expression));
   const edit = isCheck ? deleteCall(parent) : isMethod ? deleteCall(call) : undefined;
   return edit && [edit];

@@ -3,14 +3,6 @@ import { parse } from 'jsonc-parser';
 import { isObject, type Schema } from '../../../analyze/schema.js';
 import type { Workspace } from '../../language.js';
 
-export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new Map<K, V>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
-  };
-}
-
 /** The folder and those above it, nearest first. */
 export function ancestors(folder: string): string[] {
   const parent = dirname(folder);

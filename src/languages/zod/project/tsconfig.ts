@@ -1,7 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
 import { isObject, own } from '../../../analyze/schema.js';
 import type { Workspace } from '../../language.js';
-import { ancestors, memoize, readConfig, substitute } from './config.js';
+import { memoize } from '../memo.js';
+import { ancestors, readConfig, substitute } from './config.js';
 
 interface Mapping {
   readonly baseUrl?: string;

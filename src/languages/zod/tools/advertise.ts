@@ -16,6 +16,7 @@ import {
   type Members,
   type Value,
 } from '../evaluate/values.js';
+import { memoizeWeakly } from '../memo.js';
 import { fileOf, type TS } from '../syntax.js';
 import { isJsonSchema, isRawShape, type Dialect } from './definition.js';
 import { readLiteral } from './literal.js';
@@ -59,7 +60,7 @@ export function advertise(request: Request, given: Value): Advertised | Opaque {
   const schema = readLiteral(machine, value);
   if (schema instanceof Opaque) return schema;
   const conversion = conversionOf(value);
-  const host = { generated: conversion !== undefined, validates: isValidatedWith(machine, value) };
+  const host = { generated: conversion !== undefined, validates: validatedIn(machine).has(value) };
   return conversion
     ? { schema, host, root: conversion.schema, conversion }
     : { schema, host, literal: value };
@@ -101,19 +102,13 @@ function advertiseWrapped(request: Request, value: Opaque): Advertised | Opaque 
   };
 }
 
-const validators = new WeakMap<Machine, Set<Value>>();
-
-/** Whether the program hands this very schema to a JSON Schema validator. */
-function isValidatedWith(machine: Machine, schema: Members): boolean {
-  if (!validators.has(machine)) {
-    const calls = [...machine.trace.outsideCalls.values()];
-    const compiling = calls.filter(({ callee }) =>
-      /^(?:compile|validate|getValidator|Validator)$/.test(callee.name ?? ''),
-    );
-    validators.set(machine, new Set(compiling.flatMap(({ args }) => args)));
-  }
-  return validators.get(machine)!.has(schema);
-}
+/** What the program hands to a JSON Schema validator. */
+const validatedIn = memoizeWeakly((machine: Machine): ReadonlySet<Value> => {
+  const compiling = [...machine.trace.outsideCalls.values()].filter(({ callee }) =>
+    /^(?:compile|validate|getValidator|Validator)$/.test(callee.name ?? ''),
+  );
+  return new Set(compiling.flatMap(({ args }) => args));
+});
 
 function advertiseZod({ machine, dialect, io, node }: Request, root: Zod): Advertised | Opaque {
   const { library } = factsOf(root);

@@ -5,7 +5,8 @@ import { toData } from '../evaluate/containers.js';
 import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
 import type { Machine } from '../evaluate/machine.js';
 import { containerOf, force, type Members, type Opaque, type Value } from '../evaluate/values.js';
-import { fileOf, ts, type TS } from '../syntax.js';
+import { memoizeWeakly } from '../memo.js';
+import { ts, type TS } from '../syntax.js';
 
 const MAPS = new Set([
   'properties',
@@ -108,10 +109,11 @@ export function literalOf(value: Value): Literal | undefined {
   return { kind: 'object', ...spanOf(node), members };
 }
 
-const sourcesByFile = new WeakMap<TS.SourceFile, Literal['source']>();
+const sourceOf = memoizeWeakly((file: TS.SourceFile): Literal['source'] => ({
+  file: file.fileName,
+  text: file.text,
+}));
 
 function spanOf(node: TS.Node): Pick<Literal, 'source' | 'start' | 'end'> {
-  const file = node.getSourceFile();
-  if (!sourcesByFile.has(file)) sourcesByFile.set(file, { file: fileOf(node), text: file.text });
-  return { source: sourcesByFile.get(file)!, start: node.getStart(), end: node.end };
+  return { source: sourceOf(node.getSourceFile()), start: node.getStart(), end: node.end };
 }

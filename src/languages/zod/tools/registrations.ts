@@ -33,6 +33,8 @@ const REGISTER = /^register(?:App)?Tool(?:Task)?$/;
 
 /** The syntax that defines a tool, which is evaluated even where the program's flow does not reach it. */
 export function isToolSyntax(node: TS.Node): boolean {
+  if (ts.isCallExpression(node) && ts.isDecorator(node.parent))
+    return /tool/i.test(node.expression.getText());
   if (ts.isObjectLiteralExpression(node)) {
     return node.properties.some(
       ({ name }) => name && !ts.isComputedPropertyName(name) && INPUT_KEYS.includes(name.text),
