@@ -305,11 +305,20 @@ describe('what could affect an annotation is unknown, at its place', () => {
     expect((await fix(files)).patches).toEqual([]);
   });
 
-  test('an annotation that is written into a registered tool', async () => {
-    const patch =
-      'mcp._tool_manager.get_tool("t").parameters["properties"]["a"]["x-mcp-header"] = "H"';
-    const files = server(`@mcp.tool()\ndef t(a: str | None = None): ...\n${patch}`);
+  test.each([
+    'mcp._tool_manager.get_tool("t").parameters["properties"]["m"]["x-mcp-header"] = "H"',
+    'mcp._tool_manager.get_tool("t").parameters["properties"]["m"].update({"x-mcp-header": "H"})',
+    'M.model_fields["a"].json_schema_extra = {"x-mcp-header": "H"}',
+  ])('an annotation that is written in afterwards: %s', async (patch) => {
+    const files = server(
+      `class M(BaseModel):\n    a: str\n@mcp.tool()\ndef t(m: M): ...\n${patch}`,
+    );
     expect(Object.values(await outcomes(files))).toContain('unknown');
+  });
+
+  test('an alias that only some frameworks advertise', async () => {
+    const model = `class M(BaseModel, validate_by_alias=False):\n    a: str = Field(alias="b", ${H})`;
+    expect(await outcomes(tool('m: M', model))).toEqual({ t: 'unknown' });
   });
 });
 

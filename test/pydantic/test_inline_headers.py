@@ -119,3 +119,28 @@ def test_a_decorated_model_does_not_change_its_subclasses():
 
     assert "properties" in Base.model_json_schema()["properties"]["site"]
     assert "$ref" in Derived.model_json_schema()["properties"]["site"]
+
+
+def test_an_optional_path_is_filled_in_only_if_the_call_fails_without_it():
+    class Pin(BaseModel, populate_by_name=True):
+        home_zone: Annotated[str | None, header("Zone", alias="homeZone")]
+
+    class Move(BaseModel):
+        to: Pin | None = None
+
+    hint = Annotated[Move, InlineHeaders("to.homeZone", optional=["to.homeZone"])]
+    assert advertised(hint)["properties"]["to"]["required"] == []
+    validate = arguments(x=hint).model_validate
+    assert validate({"x": {"to": {}}}).x == Move(to=Pin(home_zone=None))
+    assert validate({"x": {"to": {"home_zone": "a"}}}).x == Move(to=Pin(home_zone="a"))
+    for invalid in ({"to": 1}, {"to": {"homeZone": 1}}, []):
+        with pytest.raises(ValidationError):
+            validate({"x": invalid})
+
+
+def test_examples_are_data_and_a_field_may_be_named_like_a_keyword():
+    examples = [{"$ref": "#/nowhere", KEY: "Zone"}]
+    inner = arguments(examples=Site, note=Annotated[dict, Field(examples=examples)])
+    schema = arguments(x=Annotated[inner, InlineHeaders("examples.zone")]).model_json_schema()
+    assert schema["properties"]["x"]["properties"]["note"]["examples"] == examples
+    assert str(schema).count(KEY) == 2

@@ -1,7 +1,7 @@
 import type { Expression } from '../python/ast.js';
 import { setAttribute } from './attributes.js';
 import { setItem } from './containers.js';
-import { doubtAbout } from './doubt.js';
+import { doubtAbout, loseEntries } from './doubt.js';
 import { newList, type Machine } from './machine.js';
 import { bind } from './scope.js';
 import { derived, is, unknown, type Scope, type Value } from './values.js';
@@ -11,7 +11,10 @@ export function assign(machine: Machine, target: Expression, value: Value, scope
   else if (target.kind === 'attribute') {
     const replaces = target.name === '__signature__' || target.name === '__annotations__';
     const kept = replaces ? unknown(target, 'code', 'replaces the signature') : value;
-    setAttribute(machine, machine.evaluate(target.object, scope), target.name, kept);
+    const object = machine.evaluate(target.object, scope);
+    if (target.name === 'json_schema_extra' && !is(object, 'object'))
+      loseEntries(machine, value, target);
+    setAttribute(machine, object, target.name, kept);
   } else if (target.kind === 'subscript' && target.items[0]) {
     const container = machine.evaluate(target.object, scope);
     const key = machine.evaluate(target.items[0].value, scope);

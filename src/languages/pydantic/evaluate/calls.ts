@@ -1,7 +1,7 @@
 import { callBuiltin } from './builtins.js';
 import { classAttribute, classOf, enumMembers, slotsOf } from './classes.js';
 import { tooLarge } from './containers.js';
-import { taint } from './doubt.js';
+import { loseEntries, taint } from './doubt.js';
 import { newDict, newList, type Machine } from './machine.js';
 import { bind, newScope } from './scope.js';
 import { resultOf } from './statements.js';
@@ -23,6 +23,15 @@ import {
 export function call(machine: Machine, callee: Value, args: Arguments): Value {
   const { span } = args;
   if (!isCompound(callee)) return unknown(span, 'argument');
+  const method = args.written?.kind === 'call' ? args.written.callee : undefined;
+  if (
+    method?.kind === 'attribute' &&
+    method.name === 'update' &&
+    !is(callee, 'native') &&
+    !is(callee, 'function')
+  ) {
+    loseEntries(machine, args.positional[0], span);
+  }
   switch (callee.kind) {
     case 'native':
       return callee.call(args);

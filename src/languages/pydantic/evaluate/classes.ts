@@ -63,12 +63,15 @@ function readMembers(of: Class): Member[] {
   const isText = derivesFrom(of, /^enum\.StrEnum$/);
   const counts = classAttribute(of.lineage, '_generate_next_value_') === undefined;
   const mixesText = derivesFrom(of, /^builtins\.str$/);
+  const mixes = derivesFrom(of, /^(builtins\.(str|int)|enum\.(Str|Int)Enum)$/);
   const found: Member[] = [];
   let last = 0n;
   for (const [name, { get }] of of.scope.names) {
     let value = name.startsWith('_') ? undefined : get();
     if (value === undefined || is(value, 'function') || is(value, 'class')) continue;
     if (nameOf(value) === 'enum.auto' && counts) value = isText ? name.toLowerCase() : last + 1n;
+    // The rest of a tuple goes to the enum's own `__new__`.
+    if (mixes && is(value, 'list')) value = value.items[0] ?? value;
     if (typeof value === 'bigint') last = value;
     if (mixesText && typeof value === 'bigint') value = String(value);
     found.push({

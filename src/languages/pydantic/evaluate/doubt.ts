@@ -116,3 +116,9 @@ export function taint(values: Iterable<Value>, span: Span): void {
     if (is(value, 'dict')) value.open ??= unknown(span, 'code', 'may change the schema');
   }
 }
+
+/** The entries of a dict went into something that was not followed. */
+export function loseEntries(machine: Machine, dict: Value | undefined, span: Span): void {
+  if (is(dict, 'dict'))
+    for (const key of dict.entries.keys()) machine.observer.lostWrite(key, span);
+}

@@ -1,6 +1,6 @@
 import type { Edit } from '../../language.js';
 import type { Machine } from '../evaluate/machine.js';
-import { nameOf, type Slot } from '../evaluate/values.js';
+import { is, type Slot } from '../evaluate/values.js';
 import { textOf, type Declaration, type Expression, type Span } from '../python/ast.js';
 import { quoteString } from '../python/strings.js';
 import type { Named } from './imports.js';
@@ -45,10 +45,9 @@ export function addMetadata(
 ): Edit[] {
   const { source } = declaration;
   if (items.length === 0) return [];
-  if (
-    type?.kind === 'subscript' &&
-    nameOf(machine.evaluate(type.object, slot.scope)) === 'typing.Annotated'
-  ) {
+  const head = type?.kind === 'subscript' ? machine.evaluate(type.object, slot.scope) : undefined;
+  // A generic alias of an `Annotated` goes by the same name, but takes no metadata.
+  if (type?.kind === 'subscript' && is(head, 'external') && head.name === 'typing.Annotated') {
     if (before) return [insert(source, before.start, `${items.join(', ')}, `)];
     return items.flatMap((item) => appendItem(type.items.at(-1)!, type.end, item));
   }

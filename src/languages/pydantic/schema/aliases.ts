@@ -1,6 +1,15 @@
 import type { Machine } from '../evaluate/machine.js';
 import { titleCase } from '../evaluate/methods.js';
-import { argument, given, is, nameOf, plain, type Entry, type Value } from '../evaluate/values.js';
+import {
+  argument,
+  given,
+  is,
+  nameOf,
+  plain,
+  unknown,
+  type Entry,
+  type Value,
+} from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
 
 /** The functions of `pydantic.alias_generators`. */
@@ -32,7 +41,6 @@ export function propertyName(
   settings: ReadonlyMap<string, Entry>,
   config: ReadonlyMap<Value, Entry>,
 ): Value {
-  if (config.get('validate_by_alias')?.value === false) return name;
   let generate = config.get('alias_generator')?.value ?? null;
   if (is(generate, 'instance') && nameOf(generate) === 'pydantic.AliasGenerator') {
     generate = argument(generate, 1, 'validation_alias') ?? argument(generate, 0, 'alias') ?? null;
@@ -41,6 +49,9 @@ export function propertyName(
   const overruled = stated === null || settings.get('alias_priority')?.value === 1n;
   const alias = generate !== null && overruled ? machine.call(generate, given(span, name)) : stated;
 
+  // Whether such an alias is advertised depends on the framework, and on Pydantic's version.
+  if (alias !== null && config.get('validate_by_alias')?.value === false)
+    return unknown(span, 'code');
   if (nameOf(alias) === 'pydantic.AliasPath') return name;
   if (!is(alias, 'instance') || nameOf(alias) !== 'pydantic.AliasChoices')
     return plain(alias) ?? name;
