@@ -108,7 +108,8 @@ export function build(
     const value = fromZod(machine, raw, library, call.node);
     if (isNew && isZod(value)) {
       factsOf(value).made = made;
-      machine.trace.schemas.push(value);
+      // A bare clone, as in `Site.clone().meta()`, is neither a tool's input nor another user.
+      if (name !== 'clone' || args.length > 0) machine.trace.schemas.push(value);
     }
     return value;
   });

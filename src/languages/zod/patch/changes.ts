@@ -10,11 +10,18 @@ import {
 } from '../../../analyze/schema.js';
 import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
 import { findAttached } from '../builders/attachments.js';
-import { edgesOf, kindOf, metaOf, variantsOf, type Zod } from '../builders/model.js';
-import { schemasBelow } from '../builders/survey.js';
-import { memoize } from '../memo.js';
+import { kindOf, metaOf, type Zod } from '../builders/model.js';
 import { findUneven, isOptional, runsOnNull } from './absence.js';
-import { chainFrom, headerOf, namedIn, routeTo, topOf, type Use } from './uses.js';
+import {
+  chainFrom,
+  headerOf,
+  isInRecursion,
+  isRecursive,
+  namedIn,
+  routeTo,
+  topOf,
+  type Use,
+} from './uses.js';
 
 /**
  * What must happen to one use for zod to emit a conforming schema. Only `absent` changes what is
@@ -49,7 +56,7 @@ interface Planning {
   /** The change that carries the header which each annotated use loses. */
   readonly successors: Map<Use, Change>;
   /** The annotated schemas that are also in a recursive definition below the root. */
-  readonly recurring: Set<Zod>;
+  readonly recurring: ReadonlySet<Zod>;
   readonly kept: Set<Use>;
   readonly detached: Set<Use>;
   needsInlining: boolean;
@@ -60,31 +67,22 @@ const keyOf = (tag: unknown, path: Path | undefined): string => JSON.stringify([
 const nameOf = (use: Use): string => String(headerOf(use)).toLowerCase();
 
 export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Changes {
+  const annotated = uses.filter((use) => headerOf(use) !== undefined && isEmitted(use));
   const planning: Planning = {
     emitted,
     steps: new Set(fix.steps.map(({ kind, path }) => keyOf(kind, path))),
     list: [],
     restated: new Map(),
     successors: new Map(),
-    recurring: new Set(),
+    recurring: new Set(annotated.filter(isInRecursion).map(({ schema }) => schema)),
     kept: new Set(),
     detached: new Set(),
     needsInlining: false,
     uneven: undefined,
   };
-  const annotated = uses.filter((use) => headerOf(use) !== undefined && isEmitted(use));
   const carriers = new Map<string, Use[]>();
   for (const use of annotated) {
     append(carriers, keyOf(nameOf(use), use.path), use);
-  }
-  const recurs = memoize(isRecursive);
-  for (const use of annotated) {
-    if (
-      routeTo(use)
-        .slice(1)
-        .some(({ schema }) => kindOf(schema) === 'object' && recurs(schema))
-    )
-      planning.recurring.add(use.schema);
   }
   for (const header of fix.headers) {
     const found = carriers.get(keyOf(header.name.toLowerCase(), header.path));
@@ -225,13 +223,6 @@ function restate(
   }
   setOwn(properties, path.at(-1)!, leaf);
   return change;
-}
-
-function isRecursive(schema: Zod): boolean {
-  const below = edgesOf(schema).flatMap(({ child }) => [...schemasBelow(child)]);
-  return variantsOf(schema).some(
-    (variant) => (variant === schema || schema._zod?.parent) && below.includes(variant),
-  );
 }
 
 /** A schema with what it refers to merged in. The same object if it refers to nothing. */

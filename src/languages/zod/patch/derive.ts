@@ -15,7 +15,15 @@ import { isReference } from '../syntax.js';
 import type { Change } from './changes.js';
 import type { Placement } from './options.js';
 import { IDENTIFIER, styleOf, type Style } from './style.js';
-import { chainFrom, isRequiring, namedIn, routeTo, type Stop, type Use } from './uses.js';
+import {
+  chainFrom,
+  isRecursive,
+  isRequiring,
+  namedIn,
+  routeTo,
+  type Stop,
+  type Use,
+} from './uses.js';
 
 /** What new text is written with. */
 export interface Writer {
@@ -84,6 +92,10 @@ export function derive(
   const isDetached = own.some(
     ({ kind }) => kind === 'detach' || (kind === 'erase' && namedIn(value).some(hasAnnotation)),
   );
+  // A copy of a recursive schema still leads to the original, and so to its annotation.
+  const erasesBelow = [...byChild.values()].flat().some(({ change }) => change.kind === 'erase');
+  if (erasesBelow && kindOf(value) === 'object' && isRecursive(value)) return undefined;
+
   let text: string | undefined = source;
   if (byChild.size > 0) text = rebuild(writer, source, value, byChild);
   else if (isDetached) text = `${source}.clone(${source}.def)`;
@@ -207,8 +219,10 @@ function rebuild(
       const text = edge && at && derive(inner, expression(edge), edge.child, at, below);
       const addsDefault = below.some(({ change }) => change.kind === 'absent');
       if (!text || (addsDefault && at !== use && isRequiring(use))) return undefined;
-      // A clone takes only parts of its original's classes, and a default is another class.
-      derived.set(edge, addsDefault && isCloned && style.hasTypes ? `${text} as never` : text);
+      // A clone takes only parts of its original's classes, and a default or a lazy is another class.
+      const isWrapped =
+        addsDefault || below.some(({ change }) => change.kind === 'restate' && change.isReference);
+      derived.set(edge, isWrapped && isCloned && style.hasTypes ? `${text} as never` : text);
     }
     return derived;
   };
@@ -229,10 +243,14 @@ function rebuild(
 
   const [fallback] = made?.name === kind ? made.call.args : [];
   const isRewrapped =
-    ['optional', 'nullable', 'readonly'].includes(kind) ||
+    ['optional', 'nullable', 'readonly', 'lazy'].includes(kind) ||
     (kind === 'default' && fallback !== undefined && isPrimitive(fallback));
   if (isRewrapped && !hasChecks && library.style !== 'mini') {
-    const [text] = texts(() => `${source}.unwrap()`)?.values() ?? [];
+    const [text] =
+      texts(
+        () => `${source}.${kind === 'lazy' && library.style === 'v3' ? 'schema' : 'unwrap()'}`,
+      )?.values() ?? [];
+    if (kind === 'lazy') return text && `${writer.z()}.lazy(() => ${text})`;
     return text && `${text}.${kind}(${kind === 'default' ? style.scalar(fallback as string) : ''})`;
   }
 

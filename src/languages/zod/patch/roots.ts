@@ -30,7 +30,11 @@ const PARSING = /(?<!JSON\.)\b(?:safe)?(?:parse|decode|validate)\w*\s*[(<]/i;
  */
 export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => {
   const wide = widen(program);
-  const roots = rootsOf(wide);
+  const inRun = new Set(program.tools.map(siteOf));
+  const roots = rootsOf(wide).map((root) => ({
+    ...root,
+    isInRun: root.tool !== undefined && inRun.has(siteOf(root.tool)),
+  }));
   const index = new Map<string, Root[]>();
   for (const root of roots) {
     if (root.tool)

@@ -6,7 +6,16 @@ import { memoizeWeakly } from '../memo.js';
 import { fileOf } from '../syntax.js';
 import type { Change } from './changes.js';
 import type { Placement, Reach } from './options.js';
-import { chainFrom, routeTo, topOf, type Root, type Usage, type Use, type Users } from './uses.js';
+import {
+  chainFrom,
+  isInRecursion,
+  routeTo,
+  topOf,
+  type Root,
+  type Usage,
+  type Use,
+  type Users,
+} from './uses.js';
 
 /** One tool's changes, while they are being placed. */
 export interface Placing {
@@ -72,6 +81,9 @@ function bears(
   if (root.role === 'validator') return change.kind !== 'absent';
   if (reach !== 'shared') return false;
   if (change.kind === 'annotate') return !isDerived;
+  // A variant of a recursive schema still leads to the original, so all its tools change together.
+  const isInside = change.kind === 'erase' || change.kind === 'absent';
+  if (isInside && root.isInRun && isInRecursion(twin)) return true;
 
   // A tool in the same file is in the same run, where the proof sees that it is fixed too.
   const isNeighbour = homeOf(root) === homeOf(mine);

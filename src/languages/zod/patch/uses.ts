@@ -14,6 +14,7 @@ import {
   type Zod,
 } from '../builders/model.js';
 import { schemasBelow } from '../builders/survey.js';
+import { memoizeWeakly } from '../memo.js';
 import { keyOf, ts, type TS } from '../syntax.js';
 import type { Advertised } from '../tools/advertise.js';
 import type { Found } from '../tools/find.js';
@@ -29,6 +30,8 @@ export interface Root {
   /** The tool whose input it is. */
   readonly tool?: Found;
   readonly input?: Advertised;
+  /** Whether that tool is in this run, where the proof sees that it is fixed too. */
+  readonly isInRun?: boolean;
   /** The expressions that give it, outermost first. */
   readonly nodes: readonly TS.Node[];
 }
@@ -225,6 +228,20 @@ export function lineOf(schema: Zod): Zod[] {
 /** The schemas that zod emits a reference to in place of this one: itself or a parent, by its `id`. */
 export function namedIn(schema: Zod): Zod[] {
   return lineOf(schema).filter((variant) => metaOf(variant).id !== undefined);
+}
+
+export const isRecursive = memoizeWeakly((schema: Zod): boolean => {
+  const below = edgesOf(schema).flatMap(({ child }) => [...schemasBelow(child)]);
+  return variantsOf(schema).some(
+    (variant) => (variant === schema || schema._zod?.parent) && below.includes(variant),
+  );
+});
+
+/** Whether a use is in a recursive object below the root, which zod emits as a definition. */
+export function isInRecursion(use: Use): boolean {
+  return routeTo(use)
+    .slice(1)
+    .some(({ schema }) => kindOf(schema) === 'object' && isRecursive(schema));
 }
 
 export function isRequiring({ schema }: Use): boolean {
