@@ -400,6 +400,14 @@ test('a model with a reference of its own is refused, since the marker would rai
   expect(await outcomes(tool('m: M', model))).toEqual({ t: 'refused' });
 });
 
+test('a schema in serialization mode goes by the serialization aliases', async () => {
+  const { after } = await fix(
+    server(`class M(BaseModel):\n    a: str | None = Field(None, serialization_alias="b", ${H})
+Tool(name="t", input_schema=M.model_json_schema(mode="serialization"))`),
+  );
+  expect(after['server.py']).toContain('InlineHeaders("b").schema(');
+});
+
 test('a finding points at the field, in its own file', async () => {
   const files = {
     'models.py': MODEL,

@@ -1,4 +1,3 @@
-import type { Machine } from '../evaluate/machine.js';
 import { titleCase } from '../evaluate/methods.js';
 import {
   argument,
@@ -11,6 +10,7 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
+import type { Generator } from './generator.js';
 
 /** The functions of `pydantic.alias_generators`. */
 export const ALIAS_GENERATORS: ReadonlyMap<string, (name: string) => string> = new Map([
@@ -36,16 +36,19 @@ function toSnake(name: string): string {
 
 /** The name that callers use for a field. Anything but a string means that it is not known. */
 export function propertyName(
-  machine: Machine,
+  { machine, naming, config }: Generator,
   { name, span }: { readonly name: string; readonly span: Span },
   settings: ReadonlyMap<string, Entry>,
-  config: ReadonlyMap<Value, Entry>,
 ): Value {
+  if (naming === 'name') return name;
   let generate = config.get('alias_generator')?.value ?? null;
   if (is(generate, 'instance') && nameOf(generate) === 'pydantic.AliasGenerator') {
-    generate = argument(generate, 1, 'validation_alias') ?? argument(generate, 0, 'alias') ?? null;
+    generate =
+      argument(generate, naming === 'validation_alias' ? 1 : 2, naming) ??
+      argument(generate, 0, 'alias') ??
+      null;
   }
-  const stated = settings.get('validation_alias')?.value ?? settings.get('alias')?.value ?? null;
+  const stated = settings.get(naming)?.value ?? settings.get('alias')?.value ?? null;
   const overruled = stated === null || settings.get('alias_priority')?.value === 1n;
   const alias = generate !== null && overruled ? machine.call(generate, given(span, name)) : stated;
 

@@ -92,7 +92,9 @@ function generateSchema(machine: Machine, type: Value, call: Arguments, isModel:
     call.keywords.get('union_format');
   if (custom) return unknown(custom.span, 'code', 'changes how Pydantic writes the schema');
   const byAlias = argument(call, isModel ? 0 : -1, 'by_alias') !== false;
-  const generator = createGenerator(machine, byAlias);
+  const alias =
+    argument(call, -1, 'mode') === 'serialization' ? 'serialization_alias' : 'validation_alias';
+  const generator = createGenerator(machine, byAlias ? alias : 'name');
   const { definitions } = generator;
   let root = generator.schemaOf({
     value: type,

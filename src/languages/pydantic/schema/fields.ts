@@ -45,14 +45,14 @@ export function fieldOf(
 }
 
 export function objectSchema(generator: Generator, span: Span, fields: readonly Field[]): Node {
-  const { machine, byAlias, config } = generator;
+  const { machine } = generator;
   const properties = node(machine, span);
   const required: Value[] = [];
   for (const field of fields) {
     const { slot } = field;
     const { schema, settings } = fieldSchema(generator, field);
     if (!schema) continue;
-    const alias = byAlias ? propertyName(machine, slot, settings, config) : slot.name;
+    const alias = propertyName(generator, slot, settings);
     const name = typeof alias === 'string' ? alias : slot.name;
     if (alias !== name)
       schema.unnamed = {

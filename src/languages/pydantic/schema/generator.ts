@@ -17,7 +17,8 @@ export interface Generator {
   /** The alias generator that each class with no configuration of its own was first met under. */
   readonly inheritedAliases: Map<Class, string>;
   readonly lost: Lost[];
-  readonly byAlias: boolean;
+  /** The keyword of `Field` that names a property, unless aliases are off. */
+  readonly naming: 'validation_alias' | 'serialization_alias' | 'name';
   /** The enclosing model's, which a dataclass or a TypedDict without its own takes on. */
   config: ReadonlyMap<Value, Entry>;
 }

@@ -27,12 +27,15 @@ import { MAPPING, SCALARS, SEQUENCE } from './library-types.js';
 import { annotate } from './metadata.js';
 import { DEFINITIONS, node, put, type Node } from './node.js';
 
-export function createGenerator(machine: Machine, byAlias = true): Generator {
+export function createGenerator(
+  machine: Machine,
+  naming: Generator['naming'] = 'validation_alias',
+): Generator {
   let depth = 0;
   let size = 0;
   const generator: Generator = {
     machine,
-    byAlias,
+    naming,
     definitions: new Map(),
     names: new Map(),
     classes: new Set(),
