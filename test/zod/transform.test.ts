@@ -16,7 +16,7 @@ function jscodeshift(cwd: string, ...args: string[]) {
   ).stdout;
 }
 
-const SPANNING = 'edits-in-two-files';
+const SPANNING = '-in-two-files/';
 const server = (leaf: string) =>
   spelled(
     `import { z } from 'zod';\nserver.registerTool('t', { inputSchema: { a: z.string().meta({ H: 'A' })${leaf} } });\n`,
@@ -36,7 +36,7 @@ test('writes the same bytes as fix, and reports a fix that spans files', async (
   const fixed = (await fix(dir)).files;
   const output = jscodeshift(dir);
 
-  const untouched = Object.entries(files).filter(([file]) => file.startsWith(SPANNING));
+  const untouched = Object.entries(files).filter(([file]) => file.includes(SPANNING));
   expect(filesIn(dir)).toEqual({ ...fixed, ...Object.fromEntries(untouched) });
   expect(fixed['windows.ts']).toContain('.default(null)');
   expect(output).toMatch(

@@ -3,8 +3,9 @@ import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Edit } from '../../language.js';
 import { factsOf, metaOf, type Attachment, type Library } from '../builders/model.js';
 import { encloses, isReference, keyOf, ts, type TS } from '../syntax.js';
+import type { Writer } from './calls.js';
 import type { Change } from './changes.js';
-import { access, derive, SELF, wayToWrite, type Writer } from './derive.js';
+import { access, derive, SELF, wayToWrite } from './derive.js';
 import { asMember, literalIn, movedSupplier, supplierOf } from './metadata.js';
 import type { Placement } from './options.js';
 import {
