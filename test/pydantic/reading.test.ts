@@ -408,6 +408,10 @@ Tool(name="t", input_schema=M.model_json_schema(mode="serialization"))`),
   expect(after['server.py']).toContain('InlineHeaders("b").schema(');
 });
 
+test('an alias in quotes is refused, since the SDK would not resolve it in an Annotated', async () => {
+  expect(await outcomes(tool('a: Z = None', 'Z: TypeAlias = "Bad"'))).toEqual({ t: 'refused' });
+});
+
 test('a finding points at the field, in its own file', async () => {
   const files = {
     'models.py': MODEL,

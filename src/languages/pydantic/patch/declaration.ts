@@ -20,6 +20,8 @@ export function writtenType(machine: Machine, slot: Slot): Written | undefined {
   if (!declaration) return undefined;
   const { annotation, source } = declaration;
   if (annotation?.kind !== 'constant' || typeof annotation.value !== 'string') {
+    // The SDK evaluates an alias in quotes only while it is the whole annotation.
+    if (typeof slot.type?.() === 'string') return undefined;
     return {
       slot,
       declaration,
