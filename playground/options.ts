@@ -1,4 +1,4 @@
-import { append } from '../src/analyze/graph.js';
+import { append } from '../src/collections.js';
 import type { Explanation } from '../src/explain/explain.js';
 import type { FixOptions } from '../src/rewrite/types.js';
 import { byId, fill, h } from './dom.js';

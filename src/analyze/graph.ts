@@ -1,3 +1,4 @@
+import { append } from '../collections.js';
 import { catalogOf, type Catalog, type Reference } from './catalog.js';
 import { findCompositions, type Composed, type Subschema } from './compositions.js';
 import { appendPointer } from './pointer.js';
@@ -100,19 +101,6 @@ export function propertyOf(graph: Graph, position: Position, name: string): Subs
   const value = own(position.schema.properties, name);
   if (value === undefined || typeof value === 'boolean') return value;
   return graph.positions.get(appendPointer(`${position.pointer}/properties`, name));
-}
-
-export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
-
-/** `start` and everything that `next` leads to from there, nearest first. */
-export function closure<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
-  const found = new Set(start);
-  for (const item of found) for (const other of next(item)) found.add(other);
-  return found;
 }
 
 /** A dynamic reference may end up at any schema that has the same dynamic anchor. */

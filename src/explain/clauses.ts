@@ -1,5 +1,6 @@
 import { RULES, type Clause, type Finding } from '../analyze/finding.js';
-import { closure, type Graph } from '../analyze/graph.js';
+import type { Graph } from '../analyze/graph.js';
+import { closure } from '../collections.js';
 import type { Position } from '../analyze/positions.js';
 import { isInPlace } from '../analyze/routes.js';
 import type { Pointer, Schema } from '../analyze/schema.js';

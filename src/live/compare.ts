@@ -1,6 +1,6 @@
 import { analyze } from '../analyze/analyze.js';
 import { quote } from '../analyze/finding.js';
-import { append } from '../analyze/graph.js';
+import { append } from '../collections.js';
 import { LimitError } from '../analyze/limits.js';
 import { isObject, own, type Header, type Schema } from '../analyze/schema.js';
 import { formatHeaders, sameHeaders } from '../rewrite/proof.js';

@@ -11,9 +11,11 @@ export function codeFrame(sources: Sources, file: string, { line, column }: Line
   const clip = (text: string, to: number): string =>
     printable((from > 0 ? '…' : '') + text.slice(from, to), '\t');
 
-  const startLine = Math.max(line - 1, 1);
+  // The same columns of the neighbours would show nothing that belongs to the place.
+  const around = from > 0 ? 0 : 1;
+  const startLine = Math.max(line - around, 1);
   const lines: string[] = [];
-  for (let number = startLine; number <= line + 1; number++) {
+  for (let number = startLine; number <= line + around; number++) {
     const text = sources.line(file, number) ?? (number === line ? '' : undefined);
     if (text !== undefined)
       lines.push(clip(text, from + WIDTH) + (text.length > from + WIDTH ? '…' : ''));

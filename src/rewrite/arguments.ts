@@ -1,5 +1,6 @@
 import { isPosition } from '../analyze/compositions.js';
-import { closure, propertyOf, type Edge, type Graph } from '../analyze/graph.js';
+import { propertyOf, type Edge, type Graph } from '../analyze/graph.js';
+import { closure } from '../collections.js';
 import { MAX_DEPTH, tooFar } from '../analyze/limits.js';
 import { isSite, type Position } from '../analyze/positions.js';
 import { isInPlace } from '../analyze/routes.js';

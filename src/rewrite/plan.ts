@@ -1,20 +1,14 @@
 import { analyze, type Analysis } from '../analyze/analyze.js';
 import { quote } from '../analyze/finding.js';
-import { append, buildGraph, type Graph } from '../analyze/graph.js';
+import { buildGraph, type Graph } from '../analyze/graph.js';
+import { append } from '../collections.js';
 import { countAnnotationKeys, LimitError } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { findRoutes, formatPath } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
 import { ANNOTATION, type Schema } from '../analyze/schema.js';
 import { rootArgument, type Argument } from './arguments.js';
-import {
-  hasStep,
-  Refused,
-  unfixable,
-  type Context,
-  type Decision,
-  type Target,
-} from './context.js';
+import { hasStep, Refused, unfixable, type Context, type Target } from './context.js';
 import { decide, isSettled } from './decide.js';
 import { createDraft } from './draft.js';
 import type { Rebuilding } from './link.js';

@@ -1,4 +1,4 @@
-import { append } from '../analyze/graph.js';
+import { append } from '../collections.js';
 import { appendPointer } from '../analyze/pointer.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';

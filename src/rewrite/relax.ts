@@ -1,4 +1,5 @@
-import { buildGraph, closure, type Graph } from '../analyze/graph.js';
+import { buildGraph, type Graph } from '../analyze/graph.js';
+import { closure } from '../collections.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { listOf, own, type Schema } from '../analyze/schema.js';

@@ -1,4 +1,5 @@
-import { append, closure, type Edge, type Graph } from '../analyze/graph.js';
+import type { Edge, Graph } from '../analyze/graph.js';
+import { append, closure } from '../collections.js';
 import { LimitError, MAX_DEPTH } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { isInPlace, isNamed } from '../analyze/routes.js';

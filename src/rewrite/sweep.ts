@@ -1,6 +1,7 @@
 import { quote } from '../analyze/finding.js';
 import { enclosing, isDefinitionsKeyword } from '../analyze/catalog.js';
-import { closure, type Graph } from '../analyze/graph.js';
+import type { Graph } from '../analyze/graph.js';
+import { closure } from '../collections.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';

@@ -1,4 +1,4 @@
-import { append } from '../analyze/graph.js';
+import { append } from '../collections.js';
 import { applyEdits } from '../languages/edits.js';
 import type { Edit, Tool } from '../languages/language.js';
 import { disprove } from '../rewrite/proof.js';

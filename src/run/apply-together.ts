@@ -45,7 +45,8 @@ async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise
       if (!refusal) return edits;
       fail(job, refusal);
     }
-    return failures.get(job)?.at(-1) ?? disproved(job, 'no edit was found');
+    // The first candidate is the natural edit, so its failure says most.
+    return failures.get(job)?.[0] ?? disproved(job, 'no edit was found');
   };
 
   const groups: (readonly Job[])[] = [batch.jobs];

@@ -1,4 +1,4 @@
-import { append, closure } from '../analyze/graph.js';
+import { append, closure } from '../collections.js';
 import { sortEdits } from '../languages/edits.js';
 import type { Edit } from '../languages/language.js';
 

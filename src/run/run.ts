@@ -1,4 +1,4 @@
-import { append } from '../analyze/graph.js';
+import { append } from '../collections.js';
 import { LimitError } from '../analyze/limits.js';
 import { InputError, type Input, type Language, type Workspace } from '../languages/language.js';
 import type { FixOptions } from '../rewrite/types.js';

@@ -1,4 +1,4 @@
-import { append } from '../analyze/graph.js';
+import { append } from '../collections.js';
 import { LimitError } from '../analyze/limits.js';
 import { sameJson } from '../analyze/schema.js';
 import { applyEdits } from '../languages/edits.js';

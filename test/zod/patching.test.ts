@@ -289,6 +289,15 @@ test.each([
   expect(changes).toEqual([]);
 });
 
+test("declines a null default that would replace a parent's fallback", async () => {
+  const parent = "z.object({ a: z.string().nullable().meta({ H: 'A' }) }).catch({ a: 'x' })";
+  const { tools, changes } = await run(tool(`{ p: ${parent} }`));
+  expect(tools[0]!.outcome).toMatchObject({
+    refusals: [{ reason: expect.stringContaining('fallback') }],
+  });
+  expect(changes).toEqual([]);
+});
+
 test('writes no cast in JavaScript', async () => {
   const { files } = await run({
     'server.js': `${Z}const A = z.object({ a: z.int().nullable().meta({ H: 'A' }) }).refine(ok);\n${tool('A, outputSchema: A')}`,

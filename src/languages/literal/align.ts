@@ -1,5 +1,5 @@
 import { quote } from '../../analyze/finding.js';
-import { append } from '../../analyze/graph.js';
+import { append } from '../../collections.js';
 import { appendPointer } from '../../analyze/pointer.js';
 import { hasIntegerKey, own, sameJson, type Schema } from '../../analyze/schema.js';
 import { entriesOf, type Container } from './layout.js';

@@ -1,4 +1,4 @@
-import { append, closure } from '../../analyze/graph.js';
+import { append, closure } from '../../collections.js';
 import type { Input, Workspace } from '../language.js';
 import { isMarkerFile } from './marker.js';
 import { isTest, MENTION, REGISTERS } from './python/libraries.js';

@@ -1,5 +1,5 @@
 import { dirname, join, relative, sep } from 'node:path';
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import type { Workspace } from '../../language.js';
 import type { Import, ModuleName } from '../python/ast.js';
 import { isTest } from '../python/libraries.js';

@@ -1,4 +1,5 @@
-import { append, buildGraph, closure } from '../../../analyze/graph.js';
+import { buildGraph } from '../../../analyze/graph.js';
+import { append, closure } from '../../../collections.js';
 import { appendPointer, valueAt } from '../../../analyze/pointer.js';
 import { ANNOTATION, own, type Path, type Pointer, type Schema } from '../../../analyze/schema.js';
 import type { Fix, StepKind } from '../../../rewrite/types.js';

@@ -1,5 +1,6 @@
 import traverse from 'json-schema-traverse';
-import { buildGraph, closure } from '../../../analyze/graph.js';
+import { buildGraph } from '../../../analyze/graph.js';
+import { closure } from '../../../collections.js';
 import { pointerKeys } from '../../../analyze/pointer.js';
 import { ANNOTATION, setOwn, type Pointer, type Schema } from '../../../analyze/schema.js';
 import { tooLarge } from '../evaluate/containers.js';

@@ -1,4 +1,4 @@
-import { append, closure } from '../../../analyze/graph.js';
+import { append, closure } from '../../../collections.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
 import {

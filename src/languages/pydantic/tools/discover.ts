@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { classOf } from '../evaluate/classes.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
 import {

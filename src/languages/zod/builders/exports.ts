@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { partOf } from '../evaluate/containers.js';
 import type { Machine } from '../evaluate/machine.js';
 import { IS_INSTANCE } from '../evaluate/operators.js';

@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { memoizeWeakly } from '../memo.js';
 import {
   edgesOf,

@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { newRecord, spend, type Machine } from '../evaluate/machine.js';
 import {
   computed,

@@ -18,11 +18,38 @@ function takesNull(schema: Zod): boolean {
   });
 }
 
+/** A use that rules out a null default, since some call would then get another value. */
+export interface Obstacle {
+  readonly use: Use;
+  readonly reason: string;
+  readonly remedy: string;
+}
+
+export function findObstacle(declarations: readonly Use[]): Obstacle | undefined {
+  const required = declarations.filter(({ schema }) => !isOptional(schema));
+  const caught = required
+    .flatMap(({ parent }) => routeTo(parent))
+    .find(({ schema }) => kindOf(schema) === 'catch');
+  if (caught) {
+    const reason =
+      'A call that leaves the argument out gets this fallback, and with a null default it would not.';
+    return {
+      use: caught,
+      reason,
+      remedy: 'Give the argument a null default yourself, if that is right.',
+    };
+  }
+  const use = findUneven(declarations);
+  const reason =
+    'Another branch needs a null default for this argument, which would change what this one gets.';
+  return use && { use, reason, remedy: 'Declare the argument alike in every branch.' };
+}
+
 /**
- * Among the declarations of one argument, one that rules out a null default. It either takes no
+ * Among the declarations of one argument, one that is at odds with the others. It either takes no
  * null, or can be left out in a union that would now pick another branch for such a call.
  */
-export function findUneven(declarations: readonly Use[]): Use | undefined {
+function findUneven(declarations: readonly Use[]): Use | undefined {
   const isTriedInTurn = ({ schema }: Use): boolean =>
     kindOf(schema) === 'union' && defOf(schema).discriminator === undefined;
   return declarations.length < 2

@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { valueAt } from '../../../analyze/pointer.js';
 import {
   ANNOTATION,
@@ -11,7 +11,7 @@ import {
 import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
 import { findAttached } from '../builders/attachments.js';
 import { kindOf, metaOf, type Zod } from '../builders/model.js';
-import { findUneven, isOptional, runsOnNull } from './absence.js';
+import { findObstacle, isOptional, runsOnNull, type Obstacle } from './absence.js';
 import {
   chainFrom,
   headerOf,
@@ -44,8 +44,7 @@ export interface Changes {
   readonly list: readonly Change[];
   /** Whether a reference on an annotated path comes from the options of the conversion. */
   readonly needsInlining: boolean;
-  /** A branch that rules out the null default which another branch needs. */
-  readonly uneven: Use | undefined;
+  readonly obstacle: Obstacle | undefined;
 }
 
 interface Planning {
@@ -60,7 +59,7 @@ interface Planning {
   readonly kept: Set<Use>;
   readonly detached: Set<Use>;
   needsInlining: boolean;
-  uneven: Use | undefined;
+  obstacle: Obstacle | undefined;
 }
 
 const keyOf = (tag: unknown, path: Path | undefined): string => JSON.stringify([tag, path]);
@@ -78,7 +77,7 @@ export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Cha
     kept: new Set(),
     detached: new Set(),
     needsInlining: false,
-    uneven: undefined,
+    obstacle: undefined,
   };
   const carriers = new Map<string, Use[]>();
   for (const use of annotated) {
@@ -131,7 +130,7 @@ function carry(
   const add = (change: Change): void => void list.push((last = change));
   if (has('default-null') || has('make-optional')) {
     const declarations = [...new Set(carriers.map((one) => outerAt(one, path.length)))];
-    planning.uneven ??= findUneven(declarations);
+    planning.obstacle ??= findObstacle(declarations);
     // In a branch that lets it be left out already, a default would reach the handler instead.
     for (const use of declarations.filter(({ schema }) => !isOptional(schema))) {
       const method = has('make-optional') ? 'optional' : runsOnNull(use) ? 'prefault' : 'default';

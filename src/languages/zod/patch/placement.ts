@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { findAttached } from '../builders/attachments.js';
 import { factsOf } from '../builders/model.js';

@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { sameJson } from '../../../analyze/schema.js';
 import { conversionOf } from '../builders/convert.js';
 import { factsOf, isZod, type Zod } from '../builders/model.js';

@@ -74,15 +74,9 @@ export function spell(program: Program, tool: Found, input: Advertised, fix: Fix
       node,
     );
 
-  const { list, needsInlining, uneven } = changesFor(uses, input.schema, fix);
+  const { list, needsInlining, obstacle } = changesFor(uses, input.schema, fix);
   const nodeAt = (use: Use): TS.Node => trailTo(use).findLast(({ at }) => at === use)?.node ?? node;
-  if (uneven) {
-    return declined(
-      'Another branch needs a null default for this argument, which would change what this one gets.',
-      nodeAt(uneven),
-      'Declare the argument alike in every branch.',
-    );
-  }
+  if (obstacle) return declined(obstacle.reason, nodeAt(obstacle.use), obstacle.remedy);
   const inlining =
     needsInlining && input.conversion ? inlineReferences(input.conversion, input) : [];
   const candidates = new Map<string, Edit[]>();

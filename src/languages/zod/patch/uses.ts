@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { ANNOTATION, type Path } from '../../../analyze/schema.js';
 import { attachmentsOf, type Owned } from '../builders/attachments.js';
 import { provenance } from '../builders/ingredients.js';

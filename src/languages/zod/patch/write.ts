@@ -1,4 +1,4 @@
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Edit } from '../../language.js';
 import { factsOf, metaOf, type Attachment, type Library } from '../builders/model.js';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { append } from '../../../analyze/graph.js';
+import { append } from '../../../collections.js';
 import type { InputError } from '../../language.js';
 import { conversionOf } from '../builders/convert.js';
 import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';

@@ -1,0 +1,12 @@
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** `start` and everything that `next` leads to from there, nearest first. */
+export function closure<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const found = new Set(start);
+  for (const item of found) for (const other of next(item)) found.add(other);
+  return found;
+}
