@@ -10,10 +10,46 @@ export interface Reference extends Mention {
   readonly target: Subschema;
 }
 
+export interface Positions {
+  readonly size: number;
+  get(pointer: Pointer): Position | undefined;
+  /** In document order, then those that only references lead to. */
+  values(): readonly Position[];
+}
+
+/** Hashing every pointer costs more than the walk, and a diagnosis seldom looks one up. */
+class PointerIndex implements Positions {
+  readonly #all: Position[] = [];
+  readonly #byPointer = new Map<Pointer, Position>();
+  #indexed = 0;
+
+  get size(): number {
+    return this.#all.length;
+  }
+
+  add(position: Position): void {
+    this.#all.push(position);
+  }
+
+  get(pointer: Pointer): Position | undefined {
+    let found = this.#byPointer.get(pointer);
+    while (!found && this.#indexed < this.#all.length) {
+      const next = this.#all[this.#indexed++] as Position;
+      this.#byPointer.set(next.pointer, next);
+      if (next.pointer === pointer) found = next;
+    }
+    return found;
+  }
+
+  values(): readonly Position[] {
+    return this.#all;
+  }
+}
+
 /** Everything in a schema that is itself a schema, or names one. */
 export interface Catalog {
   readonly root: Position;
-  readonly positions: ReadonlyMap<Pointer, Position>;
+  readonly positions: Positions;
   readonly sites: readonly Position[];
   /** By the pointer of the place where each is written. */
   readonly references: ReadonlyMap<Pointer, Reference>;
@@ -30,13 +66,13 @@ export function isDefinitionsKeyword(keyword: string | undefined): boolean {
 export function catalogOf(walked: readonly Position[], seeds: readonly Pointer[]): Catalog {
   const root = walked[0] as Position;
   const resources = indexResources(root);
-  const positions = new Map<Pointer, Position>();
+  const positions = new PointerIndex();
   const definitions = new Set<Position>();
   const sites: Position[] = [];
   const mentions: Mention[] = [];
 
   const add = (position: Position): void => {
-    positions.set(position.pointer, position);
+    positions.add(position);
     if (isDefinitionsKeyword(position.keyword)) definitions.add(position);
     if (isSite(position)) sites.push(position);
     resources.add(position);
@@ -44,7 +80,8 @@ export function catalogOf(walked: readonly Position[], seeds: readonly Pointer[]
   };
   /** A reference can make a schema of an object under any keyword, such as `components`. */
   const schemaAt = (pointer: Pointer): Subschema => {
-    if (positions.has(pointer)) return positions.get(pointer);
+    const walkedTo = positions.get(pointer);
+    if (walkedTo) return walkedTo;
     const schema = valueAt(root.schema, pointer);
     if (!isObject(schema)) return typeof schema === 'boolean' ? schema : undefined;
     const parent = enclosing(positions, pointer) ?? root;
@@ -67,7 +104,7 @@ export function catalogOf(walked: readonly Position[], seeds: readonly Pointer[]
   const definitionNamed = (name: string): Pointer | undefined =>
     ['/$defs', '/definitions']
       .map((holder) => appendPointer(holder, name))
-      .find((pointer) => positions.has(pointer));
+      .find((pointer) => positions.get(pointer));
 
   walked.forEach(add);
   seeds.forEach(schemaAt);

@@ -28,7 +28,7 @@ export function isPosition(subschema: Subschema): subschema is Position {
 }
 
 export function findCompositions(
-  positions: ReadonlyMap<Pointer, Position>,
+  positions: Pick<ReadonlyMap<Pointer, Position>, 'get'>,
   references: ReadonlyMap<Pointer, { readonly target: Subschema }>,
 ): (position: Position) => Composed {
   const known = new Map<Position, Composed>();

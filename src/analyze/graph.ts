@@ -110,5 +110,5 @@ function possibleTargets(reference: Reference, positions: Graph['positions']): P
   if (keyword !== '$dynamicRef' && keyword !== '$recursiveRef') return [target];
   const anchor = keyword === '$dynamicRef' ? '$dynamicAnchor' : '$recursiveAnchor';
   const name = target.schema[anchor];
-  return name ? [...positions.values()].filter(({ schema }) => schema[anchor] === name) : [target];
+  return name ? positions.values().filter(({ schema }) => schema[anchor] === name) : [target];
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../languages/language.js';
@@ -10,6 +11,9 @@ import { addHeaders } from './commands/headers.js';
 import { addPlayground } from './commands/playground.js';
 import { labelOf } from './discover.js';
 import { UsageError } from './terminal.js';
+
+// A run is short. With little inlining, optimized code arrives while it can still be of use.
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
 
 const streams = [process.stdout, process.stderr];
 // A reader that has seen enough, as `head` has, is not an error.

@@ -59,7 +59,7 @@ function isAgainst(clause: Clause, { rule }: Finding): boolean {
 /** No literal is out of range, which settles the clause only where the schema closes the range. */
 function judgeIntegers(graph: Graph): Judgement {
   const integers = closure(
-    [...graph.positions.values()].filter(({ schema }) => declaresInteger(schema)),
+    graph.positions.values().filter(({ schema }) => declaresInteger(schema)),
     (position: Position) =>
       graph
         .edgesTo(position)

@@ -52,7 +52,7 @@ export function explain({ tool, findings, outOfScope }: ToolResult): Explanation
 
 function listUnsafeIntegers(graph: Graph, tool: ReadTool): UnsafeInteger[] {
   // The bounds of a float, such as 1.8e308, are not integer literals.
-  const positions = [...graph.positions.values()].filter(({ schema }) => schema.type !== 'number');
+  const positions = graph.positions.values().filter(({ schema }) => schema.type !== 'number');
   return positions.flatMap((position) =>
     unsafeLiterals(position.schema).map(({ pointer: inner, value }) => {
       const pointer = position.pointer + inner;

@@ -127,10 +127,13 @@ function createBench(original: Graph, host: Host): Bench {
     visits -= list?.length ?? 0;
     return list;
   };
-  const positions = new Map(graph.positions);
-  positions.get = (pointer) => {
-    visits--;
-    return graph.positions.get(pointer);
+  const positions: Graph['positions'] = {
+    size: graph.positions.size,
+    values: () => graph.positions.values(),
+    get(pointer) {
+      visits--;
+      return graph.positions.get(pointer);
+    },
   };
   const edgesTo: Graph['edgesTo'] = (position) => counted(graph.edgesTo(position));
   const compositionsOf: Graph['compositionsOf'] = (position) => {

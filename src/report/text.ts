@@ -19,7 +19,7 @@ export const HEADLINES: Record<Verdict, string> = {
 };
 
 /** Nobody reads a thousand code frames. Past so many tools, each finding takes two lines. */
-export const TOOLS_IN_FULL = 50;
+export const TOOLS_IN_FULL = 25;
 
 /** The report for people. Errors are not in it: they go to standard error, by `formatError`. */
 export function formatText(report: Report): string {

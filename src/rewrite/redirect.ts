@@ -63,10 +63,12 @@ function graphOfDraft({ graph: before, draft }: Rebuilding): Graph {
   const graph = buildGraph(draft.root, seeds);
   if (graph.resources.isPlain()) return graph;
   const keywords = identifierKeywords(before);
-  const copies = [...graph.positions.values()].filter(
-    ({ schema, pointer }) =>
-      keywords.some((key) => key in schema) && draft.originAt(pointer) !== pointer,
-  );
+  const copies = graph.positions
+    .values()
+    .filter(
+      ({ schema, pointer }) =>
+        keywords.some((key) => key in schema) && draft.originAt(pointer) !== pointer,
+    );
   for (const { pointer } of copies) {
     for (const key of [...keywords, '$schema']) delete draft.openAt(pointer)[key];
   }
@@ -78,9 +80,11 @@ function intactSchemas(
   { draft, narrowed }: Rebuilding,
   graph: Graph,
 ): Map<Pointer | undefined, Pointer> {
-  const intact = [...graph.positions.values()].filter(
-    (position) => !narrowed.has(position.pointer) && graph.resources.of(position) === graph.root,
-  );
+  const intact = graph.positions
+    .values()
+    .filter(
+      (position) => !narrowed.has(position.pointer) && graph.resources.of(position) === graph.root,
+    );
   return new Map(intact.map(({ pointer }) => [draft.originAt(pointer), pointer]));
 }
 

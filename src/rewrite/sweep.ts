@@ -78,7 +78,7 @@ function namedByExtensions({ positions, resources }: Graph): Position[] {
     if (target) found.push(target);
     for (const member of Object.values(value)) search(member, from);
   };
-  positions.forEach((position) => {
+  positions.values().forEach((position) => {
     for (const key in position.schema)
       if (key.startsWith('x-')) search(position.schema[key], position);
   });

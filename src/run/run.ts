@@ -15,7 +15,7 @@ export interface RunOptions extends FixOptions {
   readonly plans?: number;
   /** Why a file may not be edited, if it may not. */
   readonly forbids?: (file: string) => string | undefined;
-  /** Called for each tool, with how many of how many have been examined. */
+  /** Called now and then, with how many of how many have been examined. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -36,7 +36,7 @@ export async function runLanguage(
   let { plans = Infinity } = options;
 
   for (const tool of tools) {
-    options.onProgress?.(results.length, tools.length);
+    if (results.length % 64 === 0) options.onProgress?.(results.length, tools.length);
     try {
       const { result, analysis } = diagnose(tool);
       if (tool.kind === 'unknown' || !analysis || result.verdict === 'conforms' || plans-- <= 0) {

@@ -54,6 +54,16 @@ test('--format json lists every tool, with positions', () => {
   ]);
 });
 
+test('a finding points at the annotation, and not at text that looks like it', () => {
+  const zone = { description: H, anyOf: [{ type: 'string' }], [H]: 'Zone' };
+  const input = pretty([sound(), tool('t', { zone }), broken()]);
+  const { tools } = JSON.parse(project().run(['check', '-', '--format', 'json'], input).stdout);
+  const lines = tools.flatMap(({ findings }: any) =>
+    findings.map(({ line }: any) => input.split('\n')[line - 1]?.trim()),
+  );
+  expect(lines).toEqual([`"${H}": "Zone"`, `"${H}": "Zone"`]);
+});
+
 test('a warning leaves the exit code alone', () => {
   const input = pretty(tool('t', { password: { type: 'string', [H]: 'P' } }));
   expect(project().run(['check', '-'], input)).toMatchObject({

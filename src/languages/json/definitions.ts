@@ -17,8 +17,8 @@ export interface Definition {
   /** Not checked: a definition may have anything here. */
   readonly schema: unknown;
   readonly outputSchema: unknown;
-  /** Nothing in it needs a closer look: it has no annotation key and no output schema, and is not too deep. */
-  readonly plain: boolean;
+  /** How often its input schema has the annotation's key. Infinite if that is too deep to count. */
+  readonly annotations: number;
   /** How many keys that are named like `schemaKey` come before its own. */
   readonly ordinal: number;
 }
@@ -35,15 +35,17 @@ const TYPES = new Set(['object', 'array', 'string', 'integer', 'number', 'boolea
 export function survey(root: unknown): Survey {
   const definitions: Definition[] = [];
   const keys: string[] = [];
-  let [schemaKeys, ordered, plain] = [0, true, true];
+  let [schemaKeys, ordered, annotations] = [0, true, 0];
 
   const inspect = (value: unknown, depth: number): void => {
-    if (depth > MAX_DEPTH) plain = ordered = false;
-    else if (Array.isArray(value)) {
+    if (depth > MAX_DEPTH) {
+      ordered = false;
+      annotations = Infinity;
+    } else if (Array.isArray(value)) {
       for (const item of value) if (typeof item === 'object') inspect(item, depth + 1);
     } else {
       for (const key in value as Schema) {
-        if (key === ANNOTATION) plain = false;
+        if (key === ANNOTATION) annotations++;
         else if (isSchemaKey(key)) schemaKeys++;
         const member = (value as Schema)[key];
         if (typeof member === 'object') inspect(member, depth + 1);
@@ -55,17 +57,28 @@ export function survey(root: unknown): Survey {
   const add = (tool: Schema, schemaKey: string, label: string | undefined): void => {
     const name =
       typeof tool.name === 'string' ? tool.name : (label ?? `tool ${definitions.length + 1}`);
-    const { [schemaKey]: schema, outputSchema = tool.output_schema } = tool;
+    const schema = tool[schemaKey];
+    const outputSchema = tool.outputSchema ?? tool.output_schema;
     const ordinal = schemaKeys - 1;
-    plain = outputSchema === undefined;
+    annotations = 0;
     if (typeof schema === 'object') inspect(schema, 1);
-    definitions.push({ name, keys: keys.slice(), schemaKey, schema, outputSchema, plain, ordinal });
+    definitions.push({
+      name,
+      keys: keys.slice(),
+      schemaKey,
+      schema,
+      outputSchema,
+      annotations,
+      ordinal,
+    });
   };
 
   const visit = (value: Schema, inList: boolean): void => {
     if (keys.length >= MAX_DEPTH) throw tooDeep();
-    const [isList, before, tool] = [Array.isArray(value), schemaKeys, isTool(value, keys)];
-    for (const key of Object.keys(value)) {
+    const isList = Array.isArray(value);
+    const tool = !isList && isTool(value, keys);
+    const before = schemaKeys;
+    for (const key in value) {
       const member = value[key];
       if (isSchemaKey(key)) schemaKeys++;
       if (tool && isSchemaKey(key)) add(value, key, inList ? undefined : keys.at(-1));
@@ -91,7 +104,7 @@ export function survey(root: unknown): Survey {
       schemaKey: undefined,
       schema: root,
       outputSchema: undefined,
-      plain: false,
+      annotations: Infinity,
       ordinal: -1,
     });
   }

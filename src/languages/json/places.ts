@@ -1,4 +1,4 @@
-import { SCHEMA_KEYS } from '../../analyze/schema.js';
+import { ANNOTATION, SCHEMA_KEYS } from '../../analyze/schema.js';
 import { childOf } from '../literal/locate.js';
 import type { Literal, Source } from '../literal/tree.js';
 import type { Definition, Survey } from './definitions.js';
@@ -10,6 +10,8 @@ export interface Places {
   readonly file: string;
   toolOffset(definition: Definition): number;
   schemaLiteral(definition: Definition): Literal;
+  /** The offset of a schema's one annotation, where a search of its text is enough to find it. */
+  soleAnnotation(definition: Definition): number | undefined;
 }
 
 export function placesIn(source: Source, { start, end }: Document, { schemaKeys }: Survey): Places {
@@ -23,9 +25,10 @@ export function placesIn(source: Source, { start, end }: Document, { schemaKeys 
       (literal, key) => childOf(literal, key)?.value ?? literal,
       (root ??= jsonLiteral(source, start)),
     );
+  const offsetOf = (ordinal: number): number | undefined =>
+    (offsets ??= schemaOffsets(source.text.slice(start, end), schemaKeys))[ordinal];
   const find = ({ keys, schemaKey, ordinal }: Definition): Literal => {
-    offsets ??= schemaOffsets(source.text.slice(start, end), schemaKeys);
-    const offset = offsets[ordinal];
+    const offset = offsetOf(ordinal);
     if (offset !== undefined) return jsonLiteral(source, start + offset);
     return scan(schemaKey === undefined ? keys : [...keys, schemaKey]);
   };
@@ -33,6 +36,13 @@ export function placesIn(source: Source, { start, end }: Document, { schemaKeys 
   return {
     file: source.file,
     toolOffset: ({ keys }) => scan(keys).start,
+    soleAnnotation({ annotations, ordinal }) {
+      const from = annotations === 1 ? offsetOf(ordinal) : undefined;
+      if (from === undefined) return undefined;
+      const text = source.text.slice(start + from, start + (offsetOf(ordinal + 1) ?? end - start));
+      const at = text.indexOf(`"${ANNOTATION}"`);
+      return at >= 0 && !text.includes(`"${ANNOTATION}"`, at + 1) ? start + from + at : undefined;
+    },
     schemaLiteral(definition) {
       if (last?.definition !== definition) last = { definition, literal: find(definition) };
       return last.literal;

@@ -1,4 +1,4 @@
-import type { Pointer, Schema } from '../../analyze/schema.js';
+import { ANNOTATION, type Pointer, type Schema } from '../../analyze/schema.js';
 import { JSON_HOST } from '../../rewrite/plan.js';
 import type { Fix } from '../../rewrite/types.js';
 import { applyEdits } from '../edits.js';
@@ -33,7 +33,7 @@ export class JsonTool implements ReadTool {
     this.schema = schema;
     this.outputSchema = definition.outputSchema;
     this.#places = places;
-    this.plain = definition.plain;
+    this.plain = definition.annotations === 0 && definition.outputSchema === undefined;
     this.#document = document;
     this.#definition = definition;
   }
@@ -44,7 +44,12 @@ export class JsonTool implements ReadTool {
   }
 
   locate(pointer: Pointer): Place {
-    return locateLiteral(this.#root(), pointer);
+    const sole = pointer.endsWith(`/${ANNOTATION}`)
+      ? this.#places.soleAnnotation(this.#definition)
+      : undefined;
+    return sole === undefined
+      ? locateLiteral(this.#root(), pointer)
+      : { file: this.#places.file, offset: sole };
   }
 
   literal(pointer: Pointer): string | undefined {
