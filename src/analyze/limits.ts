@@ -16,7 +16,7 @@ export function tooDeep(): LimitError {
 
 export function tooFar(): LimitError {
   return new LimitError(
-    `more than ${MAX_DEPTH} schemas deep on the way to an annotation, which is the limit`,
+    `more than ${MAX_DEPTH} references and properties deep, which is the limit`,
   );
 }
 

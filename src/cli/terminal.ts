@@ -2,7 +2,8 @@
 export class UsageError extends Error {}
 
 export function hasColour(stream: NodeJS.WriteStream): boolean {
-  return stream.isTTY && stream.hasColors();
+  // On a pipe `isTTY` is undefined, which picocolors would take as leave to guess.
+  return Boolean(stream.isTTY) && stream.hasColors();
 }
 
 export interface Progress {

@@ -46,7 +46,7 @@ describe('a patched tool', () => {
       inputSchema: object({ zone, far: ref('0') }, { $defs }),
     });
     expect(compareListings(EXPECTED, [chained(NULLABLE_ZONE)], [chained(ZONE)])).toEqual([
-      '"job" is reached through more than 256 schemas, which is the limit.',
+      '"job" is more than 256 references and properties deep, which is the limit.',
     ]);
   });
 

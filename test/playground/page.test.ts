@@ -65,7 +65,10 @@ describe.skipIf(!hasBrowser)('the page', () => {
 
   test('keeps the bytes of pasted text, and gives it back after a sample', async () => {
     const { button, shows, paste, copied } = await openPage();
-    const lines = ['// Zürich', '{"name": "mine", "v": 1.0, "inputSchema": {"properties": {'];
+    const lines = [
+      '// Zürich',
+      '{"name": "mine", "v": 1.0, "inputSchema": {"type": "object", "properties": {',
+    ];
     const textWith = (type: string) =>
       [...lines, `\t"a": {"type": ${type}, "${H}": "A"},`, '}}}'].join('\r\n');
     await paste(textWith('["string", "null"]'));
