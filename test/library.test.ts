@@ -87,6 +87,18 @@ describe('the library', () => {
     );
   });
 
+  test('refuses a fix that would grow a schema past the limit', () => {
+    const Large = { type: 'string', examples: Array.from({ length: 1000 }, () => ({})) };
+    const uses = Array.from({ length: 600 }, (_, index) => [
+      `p${index}`,
+      { $ref: '#/$defs/Large', [H]: `H${index}` },
+    ]);
+    const { refusals } = fixTool(tool('t', Object.fromEntries(uses), { $defs: { Large } }));
+    expect(refusals.map(({ reason }) => reason)).toEqual([
+      expect.stringContaining('500000 objects'),
+    ]);
+  });
+
   test('follows a definition once, however many compositions bring it in', () => {
     const next = (index: number) => ({ $ref: `#/$defs/${index + 1}` });
     const links = Array.from({ length: 40 }, (_, index) => [

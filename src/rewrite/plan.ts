@@ -35,7 +35,7 @@ export function plan(
   } catch (error) {
     if (error instanceof Refused) return { kind: 'refused', refusals: [error.refusal] };
     if (!(error instanceof LimitError)) throw error;
-    const reason = `The input schema is ${error.message}.`;
+    const reason = `The input schema is, or would become, ${error.message}.`;
     return {
       kind: 'refused',
       refusals: [{ pointer: '', reason, remedy: 'Move the annotation nearer to the root.' }],
@@ -141,8 +141,10 @@ function carryOut(context: Context, targets: readonly Target[], removals: readon
     narrowed: new Set(),
   };
   const leaves = rebuild(rebuilding, targets);
+  // Counting also holds the result to the limits, before anything is spelled.
+  const keys = countAnnotationKeys(draft.root);
   // Without references, a fix that has left no annotation behind has nothing to tidy.
-  if (graph.references.size > 0 || countAnnotationKeys(draft.root) > leaves.size) {
+  if (graph.references.size > 0 || keys > leaves.size) {
     sweep(rebuilding, redirectReferences(rebuilding), targets, leaves);
   }
   const relaxed = targets.filter((target) => hasStep(target, 'make-optional'));
