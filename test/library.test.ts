@@ -41,6 +41,14 @@ describe('the library', () => {
     });
   });
 
+  test.each([
+    [[{ type: 'string' }, { const: null }], 'refused'],
+    [[{ type: 'string' }, { enum: ['none'] }], 'refused'],
+    [[{ type: 'string', enum: ['basic', 'oauth'] }, { type: 'null' }], 'fixed'],
+  ])('a credential is exempt only if all its values are listed: %j is %s', (anyOf, status) => {
+    expect(fixTool(tool('t', { auth: { anyOf, [H]: 'A' } })).status).toBe(status);
+  });
+
   test('keeps the key that the schema is under', () => {
     const { tool: fixed } = fixTool({ input_schema: broken().inputSchema });
     expect(fixed).toEqual({ input_schema: sound().inputSchema });

@@ -15,9 +15,7 @@ const PERSONAL =
 
 /** `schemas` describe the argument, and `names` are the argument's and the header's. */
 export function isCredential(names: readonly string[], schemas: readonly Schema[]): boolean {
-  // One of a few values that the schema lists is no secret.
-  if (schemas.some((schema) => schema.type === 'boolean' || 'enum' in schema || 'const' in schema))
-    return false;
+  if (schemas.some(({ type }) => type === 'boolean') || isOneOfAFew(schemas)) return false;
   if (schemas.some(({ format }) => format === 'password')) return true;
   const words = names.map(snakeCase);
   const isDescribed = ({ description }: Schema): boolean =>
@@ -27,6 +25,13 @@ export function isCredential(names: readonly string[], schemas: readonly Schema[
   // A bare "token" is whatever kind the other name says.
   const explained = suspects.length > 0 && words.some((name) => HARMLESS_TOKEN.test(name));
   return suspects.some((name) => name !== 'token' || !explained);
+}
+
+/** A listed value is no secret. A list in one branch, such as `const: null`, leaves the others open. */
+function isOneOfAFew(schemas: readonly Schema[]): boolean {
+  const lists = (schema: Schema): boolean => 'enum' in schema || 'const' in schema;
+  const isOpen = (schema: Schema): boolean => !lists(schema) && (schema.type ?? 'null') !== 'null';
+  return schemas.some(lists) && !schemas.some(isOpen);
 }
 
 /** Proxies and their logs see headers, so the specification advises against these. */
