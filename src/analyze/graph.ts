@@ -6,8 +6,6 @@ import { positionsUnder, rootPosition, type Position } from './positions.js';
 import { mayIgnoreRefSiblings } from './references.js';
 import { own, type Pointer, type Schema } from './schema.js';
 
-export type { Reference };
-
 /** One schema applies another: to the same value, or to a part of it. */
 export interface Edge {
   readonly from: Position;

@@ -1,3 +1,4 @@
+import { isUnsafe } from '../analyze/rules/safe-integer.js';
 import { own, type Header, type HeaderType } from '../analyze/schema.js';
 
 /** What a client makes of one argument. `notes` are sentences for people. */
@@ -50,8 +51,7 @@ function whyOmitted(argument: unknown): string | undefined {
   if (argument === null) return 'The argument is null.';
   if (typeof argument === 'object')
     return `The argument is an ${Array.isArray(argument) ? 'array' : 'object'}, which no header can carry.`;
-  if (typeof argument === 'number' && Math.abs(argument) > Number.MAX_SAFE_INTEGER)
-    return `The argument lies beyond ±${Number.MAX_SAFE_INTEGER}.`;
+  if (isUnsafe(argument)) return `The argument lies beyond ±${Number.MAX_SAFE_INTEGER}.`;
   return undefined;
 }
 

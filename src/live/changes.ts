@@ -1,5 +1,6 @@
 import { quote } from '../analyze/finding.js';
-import { buildGraph, type Graph, type Reference } from '../analyze/graph.js';
+import type { Reference } from '../analyze/catalog.js';
+import { buildGraph, type Graph } from '../analyze/graph.js';
 import { append, closure } from '../collections.js';
 import { appendPointer } from '../analyze/pointer.js';
 import type { Position } from '../analyze/positions.js';

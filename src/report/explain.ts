@@ -11,9 +11,8 @@ import { describeReport } from './json.js';
 import { plural, printable } from './printable.js';
 import type { Report } from './report.js';
 import type { Sources } from './sources.js';
-import { formatPlace, formatText, formatTool } from './text.js';
+import { formatPlace, formatText, formatTool, type Colours } from './text.js';
 
-type Colours = ReturnType<typeof picocolors.createColors>;
 type Status = Verdict | ClauseStatus | Eligibility['status'];
 
 const PAINTS: Record<Status, 'green' | 'red' | 'yellow' | 'dim'> = {

@@ -9,7 +9,7 @@ import type { Report } from './report.js';
 import type { Sources } from './sources.js';
 import { summarize, type Summary } from './summary.js';
 
-type Colours = ReturnType<typeof picocolors.createColors>;
+export type Colours = ReturnType<typeof picocolors.createColors>;
 
 export const HEADLINES: Record<Verdict, string> = {
   dropped: 'is dropped by clients',
@@ -72,11 +72,7 @@ export function formatTool(
   return [...lines, ...(outcome ? formatOutcome(report, outcome, colours) : [])].join('\n');
 }
 
-export function formatOutcome(
-  { mode, sources }: Report,
-  outcome: Outcome,
-  colours: Colours,
-): string[] {
+function formatOutcome({ mode, sources }: Report, outcome: Outcome, colours: Colours): string[] {
   if (outcome.kind === 'refused') {
     return outcome.refusals.flatMap(({ reason, remedy, place }) => [
       `  ${colours.red('no fix:')} ${printable(reason)} (${formatPlace(sources, place)})`,
@@ -124,17 +120,14 @@ function formatSummary({ mode, patches }: Report, summary: Summary, colours: Col
   if (mode !== 'check' && fixable > 0) {
     lines.push(`${plural(fixable, 'tool')} stayed unfixed: a file with an error is never written.`);
   }
-  if (fixed > 0) {
-    const changesFiles = !patches[0]?.changes[0]?.file.startsWith('<');
+  if (fixed > 0 && patches.length > 0) {
     const files = plural(patches.flatMap(({ changes }) => changes).length, 'file');
     lines.push(
-      ...(changesFiles
-        ? [
-            mode === 'fix'
-              ? `Changed ${files}.`
-              : `Nothing was written. The fix would change ${files}.`,
-          ]
-        : []),
+      mode === 'fix' ? `Changed ${files}.` : `Nothing was written. The fix would change ${files}.`,
+    );
+  }
+  if (fixed > 0) {
+    lines.push(
       'Once a tool conforms, its server enforces the headers: a call without them fails with error -32020.',
     );
   }

@@ -1,3 +1,4 @@
+import { isUnsafe } from '../analyze/rules/safe-integer.js';
 import { hasIntegerKey, isObject, listOf, sameJson } from '../analyze/schema.js';
 import { COMPOSITIONS } from '../analyze/compositions.js';
 import type { Draft, Members, Sourced } from './draft.js';
@@ -114,11 +115,7 @@ function combine(draft: Draft, key: string, outer: Sourced, inner: Sourced): Sou
   const [a, b] = [outer.value, inner.value];
   if (!isConstraint(key)) return outer;
   // Two numbers this large may differ in the text and be equal here.
-  if (
-    [a, b].every((each) => typeof each === 'number' && Math.abs(each) > Number.MAX_SAFE_INTEGER)
-  ) {
-    return undefined;
-  }
+  if (isUnsafe(a) && isUnsafe(b)) return undefined;
   if (sameJson(a, b)) return outer;
 
   if (typeof a === 'number' && typeof b === 'number') {

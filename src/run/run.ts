@@ -80,11 +80,9 @@ export async function run(
   for (const [language, own] of byLanguage) {
     parts.push(await runLanguage(await language.load(), own, workspace, options));
   }
-  return parts.length === 1 && parts[0]
-    ? parts[0]
-    : {
-        tools: parts.flatMap(({ tools }) => tools),
-        errors: parts.flatMap(({ errors }) => errors),
-        patches: parts.flatMap(({ patches }) => patches),
-      };
+  return {
+    tools: parts.flatMap(({ tools }) => tools),
+    errors: parts.flatMap(({ errors }) => errors),
+    patches: parts.flatMap(({ patches }) => patches),
+  };
 }

@@ -20,10 +20,10 @@ export function unsafeLiterals(schema: Schema): UnsafeLiteral[] {
   const found: UnsafeLiteral[] = [];
   for (const keyword of DECIDING) {
     const value = schema[keyword];
-    if (isUnsafe(value)) found.push({ keyword, pointer: `/${keyword}`, value });
+    if (isUnsafe(value)) found.push({ keyword, pointer: `/${keyword}`, value: value as number });
     if (keyword !== 'enum' || !Array.isArray(value)) continue;
     for (const [index, item] of value.entries()) {
-      if (isUnsafe(item)) found.push({ keyword, pointer: `/enum/${index}`, value: item });
+      if (isUnsafe(item)) found.push({ keyword, pointer: `/enum/${index}`, value: item as number });
     }
   }
   return found;
@@ -42,6 +42,6 @@ export function checkSafeInteger(site: Position, source?: Spelled): Finding | un
   return finding('unsafe-integer', message, pointer, first.keyword);
 }
 
-function isUnsafe(value: unknown): value is number {
+export function isUnsafe(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }

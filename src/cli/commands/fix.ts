@@ -77,6 +77,8 @@ export function addFix(cli: Argv): Argv {
         result = writePatches(session, result);
       else result = await writeAndVerify(session, result, verify, { url, header, timeout });
 
+      // What came from standard input or a server changes no file.
+      if (session.stream) result = { ...result, patches: [] };
       const stream = dryRun || session.stream ? process.stderr : process.stdout;
       finish(
         { ...result, mode: dryRun ? 'dry-run' : 'fix', sources: session.sources },

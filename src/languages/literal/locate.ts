@@ -43,15 +43,24 @@ export function asMember(value: Literal): Member {
   return { key: undefined, start: value.start, end: value.end, value };
 }
 
-/** What is written at `pointer`, or else the nearest thing around it. */
-function nearest(root: Literal, pointer: Pointer): { member: Member; exact: boolean } {
-  let member = asMember(root);
+interface Nearest {
+  readonly member: Member;
+  /** False if nothing is written at the pointer itself, and `member` is only around it. */
+  readonly exact: boolean;
+  /** What holds `member`, and by which key. The root has neither. */
+  readonly holder: ObjectLiteral | ArrayLiteral | undefined;
+  readonly key: string;
+}
+
+export function nearest(root: Literal, pointer: Pointer): Nearest {
+  let found: Nearest = { member: asMember(root), exact: true, holder: undefined, key: '' };
   for (const key of pointerKeys(pointer)) {
-    const child = childOf(member.value, key);
-    if (!child) return { member, exact: false };
-    member = child;
+    const holder = resolved(found.member.value);
+    const member = childOf(holder, key);
+    if (!member || holder.kind === 'value') return { ...found, exact: false };
+    found = { member, exact: true, holder, key };
   }
-  return { member, exact: true };
+  return found;
 }
 
 export function locateLiteral(root: Literal, pointer: Pointer): Place {

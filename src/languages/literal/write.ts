@@ -1,5 +1,5 @@
-import { pointerKeys } from '../../analyze/pointer.js';
-import { ANNOTATION, own, sameJson, type Pointer, type Schema } from '../../analyze/schema.js';
+import { valueAt } from '../../analyze/pointer.js';
+import { ANNOTATION, sameJson, type Schema } from '../../analyze/schema.js';
 import { applyEdits } from '../edits.js';
 import type { Edit } from '../language.js';
 import { align, checkKeys } from './align.js';
@@ -13,7 +13,7 @@ import {
   type Container,
   type Layout,
 } from './layout.js';
-import { asMember, childOf, indexOfKey, resolved } from './locate.js';
+import { asMember, indexOfKey, nearest, resolved } from './locate.js';
 import { joinEntries, needsOwnLine, spliceRun, type Entry } from './splice.js';
 import type { Literal } from './tree.js';
 import { Declined, type Wanted, type Writer, type Written } from './writer.js';
@@ -131,8 +131,9 @@ function printEntry(
   const anew = (): Entry => ({ text: key() + print(writer, value, layout, place), ...NO_COMMENTS });
   if (origin === undefined) return anew();
 
-  const { written, holder, index, exact } = find(writer, origin);
-  const { entry } = written;
+  const { member: entry, exact, holder, key: oldKey } = nearest(writer.root, origin);
+  if (holder && exact) checkKeys(holder);
+  const written = { entry, value: valueAt(writer.before, origin), pointer: origin };
   const { source } = entry.value;
   if (!exact || source.file !== place.source.file) {
     if (kindOf(value) === 'value' && (isCertain(wanted.key) || written.value !== value))
@@ -158,35 +159,11 @@ function printEntry(
   let text = (keepsKey ? '' : key()) + applyEdits(source.text, edits, copy.start, copy.end);
   if (LINE_END.test(text))
     text = reindent(text, lineAt(source, entry.start), layout.line ?? lineAt(source, place.start));
+  // A member that a spread brings in has no index here.
+  const index = holder ? indexOfKey(holder, oldKey) : -1;
   const { leading, trailing } =
     holder && index >= 0 ? takeComments(writer, holder, index, copy) : NO_COMMENTS;
   return { text, leading, trailing };
-}
-
-interface Found {
-  /** Unless `exact`, its entry is only the nearest one that is written. */
-  readonly written: Written;
-  readonly exact: boolean;
-  readonly holder: Container | undefined;
-  /** Negative for a member that a spread brings in. */
-  readonly index: number;
-}
-
-function find({ root, before }: Writer, pointer: Pointer): Found {
-  let [entry, value, exact, index] = [asMember(root), before as unknown, true, -1];
-  let holder: Container | undefined;
-  for (const key of pointerKeys(pointer)) {
-    const container = resolved(entry.value);
-    const child = exact ? childOf(container, key) : undefined;
-    exact = child !== undefined;
-    value = own(value, key);
-    if (!child || container.kind === 'value') continue;
-    entry = child;
-    holder = container;
-    index = indexOfKey(container, key);
-  }
-  if (holder && exact) checkKeys(holder);
-  return { written: { entry, value, pointer }, exact, holder, index };
 }
 
 /** The plan has read these values for certain. A reader may only have guessed at any other. */
