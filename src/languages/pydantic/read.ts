@@ -1,9 +1,9 @@
-import type { Place, Reading, Tool, Workspace } from '../language.js';
+import type { Reading, Tool, Workspace } from '../language.js';
 import { createInterpreter } from './evaluate/interpreter.js';
 import { is, type Unknown } from './evaluate/values.js';
 import { createProject, type Project } from './patch/project.js';
 import { spell } from './patch/spell.js';
-import { textOf, type Span } from './python/ast.js';
+import { placeOf, textOf } from './python/ast.js';
 import type { Modules } from './python/modules.js';
 import { loadParser } from './python/parse.js';
 import { follow, toJson } from './schema/json.js';
@@ -34,10 +34,6 @@ export async function readFiles(
   const project = createProject(machine, workspace, modules, files, homes);
   const tools = described.map((tool) => toTool(tool, project));
   return { tools, errors: [...machine.errors.values()] };
-}
-
-function placeOf({ source, start }: Span): Place {
-  return { file: source.file, offset: start };
 }
 
 function toTool(tool: Described, project: Project): Tool {

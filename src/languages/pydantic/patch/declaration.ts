@@ -1,8 +1,8 @@
 import type { Edit } from '../../language.js';
+import { quoteString } from '../../literal/quote.js';
 import type { Machine } from '../evaluate/machine.js';
 import { is, type Slot } from '../evaluate/values.js';
 import { textOf, type Declaration, type Expression, type Span } from '../python/ast.js';
-import { quoteString } from '../python/strings.js';
 import type { Named } from './imports.js';
 import { appendItem, insert, quoteOf, replace } from './text.js';
 

@@ -1,12 +1,12 @@
 import type { Schema } from '../../../analyze/schema.js';
 import type { Fix } from '../../../rewrite/types.js';
 import type { Spelling } from '../../language.js';
+import { quoteString } from '../../literal/quote.js';
 import { spellLiteral } from '../../literal/spell.js';
 import type { Literal } from '../../literal/tree.js';
 import { toText } from '../evaluate/methods.js';
 import { is, plain, type Dict, type Value } from '../evaluate/values.js';
 import { textOf, type Expression, type Span } from '../python/ast.js';
-import { quoteString } from '../python/strings.js';
 import { scalar } from './markings.js';
 import { quoteOf } from './text.js';
 

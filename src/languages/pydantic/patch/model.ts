@@ -1,9 +1,9 @@
 import type { Schema } from '../../../analyze/schema.js';
 import type { Fix } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
+import { quoteString } from '../../literal/quote.js';
 import { is } from '../evaluate/values.js';
 import { textOf, type Span } from '../python/ast.js';
-import { quoteString } from '../python/strings.js';
 import { markingOf } from '../schema/marked.js';
 import type { Generation, Node } from '../schema/node.js';
 import { Declined, defaultToNull, isDefaulted, remark } from './fields.js';

@@ -3,7 +3,7 @@ import { ANNOTATION, sameJson, type Path, type Schema } from '../../../analyze/s
 import type { Fix } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
 import { valueIn, type Slot, type UserFunction } from '../evaluate/values.js';
-import type { Parameter, Span } from '../python/ast.js';
+import { textOf, type Parameter, type Span } from '../python/ast.js';
 import { follow } from '../schema/json.js';
 import { markingOf } from '../schema/marked.js';
 import { entriesOf, type FieldOrigin, type Node } from '../schema/node.js';
@@ -159,10 +159,7 @@ function editParameter(
     const { type } = written;
     const text = type?.kind === 'subscript' && type.items.length === 2 ? type.items[1] : undefined;
     const isThere = text && machine.evaluate(text.value, slot.scope) === shorthand;
-    if (isThere)
-      edits.push(
-        replace(text, field(`description=${text.source.text.slice(text.start, text.end)}`)),
-      );
+    if (isThere) edits.push(replace(text, field(`description=${textOf(text)}`)));
     else items.push(field(`description=${written.quote(shorthand)}`));
   }
   if (defaultsToNull) {

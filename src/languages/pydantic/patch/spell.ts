@@ -1,6 +1,7 @@
 import type { Schema } from '../../../analyze/schema.js';
 import type { Fix } from '../../../rewrite/types.js';
 import type { Spelling } from '../../language.js';
+import { placeOf } from '../python/ast.js';
 import type { Described } from '../tools/describe.js';
 import { spellDict } from './dict.js';
 import { Declined } from './fields.js';
@@ -24,11 +25,6 @@ export function spell(
   } catch (error) {
     if (!(error instanceof Declined)) throw error;
     const { message: reason, remedy, span } = error;
-    return {
-      kind: 'declined',
-      reason,
-      remedy,
-      place: { file: span.source.file, offset: span.start },
-    };
+    return { kind: 'declined', reason, remedy, place: placeOf(span) };
   }
 }

@@ -1,3 +1,4 @@
+import type { Place } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 
 /** The part of Python's syntax that can shape a schema. The rest is `other`. */
@@ -178,4 +179,8 @@ export type StatementOf<Kind extends Statement['kind']> = Extract<Statement, { k
 
 export function textOf({ source, start, end }: Span): string {
   return source.text.slice(start, end);
+}
+
+export function placeOf({ source, start }: Span): Place {
+  return { file: source.file, offset: start };
 }

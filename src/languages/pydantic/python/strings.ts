@@ -26,10 +26,3 @@ export function decodeString(written: string, prefix: string): string {
     return SIMPLE[escape] ?? whole;
   });
 }
-
-/** A Python literal for `text`. Every escape that JSON writes means the same in Python. */
-export function quoteString(text: string, quote = '"'): string {
-  const json = JSON.stringify(text);
-  if (quote === '"') return json;
-  return `'${json.slice(1, -1).replace(/\\.|'/g, (part) => (part === '\\"' ? '"' : part === "'" ? "\\'" : part))}'`;
-}

@@ -1,4 +1,5 @@
 import { isObject } from '../../../analyze/schema.js';
+import { quoteString } from '../../literal/quote.js';
 import type { Syntax } from '../../literal/tree.js';
 import { memoizeWeakly } from '../memo.js';
 import { descendants, ts, type TS } from '../syntax.js';
@@ -27,11 +28,9 @@ function findStyle(source: TS.SourceFile): Style {
   }
   const pad = votes.padded < 0 ? '' : ' ';
 
-  const scalar: Syntax['scalar'] = (value) => {
-    const json = JSON.stringify(value);
-    if (typeof value !== 'string' || votes.single <= 0) return json;
-    return `'${json.slice(1, -1).replace(/\\.|'/g, (part) => (part === '\\"' ? '"' : part === "'" ? "\\'" : part))}'`;
-  };
+  const quote = votes.single > 0 ? "'" : '"';
+  const scalar: Syntax['scalar'] = (value) =>
+    typeof value === 'string' ? quoteString(value, quote) : JSON.stringify(value);
   const key = (name: string): string => {
     if (fileName.endsWith('.json')) return scalar(name);
     // Written plainly, this key would set the object's prototype.

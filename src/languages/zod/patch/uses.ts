@@ -1,4 +1,4 @@
-import { append } from '../../../collections.js';
+import { append, closure } from '../../../collections.js';
 import { ANNOTATION, type Path } from '../../../analyze/schema.js';
 import { attachmentsOf, type Owned } from '../builders/attachments.js';
 import { provenance } from '../builders/ingredients.js';
@@ -100,9 +100,7 @@ function leadingToAnnotation(root: Zod): Set<Zod> {
       append(parents, child, schema);
     }
   }
-  const leading = new Set(all.filter(hasAnnotation));
-  for (const schema of leading) for (const parent of parents.get(schema) ?? []) leading.add(parent);
-  return leading;
+  return closure(all.filter(hasAnnotation), (schema) => parents.get(schema) ?? []);
 }
 
 function expand(root: Root, repeated = leadingToAnnotation(root.schema)): Use[] | undefined {

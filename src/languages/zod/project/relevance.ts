@@ -1,3 +1,4 @@
+import { append, closure } from '../../../collections.js';
 import type { Workspace } from '../../language.js';
 import type { Resolver } from './resolve.js';
 
@@ -36,8 +37,7 @@ export function scanImports(
       const target = resolver.resolve(match[1]!, file);
       if (target.kind !== 'source') continue;
       reached.add(target.file);
-      if (!importsOf.has(target.file)) importsOf.set(target.file, []);
-      importsOf.get(target.file)!.push({ importer: file, offset: match.index });
+      append(importsOf, target.file, { importer: file, offset: match.index });
     }
   }
 
@@ -45,10 +45,7 @@ export function scanImports(
 }
 
 export function dependents({ importsOf }: ImportGraph, start: string): Set<string> {
-  const found = new Set([start]);
-  for (const file of found)
-    for (const { importer } of importsOf.get(file) ?? []) found.add(importer);
-  return found;
+  return closure([start], (file) => importsOf.get(file)?.map(({ importer }) => importer) ?? []);
 }
 
 /**
