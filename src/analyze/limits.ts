@@ -14,6 +14,10 @@ export function tooDeep(): LimitError {
   return new LimitError(`nested more than ${MAX_DEPTH} levels deep, which is the limit`);
 }
 
+export function tooLarge(): LimitError {
+  return new LimitError(`larger than ${MAX_CONTAINERS} objects and arrays, which is the limit`);
+}
+
 export function tooFar(): LimitError {
   return new LimitError(
     `more than ${MAX_DEPTH} references and properties deep, which is the limit`,
@@ -29,11 +33,12 @@ export function countAnnotationKeys(root: unknown): number {
   let containers = 0;
   const visit = (value: object, depth: number): void => {
     if (depth > MAX_DEPTH) throw tooDeep();
-    if (++containers > MAX_CONTAINERS) {
-      throw new LimitError(`larger than ${MAX_CONTAINERS} objects and arrays, which is the limit`);
-    }
+    if (++containers > MAX_CONTAINERS) throw tooLarge();
     if (Array.isArray(value)) {
-      for (const item of value) if (typeof item === 'object' && item) visit(item, depth + 1);
+      for (let index = 0; index < value.length; index++) {
+        const item: unknown = value[index];
+        if (typeof item === 'object' && item) visit(item, depth + 1);
+      }
       return;
     }
     for (const key in value) {

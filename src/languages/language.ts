@@ -99,6 +99,8 @@ export interface ReadTool extends ToolBase {
    * then has no need to read whole files again.
    */
   reread?(edits: readonly Edit[]): unknown;
+  /** Lets go of what it has parsed. Asked for that again, it parses anew. */
+  release?(): void;
 }
 
 /** A tool with a part that cannot be read statically and could affect an annotation. */

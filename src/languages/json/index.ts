@@ -1,11 +1,12 @@
 import { quote } from '../../analyze/finding.js';
 import { LimitError } from '../../analyze/limits.js';
-import { ANNOTATION, isObject, own } from '../../analyze/schema.js';
+import { ANNOTATION, own } from '../../analyze/schema.js';
 import { InputError, type Input, type Language, type Tool, type Workspace } from '../language.js';
-import { survey, type Definition, type Survey } from './definitions.js';
-import { parseDocuments, type Document } from './documents.js';
-import { placesIn, type Places } from './places.js';
+import { childOf, nearest } from '../literal/locate.js';
+import { findDefinitions, type Definition } from './definitions.js';
+import { readDocuments, type Document } from './documents.js';
 import { JsonTool } from './tool.js';
+import { literalOf, valueOf } from './tree.js';
 
 export const json: Language = {
   async read(inputs, workspace) {
@@ -29,45 +30,51 @@ async function readFile(
   errors: InputError[],
 ): Promise<Tool[]> {
   if (!named && !workspace.peek(file).includes(ANNOTATION)) return [];
-  const original = workspace.read(file);
-  if (original === undefined) throw new InputError('There is no such file.', file);
+  const text = workspace.read(file);
+  if (text === undefined) throw new InputError('There is no such file.', file);
 
-  const { documents, text } = await parseDocuments(original, file);
+  const documents = await readDocuments(text, file);
   const tools: Tool[] = [];
   let malformed: InputError | undefined;
   for (const document of documents) {
-    const found = surveyOf(document, file);
-    const places = placesIn({ file, text }, document, found);
-    for (const definition of found.definitions) {
-      if (isObject(definition.schema))
-        tools.push(new JsonTool(document, places, definition, definition.schema));
-      else malformed ??= notASchema(places, definition);
-    }
+    eachDefinition(document, (definition) => {
+      const { input } = definition;
+      if (input !== undefined && document.outline.isObject(input))
+        tools.push(new JsonTool(document, definition, input));
+      else malformed ??= notASchema(document, definition);
+    });
   }
   if (malformed) errors.push(malformed);
-  else if (named && tools.length === 0)
-    throw new InputError(whyNoTool(documents.at(-1)?.value), file);
+  else if (named && tools.length === 0) throw new InputError(whyNoTool(documents.at(-1)), file);
   return tools;
 }
 
-function notASchema(places: Places, definition: Definition): InputError {
-  const { schema, name, schemaKey } = definition;
-  const message = `The ${schemaKey} of ${name} is ${Array.isArray(schema) ? 'an array' : quote(schema)}. It must be an object.`;
-  return new InputError(message, places.file, places.schemaLiteral(definition).start);
-}
-
-function surveyOf({ value, start }: Document, file: string): Survey {
-  try {
-    return survey(value);
-  } catch (error) {
-    throw error instanceof LimitError
-      ? new InputError(`The JSON is ${error.message}.`, file, start)
-      : error;
+function eachDefinition(document: Document, found: (definition: Definition) => void): void {
+  for (const root of document.outline.roots) {
+    try {
+      findDefinitions(document.outline, root, found);
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      const { source, start } = literalOf(document, root);
+      throw new InputError(`The JSON is ${error.message}.`, source.file, start);
+    }
   }
 }
 
-function whyNoTool(value: unknown): string {
-  const failure = own(own(value, 'error'), 'message');
+function notASchema(
+  document: Document,
+  { container, name, schemaKey = '' }: Definition,
+): InputError {
+  const schema = nearest(literalOf(document, container), `/${schemaKey}`).member.value;
+  const what = schema.kind === 'array' ? 'an array' : quote(valueOf(document, schema));
+  const message = `The ${schemaKey} of ${name} is ${what}. It must be an object.`;
+  return new InputError(message, schema.source.file, schema.start);
+}
+
+function whyNoTool(document: Document | undefined): string {
+  const last = document && literalOf(document, document.outline.roots.at(-1) ?? 0);
+  const error = last?.kind === 'object' && childOf(last, 'error');
+  const failure = document && error && own(valueOf(document, error.value), 'message');
   if (typeof failure === 'string')
     return `This is an error reply, with no tool in it: ${quote(failure)}.`;
   return 'There is no tool in it: no object has an inputSchema, and it is not a bare schema.';

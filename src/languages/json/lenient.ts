@@ -1,15 +1,7 @@
-import {
-  getNodeValue,
-  parseTree,
-  printParseErrorCode,
-  visit,
-  type ParseError,
-  type ParseErrorCode,
-} from 'jsonc-parser';
+import { printParseErrorCode, visit, type ParseErrorCode } from 'jsonc-parser';
 import { MAX_DEPTH, tooDeep } from '../../analyze/limits.js';
+import { applyEdits, type Splice } from '../edits.js';
 import { InputError } from '../language.js';
-
-const OPTIONS = { allowTrailingComma: true };
 
 class SecondValue extends Error {
   readonly offset: number;
@@ -21,40 +13,65 @@ class SecondValue extends Error {
 }
 
 /**
- * Checks the first value of a text that may have comments and trailing commas, and gives the offset
- * of the next. It builds nothing, so that a large broken file is refused cheaply. `offset` is where
- * the text is in `file`.
+ * One or more values, with spaces for their comments and trailing commas. Throws an `InputError`
+ * that says what else is wrong. `offset` is where the text is in `file`.
  */
-export function endOfValue(text: string, file: string, offset: number): number {
+export function toStrict(text: string, file: string, offset: number): string {
+  const blanks: Splice[] = [];
+  for (let from = 0; from < text.length;) {
+    const blank = (at: number, length: number): void =>
+      void blanks.push({ start: from + at, end: from + at + length, text: ' '.repeat(length) });
+    from += endOfValue(text.slice(from), blank, file, offset + from);
+  }
+  return applyEdits(text, blanks);
+}
+
+/** Checks the first value of a text, and gives the offset of the next. */
+function endOfValue(
+  text: string,
+  blank: (at: number, length: number) => void,
+  file: string,
+  offset: number,
+): number {
   let depth = 0;
+  /** The last comma, until a value follows it. */
+  let comma: number | undefined;
+  const onLiteralValue = (): void => (comma = undefined);
+  const onSeparator = (character: string, at: number): void => {
+    if (character === ',') comma = at;
+  };
   const enter = (at: number): void => {
+    comma = undefined;
     if (++depth > MAX_DEPTH)
       throw new InputError(`The JSON is ${tooDeep().message}.`, file, offset + at);
   };
-  const leave = (): number => depth--;
+  const leave = (): void => {
+    if (comma !== undefined) blank(comma, 1);
+    comma = undefined;
+    depth--;
+  };
   const onError = (code: ParseErrorCode, at: number, length: number): never => {
     const name = printParseErrorCode(code);
     if (name === 'EndOfFileExpected' && /[[{]/.test(text.charAt(at))) throw new SecondValue(at);
     throw new InputError(describe(name, text, at + length, depth), file, offset + at);
   };
+  const visitor = {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: leave,
+    onArrayEnd: leave,
+    onComment: blank,
+    onLiteralValue,
+    onSeparator,
+    onError,
+  };
   try {
-    visit(
-      text,
-      { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError },
-      OPTIONS,
-    );
+    visit(text, visitor, { allowTrailingComma: true });
     return text.length;
   } catch (error) {
     if (error instanceof SecondValue) return error.offset;
     throw error;
   }
-}
-
-/** Undefined unless the text is exactly one value. */
-export function parseLenient(text: string): unknown {
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, OPTIONS);
-  return tree && errors.length === 0 ? getNodeValue(tree) : undefined;
 }
 
 function describe(code: string, text: string, end: number, depth: number): string {

@@ -1,3 +1,4 @@
+import { MAX_CONTAINERS, MAX_DEPTH, tooLarge } from '../../analyze/limits.js';
 import { ANNOTATION, type Pointer, type Schema } from '../../analyze/schema.js';
 import { JSON_HOST } from '../../rewrite/plan.js';
 import type { Fix } from '../../rewrite/types.js';
@@ -8,7 +9,7 @@ import { spellLiteral } from '../literal/spell.js';
 import type { Literal, Syntax } from '../literal/tree.js';
 import type { Definition } from './definitions.js';
 import type { Document } from './documents.js';
-import type { Places } from './places.js';
+import { literalOf } from './tree.js';
 
 const SYNTAX: Syntax = {
   key: (name) => JSON.stringify(name),
@@ -16,48 +17,55 @@ const SYNTAX: Syntax = {
   comment: /\/\/[^\r\n]*|\/\*[^]*?\*\//g,
 };
 
+/** The annotation's key, or an escape that could be one of its characters. */
+const MENTION = new RegExp(`${ANNOTATION}|\\\\u00(?:2[dD]|[67])`);
+
 /** A class, because a catalogue makes a hundred thousand and asks almost nothing of most. */
 export class JsonTool implements ReadTool {
   readonly kind = 'read';
   readonly host = JSON_HOST;
   readonly name: string;
-  readonly schema: Schema;
-  readonly outputSchema: unknown;
   readonly plain: boolean;
-  readonly #document: Document;
-  readonly #places: Places;
-  readonly #definition: Definition;
+  private readonly document: Document;
+  /** The numbers that it and its schemas have in the outline. */
+  private readonly container: number;
+  private readonly input: number;
+  private readonly output: number | undefined;
+  private parsed: Schema | undefined = undefined;
+  private tree: Literal | undefined = undefined;
 
-  constructor(document: Document, places: Places, definition: Definition, schema: Schema) {
-    this.name = definition.name;
-    this.schema = schema;
-    this.outputSchema = definition.outputSchema;
-    this.#places = places;
-    this.plain = definition.annotations === 0 && definition.outputSchema === undefined;
-    this.#document = document;
-    this.#definition = definition;
+  constructor(document: Document, { name, container, output }: Definition, input: number) {
+    this.name = name;
+    this.document = document;
+    this.container = container;
+    this.input = input;
+    this.output = output;
+    this.plain = this.isPlain(input) && (output === undefined || this.isPlain(output));
   }
 
-  /** Its file is often asked for, and its offset hardly ever. */
+  get schema(): Schema {
+    return (this.parsed ??= this.parse(this.input) as Schema);
+  }
+
+  get outputSchema(): unknown {
+    return this.output === undefined ? undefined : this.parse(this.output);
+  }
+
   get place(): Place {
-    return new LazyPlace(this.#places, this.#definition);
+    const { source, offset, outline } = this.document;
+    return { file: source.file, offset: offset + outline.start(this.container) };
   }
 
   locate(pointer: Pointer): Place {
-    const sole = pointer.endsWith(`/${ANNOTATION}`)
-      ? this.#places.soleAnnotation(this.#definition)
-      : undefined;
-    return sole === undefined
-      ? locateLiteral(this.#root(), pointer)
-      : { file: this.#places.file, offset: sole };
+    return locateLiteral(this.root(), pointer);
   }
 
   literal(pointer: Pointer): string | undefined {
-    return literalText(this.#root(), pointer);
+    return literalText(this.root(), pointer);
   }
 
   spell(fix: Fix): Spelling {
-    if (!this.#document.split) return spellLiteral(this.#root(), this.schema, fix, SYNTAX);
+    if (!this.document.split) return spellLiteral(this.root(), this.schema, fix, SYNTAX);
     return {
       kind: 'declined',
       reason:
@@ -67,30 +75,32 @@ export class JsonTool implements ReadTool {
   }
 
   reread(edits: readonly Edit[]): unknown {
-    const { source, start, end } = this.#root();
+    const { source, start, end } = this.root();
     if (edits.some((edit) => edit.start < start || edit.end > end)) return undefined;
     try {
-      return this.#document.parse(applyEdits(source.text, edits, start, end));
+      return this.document.parse(applyEdits(source.text, edits, start, end));
     } catch {
       return undefined;
     }
   }
 
-  #root(): Literal {
-    return this.#places.schemaLiteral(this.#definition);
-  }
-}
-
-class LazyPlace implements Place {
-  readonly file: string;
-  readonly #find: () => number;
-
-  constructor(places: Places, definition: Definition) {
-    this.file = places.file;
-    this.#find = () => places.toolOffset(definition);
+  release(): void {
+    this.parsed = this.tree = undefined;
   }
 
-  get offset(): number {
-    return this.#find();
+  private root(): Literal {
+    return (this.tree ??= literalOf(this.document, this.input));
+  }
+
+  private isPlain(schema: number): boolean {
+    const { outline } = this.document;
+    return !MENTION.test(outline.text(schema)) && !outline.isDeeperThan(schema, MAX_DEPTH);
+  }
+
+  /** Parsing a schema past the limit would take seconds and gigabytes. */
+  private parse(schema: number): unknown {
+    const { outline } = this.document;
+    if (!this.plain && outline.size(schema) > MAX_CONTAINERS) throw tooLarge();
+    return JSON.parse(outline.text(schema));
   }
 }
