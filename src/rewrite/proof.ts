@@ -1,5 +1,6 @@
 import { analyze } from '../analyze/analyze.js';
 import { buildGraph } from '../analyze/graph.js';
+import { LimitError } from '../analyze/limits.js';
 import { formatPath } from '../analyze/routes.js';
 import {
   ANNOTATION,
@@ -19,8 +20,22 @@ import type { Fix, Host } from './types.js';
  */
 export function disprove(before: Schema, fix: Fix, after: unknown, host: Host): string | undefined {
   if (!isObject(after)) return 'its input schema could no longer be read';
+  try {
+    return differenceFromPlan(before, fix, after, host);
+  } catch (error) {
+    if (error instanceof LimitError) return `its schema would be ${error.message}`;
+    throw error;
+  }
+}
+
+function differenceFromPlan(
+  before: Schema,
+  fix: Fix,
+  after: Schema,
+  host: Host,
+): string | undefined {
   const { findings, headers } = analyze(after, undefined, false);
-  const [error] = findings;
+  const error = findings[0];
   if (error) return `it would still not conform (${error.message})`;
   if (!sameHeaders(headers, fix.headers)) {
     return `it would send ${formatHeaders(headers)} instead of ${formatHeaders(fix.headers)}`;

@@ -1,6 +1,6 @@
 import { append } from '../collections.js';
 import { applyEdits } from '../languages/edits.js';
-import type { Edit, Tool } from '../languages/language.js';
+import type { Edit, Spelling, Tool } from '../languages/language.js';
 import { disprove } from '../rewrite/proof.js';
 import {
   disproved,
@@ -20,12 +20,15 @@ export function applyApart(batch: Batch): Applier {
   const tools = new Map<string, Tool[]>();
 
   return {
-    async add(job) {
-      const proved = await prove(batch, job);
-      outcomes.set(job.tool, 'kind' in proved ? proved : fixed(job));
-      if ('kind' in proved) return;
-      append(tools, job.tool.place.file, job.tool);
-      for (const edit of proved) append(edits, edit.file, edit);
+    async add(jobs) {
+      const spellings = await Promise.all(jobs.map(async ({ tool, fix }) => tool.spell(fix)));
+      jobs.forEach((job, index) => {
+        const proved = prove(batch, job, spellings[index] as Spelling);
+        outcomes.set(job.tool, 'kind' in proved ? proved : fixed(job));
+        if ('kind' in proved) return;
+        append(tools, job.tool.place.file, job.tool);
+        proved.forEach((edit) => append(edits, edit.file, edit));
+      });
     },
     finish() {
       const patches = [...edits].map(([file, ofFile]) => {
@@ -38,9 +41,8 @@ export function applyApart(batch: Batch): Applier {
   };
 }
 
-async function prove(batch: Batch, job: Job): Promise<readonly Edit[] | Outcome> {
+function prove(batch: Batch, job: Job, spelling: Spelling): readonly Edit[] | Outcome {
   const { tool, fix } = job;
-  const spelling = await tool.spell(fix);
   if (spelling.kind === 'declined')
     return refused(job, spelling.reason, spelling.remedy, spelling.place);
   let problem: string | undefined;

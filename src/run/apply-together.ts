@@ -19,7 +19,7 @@ import { tryEdits, type State } from './trial.js';
  */
 export function applyTogether(batch: Batch): Applier {
   const jobs: Job[] = [];
-  return { add: (job) => void jobs.push(job), finish: () => settle({ ...batch, jobs }) };
+  return { add: (more) => void jobs.push(...more), finish: () => settle({ ...batch, jobs }) };
 }
 
 async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise<Applied> {

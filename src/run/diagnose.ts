@@ -23,8 +23,16 @@ export function diagnose(tool: Tool): { result: ToolResult; analysis?: Analysis 
     return { result: { tool, verdict: 'unknown', findings, headers: NONE, outOfScope: 0 } };
   }
 
-  if (tool.plain)
-    return { result: { tool, verdict: 'conforms', findings: lost, headers: NONE, outOfScope: 0 } };
+  if (tool.plain) {
+    const result: ToolResult = {
+      tool,
+      verdict: 'conforms',
+      findings: lost,
+      headers: NONE,
+      outOfScope: 0,
+    };
+    return { result };
+  }
   const outOfScope = countOutOfScope(tool.outputSchema);
   const analysis = analyze(tool.schema, tool);
   const { verdict, headers } = analysis;

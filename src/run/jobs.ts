@@ -33,7 +33,7 @@ export interface Applied {
 
 /** Takes jobs as they are planned, and has their outcomes at the end. */
 export interface Applier {
-  add(job: Job): void | Promise<void>;
+  add(jobs: readonly Job[]): void | Promise<void>;
   finish(): Applied | Promise<Applied>;
 }
 
@@ -65,14 +65,8 @@ export function forbidden(
   job: Job,
   edits: readonly Edit[],
 ): Outcome | undefined {
-  for (const file of new Set(edits.map((edit) => edit.file))) {
-    const reason = forbids(file);
-    if (reason)
-      return refused(
-        job,
-        reason,
-        'Fix a copy that may be written, or the source that the file comes from.',
-      );
-  }
-  return undefined;
+  const barred = edits.find(({ file }) => forbids(file));
+  const reason = barred && forbids(barred.file);
+  const remedy = 'Fix a copy that may be written, or the source that the file comes from.';
+  return reason ? refused(job, reason, remedy) : undefined;
 }

@@ -1,5 +1,4 @@
 import { append } from '../collections.js';
-import { LimitError } from '../analyze/limits.js';
 import { sameJson } from '../analyze/schema.js';
 import { applyEdits } from '../languages/edits.js';
 import type { Edit, Tool } from '../languages/language.js';
@@ -97,12 +96,7 @@ function problemOf({ tool, fix }: Job, now: Tool | undefined): string | undefine
   if (now?.kind !== 'read')
     return `the tool could no longer be read${now ? ` (${now.reason})` : ''}`;
   if (!hasSameOutput(tool, now)) return 'its output schema would change';
-  try {
-    return disprove(tool.schema, fix, now.schema, tool.host);
-  } catch (error) {
-    if (error instanceof LimitError) return `its schema would be ${error.message}`;
-    throw error;
-  }
+  return disprove(tool.schema, fix, now.schema, tool.host);
 }
 
 function hasSameOutput(a: { outputSchema?: unknown }, b: { outputSchema?: unknown }): boolean {
