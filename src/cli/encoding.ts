@@ -19,8 +19,11 @@ export function encode(text: string, encoding: Encoding): Buffer {
   return encoding === 'utf-16le' ? bytes : bytes.swap16();
 }
 
-/** `bytes`, which decode to `text`, after edits to it. Encoding a whole catalogue again is slower. */
-export function encodeEdited(bytes: Buffer, text: string, edits: readonly Splice[]): Buffer {
+/**
+ * `bytes`, which decode to `text`, after edits to it, in parts. Encoding a whole catalogue again is
+ * slower, and so is joining the parts.
+ */
+export function encodeEdited(bytes: Buffer, text: string, edits: readonly Splice[]): Buffer[] {
   const encoding = encodingOf(bytes);
   const size = (start: number, end: number): number =>
     Buffer.byteLength(text.slice(start, end), encoding === 'utf-8' ? 'utf8' : 'utf16le');
@@ -31,5 +34,5 @@ export function encodeEdited(bytes: Buffer, text: string, edits: readonly Splice
     parts.push(bytes.subarray(from, to), encode(edit.text, encoding));
     from = to + size(edit.start, (done = edit.end));
   }
-  return Buffer.concat([...parts, bytes.subarray(from)]);
+  return [...parts, bytes.subarray(from)];
 }

@@ -7,12 +7,13 @@ import {
   fchownSync,
   mkdirSync,
   openSync,
-  readFileSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
+  writevSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../languages/language.js';
@@ -22,7 +23,7 @@ import { causeOf } from './disk.js';
 export interface Replacement {
   readonly file: string;
   readonly before: Buffer | undefined;
-  readonly after: Buffer | undefined;
+  readonly after: readonly Buffer[] | undefined;
 }
 
 /** The file behind any links. Writing there keeps them. */
@@ -57,8 +58,7 @@ export function replaceFiles(replacements: readonly Replacement[]): void {
     }
     for (const { file, before } of replacements) {
       current = file;
-      const now = existsSync(file) ? readFileSync(file) : undefined;
-      if (now && before ? !now.equals(before) : now !== before)
+      if (before ? !holds(file, before) : existsSync(file))
         throw new Error('it changed after it was read');
     }
     // New files come first, so that a kill between renames leaves no import of a missing file.
@@ -78,15 +78,35 @@ export function replaceFiles(replacements: readonly Replacement[]): void {
 }
 
 export function reversed({ file, before, after }: Replacement): Replacement {
-  return { file, before: after, after: before };
+  return { file, before: after && Buffer.concat(after), after: before && [before] };
 }
 
-function stage(temporary: string, bytes: Buffer, file: string): void {
+/** Reads a little at a time, since a buffer for a whole catalogue costs more than comparing it. */
+function holds(file: string, bytes: Buffer): boolean {
+  if (statSync(file, { throwIfNoEntry: false })?.size !== bytes.length) return false;
+  const chunk = Buffer.allocUnsafe(Math.min(bytes.length, 2 ** 18));
+  const descriptor = openSync(file, 'r');
+  try {
+    for (let at = 0, read = 0; at < bytes.length; at += read) {
+      read = readSync(descriptor, chunk);
+      if (read === 0 || !chunk.subarray(0, read).equals(bytes.subarray(at, at + read)))
+        return false;
+    }
+    return true;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function stage(temporary: string, parts: readonly Buffer[], file: string): void {
   const stats = statSync(file, { throwIfNoEntry: false });
   mkdirSync(dirname(temporary), { recursive: true });
   const descriptor = openSync(temporary, 'wx', stats?.mode);
   try {
-    writeFileSync(descriptor, bytes);
+    const written = writevSync(descriptor, parts);
+    // A write that stops short does not say why. Writing the rest does.
+    if (written < parts.reduce((size, { length }) => size + length, 0))
+      writeFileSync(descriptor, Buffer.concat(parts).subarray(written));
     if (stats && process.getuid?.() === 0) fchownSync(descriptor, stats.uid, stats.gid);
     if (stats) fchmodSync(descriptor, stats.mode);
   } finally {
