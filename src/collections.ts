@@ -10,3 +10,7 @@ export function closure<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): 
   for (const item of found) for (const other of next(item)) found.add(other);
   return found;
 }
+
+export function isFilled<T>(list: readonly T[]): list is readonly [T, ...T[]] {
+  return list.length > 0;
+}

@@ -2,7 +2,7 @@ import { finding, verdictOf, type Finding, type Verdict } from './finding.js';
 import { buildGraph, graphOf, type Graph } from './graph.js';
 import { countAnnotationKeys } from './limits.js';
 import { portability } from './portability.js';
-import { directPath, isSite, positionsUnder, rootPosition, type Position } from './positions.js';
+import { directPath, type Position } from './positions.js';
 import { findRoutes, type Routes } from './routes.js';
 import { checkName } from './rules/name.js';
 import { checkReachable } from './rules/reachable.js';
@@ -11,14 +11,16 @@ import { checkSensitive } from './rules/sensitive.js';
 import { checkType } from './rules/type.js';
 import { checkUnique, headerKey } from './rules/unique.js';
 import { ANNOTATION, isObject, type Header, type HeaderType, type Schema } from './schema.js';
+import { walkSchema } from './walk.js';
 
 export interface Analysis {
   readonly verdict: Verdict;
   readonly findings: readonly Finding[];
   /** What clients send. A tool that does not conform sends nothing. */
   readonly headers: readonly Header[];
-  /** The graph, if the analysis had need of one. */
+  /** These two are there if the analysis had need of them. */
   readonly graph?: Graph;
+  readonly routes?: Routes;
 }
 
 const UNANNOTATED: Analysis = { verdict: 'conforms', findings: [], headers: [] };
@@ -33,23 +35,21 @@ export function analyze(schema: Schema, source?: Spelled, warns = true): Analysi
   const getRoutes = (): Routes => (routes ??= findRoutes(graph ?? buildGraph(schema)));
   const firsts = new Map<unknown, Position>();
   const findings: Finding[] = [];
+  const add = (found: Finding | undefined): unknown => found && findings.push(found);
   for (const site of sites) {
     const key = headerKey(site);
     const first = firsts.get(key) ?? site;
     firsts.set(key, first);
-    const found = [
-      checkReachable(site, getRoutes),
-      checkName(site),
-      checkUnique(site, first),
-      checkType(site),
-      checkSafeInteger(site, source),
-      warns ? checkSensitive(site) : undefined,
-    ];
-    for (const each of found) if (each) findings.push(each);
+    add(checkReachable(site, getRoutes));
+    add(checkName(site));
+    add(checkUnique(site, first));
+    add(checkType(site));
+    add(checkSafeInteger(site, source));
+    if (warns) add(checkSensitive(site));
   }
 
   const verdict = verdictOf(findings);
-  if (verdict !== 'conforms') return { verdict, findings, headers: [], graph };
+  if (verdict !== 'conforms') return { verdict, findings, headers: [], graph, routes };
   const headers = sites.map((site) => ({
     name: site.schema[ANNOTATION] as string,
     path: directPath(site),
@@ -69,9 +69,9 @@ export function countOutOfScope(outputSchema: unknown): number {
 
 /** References are resolved only if the key stands somewhere other than on direct properties. */
 function findSites(schema: Schema, keys: number): { sites: readonly Position[]; graph?: Graph } {
-  const positions = positionsUnder(rootPosition(schema));
-  const sites = positions.filter(isSite);
+  const walk = walkSchema(schema);
+  const { sites } = walk;
   if (sites.length === keys && sites.every((site) => site.direct && site.parent)) return { sites };
-  const graph = graphOf(positions);
+  const graph = graphOf(walk);
   return { sites: graph.sites, graph };
 }

@@ -1,8 +1,9 @@
 import type { Subschema } from './compositions.js';
 import { appendPointer, pointerKeys, valueAt } from './pointer.js';
-import { isSite, positionsUnder, type Position } from './positions.js';
+import { isSite, Position } from './positions.js';
 import { indexResources, mentionsAt, type Mention, type Resources } from './references.js';
 import { isObject, type Pointer } from './schema.js';
+import { isDefinitionsKeyword, walkFrom, type Walk } from './walk.js';
 
 export interface Reference extends Mention {
   /** Where it leads, or undefined if it is remote or dangling. */
@@ -11,39 +12,11 @@ export interface Reference extends Mention {
 }
 
 export interface Positions {
-  readonly size: number;
   get(pointer: Pointer): Position | undefined;
+  /** The schema that `parent` has under a keyword, by its name or index there. */
+  child(parent: Position, keyword: string, key: string | number): Position | undefined;
   /** In document order, then those that only references lead to. */
   values(): readonly Position[];
-}
-
-/** Hashing every pointer costs more than the walk, and a diagnosis seldom looks one up. */
-class PointerIndex implements Positions {
-  readonly #all: Position[] = [];
-  readonly #byPointer = new Map<Pointer, Position>();
-  #indexed = 0;
-
-  get size(): number {
-    return this.#all.length;
-  }
-
-  add(position: Position): void {
-    this.#all.push(position);
-  }
-
-  get(pointer: Pointer): Position | undefined {
-    let found = this.#byPointer.get(pointer);
-    while (!found && this.#indexed < this.#all.length) {
-      const next = this.#all[this.#indexed++] as Position;
-      this.#byPointer.set(next.pointer, next);
-      if (next.pointer === pointer) found = next;
-    }
-    return found;
-  }
-
-  values(): readonly Position[] {
-    return this.#all;
-  }
 }
 
 /** Everything in a schema that is itself a schema, or names one. */
@@ -58,42 +31,58 @@ export interface Catalog {
   readonly definitions: ReadonlySet<Position>;
 }
 
-export function isDefinitionsKeyword(keyword: string | undefined): boolean {
-  return keyword === '$defs' || keyword === 'definitions';
-}
-
-/** `walked` is what keywords lead to from the root. `seeds` are further pointers to schemas. */
-export function catalogOf(walked: readonly Position[], seeds: readonly Pointer[]): Catalog {
-  const root = walked[0] as Position;
+/** `walk` is what keywords lead to from the root. `seeds` are further pointers to schemas. */
+export function catalogOf(walk: Walk, seeds: readonly Pointer[]): Catalog {
+  const { positions: all, sites } = walk;
+  const root = all[0] as Position;
   const resources = indexResources(root);
-  const positions = new PointerIndex();
   const definitions = new Set<Position>();
-  const sites: Position[] = [];
   const mentions: Mention[] = [];
+  /** The positions that only references lead to. */
+  let referred: Map<Pointer, Position> | undefined;
 
-  const add = (position: Position): void => {
-    positions.add(position);
+  const positions: Positions = {
+    get: (pointer) => referred?.get(pointer) ?? walkedTo(root, pointer),
+    child(parent, keyword, key) {
+      if (!referred) return parent.child(keyword, key);
+      return positions.get(appendPointer(`${parent.pointer}/${keyword}`, key));
+    },
+    values: () => all,
+  };
+  const link = (position: Position): void => {
     if (isDefinitionsKeyword(position.keyword)) definitions.add(position);
-    if (isSite(position)) sites.push(position);
     resources.add(position);
     mentionsAt(position, mentions);
   };
   /** A reference can make a schema of an object under any keyword, such as `components`. */
   const schemaAt = (pointer: Pointer): Subschema => {
-    const walkedTo = positions.get(pointer);
-    if (walkedTo) return walkedTo;
+    const found = positions.get(pointer);
+    if (found) return found;
     const schema = valueAt(root.schema, pointer);
     if (!isObject(schema)) return typeof schema === 'boolean' ? schema : undefined;
     const parent = enclosing(positions, pointer) ?? root;
     const keys = pointerKeys(pointer.slice(parent.pointer.length));
     const keyword = keys.slice(0, -1).join('/') || keys[0];
-    const top = { schema, pointer, parent, keyword, key: keys.at(-1), direct: false };
-    for (const position of positionsUnder(top)) {
+    const top = new Position(schema, parent, keyword, keys.at(-1), pointer);
+    for (const position of walkFrom(top).positions) {
       const known = positions.get(position.pointer);
-      if (!known) add(position);
-      else if (known.parent === parent && !isDefinitionsKeyword(position.keyword)) {
+      if (!known) {
+        (referred ??= new Map()).set(position.pointer, position);
+        all.push(position);
+        if (isSite(position)) sites.push(position);
+        link(position);
+      } else if (
+        referred?.has(known.pointer) &&
+        known.parent === parent &&
+        !isDefinitionsKeyword(position.keyword)
+      ) {
         // An earlier reference named this part of it.
-        definitions.delete(Object.assign(known, position));
+        Object.assign(known, {
+          parent: position.parent,
+          keyword: position.keyword,
+          key: position.key,
+        });
+        definitions.delete(known);
       }
     }
     definitions.add(top);
@@ -106,7 +95,7 @@ export function catalogOf(walked: readonly Position[], seeds: readonly Pointer[]
       .map((holder) => appendPointer(holder, name))
       .find((pointer) => positions.get(pointer));
 
-  walked.forEach(add);
+  walk.linked.forEach(link);
   seeds.forEach(schemaAt);
   const references = new Map<Pointer, Reference>();
   for (const { from, keyword, pointer, uri } of mentions) {
@@ -118,6 +107,19 @@ export function catalogOf(walked: readonly Position[], seeds: readonly Pointer[]
     references.set(pointer, { from, keyword, pointer, uri, targetPointer, target });
   }
   return { root, positions, sites, references, resources, definitions };
+}
+
+function walkedTo(root: Position, pointer: Pointer): Position | undefined {
+  const keys = pointerKeys(pointer);
+  let at: Position | undefined = root;
+  for (let index = 0; at && index < keys.length; index++) {
+    const keyword = keys[index] as string;
+    const isList = Array.isArray(at.schema[keyword]);
+    at =
+      at.child(keyword, undefined) ??
+      at.child(keyword, isList ? Number(keys[++index]) : keys[++index]);
+  }
+  return at?.pointer === pointer ? at : undefined;
 }
 
 /** The nearest position that has `pointer` inside it. */

@@ -1,5 +1,6 @@
+import type { Catalog } from './catalog.js';
 import type { Position } from './positions.js';
-import { listOf, type Pointer } from './schema.js';
+import { listOf } from './schema.js';
 
 /** The keywords that apply other schemas to the same value. */
 export const COMPOSITIONS = ['$ref', 'allOf', 'anyOf', 'oneOf'] as const;
@@ -27,31 +28,32 @@ export function isPosition(subschema: Subschema): subschema is Position {
   return typeof subschema === 'object';
 }
 
-export function findCompositions(
-  positions: Pick<ReadonlyMap<Pointer, Position>, 'get'>,
-  references: ReadonlyMap<Pointer, { readonly target: Subschema }>,
-): (position: Position) => Composed {
+export function findCompositions({
+  positions,
+  references,
+}: Pick<Catalog, 'positions' | 'references'>): (position: Position) => Composed {
   const known = new Map<Position, Composed>();
 
-  const find = ({ schema, pointer }: Position): Composed => {
+  const compositionAt = (position: Position, keyword: Composition['keyword']): Composition => {
+    const members =
+      keyword === '$ref'
+        ? [references.get(`${position.pointer}/$ref`)?.target]
+        : listOf(position.schema[keyword]).map((member, index) =>
+            typeof member === 'boolean' ? member : positions.child(position, keyword, index),
+          );
+    return { keyword, isUnion: keyword === 'anyOf' || keyword === 'oneOf', members };
+  };
+  const find = (position: Position): Composed => {
     const compositions: Composition[] = [];
-    const all: Position[] = [];
-    for (const keyword of COMPOSITIONS) {
-      const value = schema[keyword];
-      if (value === undefined) continue;
-      const members =
-        keyword === '$ref'
-          ? [references.get(`${pointer}/$ref`)?.target]
-          : listOf(value).map((member, index) =>
-              typeof member === 'boolean'
-                ? member
-                : positions.get(`${pointer}/${keyword}/${index}`),
-            );
-      if (members.length === 0) continue;
-      compositions.push({ keyword, isUnion: keyword === 'anyOf' || keyword === 'oneOf', members });
-      for (const member of members) if (isPosition(member)) all.push(member);
-    }
-    return compositions.length > 0 ? { compositions, members: all } : PLAIN;
+    const members: Position[] = [];
+    COMPOSITIONS.forEach((keyword) => {
+      const composition =
+        position.schema[keyword] !== undefined && compositionAt(position, keyword);
+      if (!composition || composition.members.length === 0) return;
+      compositions.push(composition);
+      composition.members.forEach((member) => isPosition(member) && members.push(member));
+    });
+    return compositions.length > 0 ? { compositions, members } : PLAIN;
   };
 
   return (position) => {

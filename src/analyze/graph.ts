@@ -1,10 +1,10 @@
 import { append } from '../collections.js';
 import { catalogOf, type Catalog, type Reference } from './catalog.js';
 import { findCompositions, type Composed, type Subschema } from './compositions.js';
-import { appendPointer } from './pointer.js';
-import { positionsUnder, rootPosition, type Position } from './positions.js';
+import type { Position } from './positions.js';
 import { mayIgnoreRefSiblings } from './references.js';
 import { own, type Pointer, type Schema } from './schema.js';
+import { walkSchema, type Walk } from './walk.js';
 
 /** One schema applies another: to the same value, or to a part of it. */
 export interface Edge {
@@ -32,12 +32,12 @@ const NO_EDGES: readonly Edge[] = [];
 
 /** `seeds` are pointers to read as schemas even if no keyword or reference leads to them. */
 export function buildGraph(schema: Schema, seeds: readonly Pointer[] = []): Graph {
-  return graphOf(positionsUnder(rootPosition(schema)), seeds);
+  return graphOf(walkSchema(schema), seeds);
 }
 
 /** As `buildGraph`, for a caller that has already walked the schema from its root. */
-export function graphOf(walked: readonly Position[], seeds: readonly Pointer[] = []): Graph {
-  const { root, positions, sites, references, resources, definitions } = catalogOf(walked, seeds);
+export function graphOf(walk: Walk, seeds: readonly Pointer[] = []): Graph {
+  const { root, positions, sites, references, resources, definitions } = catalogOf(walk, seeds);
   const edgeFromParent = (to: Position): Edge | undefined => {
     const { parent: from, keyword = '', key } = to;
     return from && !definitions.has(to) ? { from, to, keyword, key } : undefined;
@@ -91,14 +91,14 @@ export function graphOf(walked: readonly Position[], seeds: readonly Pointer[] =
     skeleton,
     edgesFrom,
     edgesTo,
-    compositionsOf: findCompositions(positions, references),
+    compositionsOf: findCompositions({ positions, references }),
   };
 }
 
 export function propertyOf(graph: Graph, position: Position, name: string): Subschema {
   const value = own(position.schema.properties, name);
   if (value === undefined || typeof value === 'boolean') return value;
-  return graph.positions.get(appendPointer(`${position.pointer}/properties`, name));
+  return graph.positions.child(position, 'properties', name);
 }
 
 /** A dynamic reference may end up at any schema that has the same dynamic anchor. */

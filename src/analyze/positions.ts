@@ -1,10 +1,13 @@
-import traverse from 'json-schema-traverse';
+import { append } from '../collections.js';
+import { appendPointer } from './pointer.js';
 import { ANNOTATION, type Path, type Pointer, type Schema } from './schema.js';
 
+/** Below this many children, a search is quicker than an index. */
+const FEW = 32;
+
 /** A schema object, and where it is written. */
-export interface Position {
+export class Position {
   readonly schema: Schema;
-  readonly pointer: Pointer;
   readonly parent: Position | undefined;
   /** The parent's keyword that holds it. */
   readonly keyword: string | undefined;
@@ -12,47 +15,50 @@ export interface Position {
   readonly key: string | number | undefined;
   /** Only `properties` lead here from the root. */
   readonly direct: boolean;
-}
+  /** The subschemas that a walk has found directly inside it. */
+  children: Position[] | undefined = undefined;
+  private byKey: Map<Position['key'], Position[]> | undefined = undefined;
+  private known: Pointer | undefined;
 
-// The walker asks `key in table`, which would take `constructor` for a keyword.
-for (const table of Object.values(traverse)) Object.setPrototypeOf(table, null);
+  /** `pointer` is for a position that no walk from the root would reach. */
+  constructor(
+    schema: Schema,
+    parent?: Position,
+    keyword?: string,
+    key?: string | number,
+    pointer?: Pointer,
+  ) {
+    this.schema = schema;
+    this.parent = parent;
+    this.keyword = keyword;
+    this.key = key;
+    this.direct = !parent || (parent.direct && keyword === 'properties' && pointer === undefined);
+    this.known = parent ? pointer : '';
+  }
 
-/** `top` and every subschema that is written inside it, in document order. */
-export function positionsUnder(top: Position): Position[] {
-  const positions: Position[] = [];
-  const open: Position[] = [];
-  traverse(top.schema, {
-    cb: {
-      pre(schema, pointer, _root, _parentPointer, keyword, _parentSchema, key) {
-        const parent = open[open.length - 1];
-        const position = parent
-          ? {
-              schema,
-              pointer: top.pointer + pointer,
-              parent,
-              keyword,
-              key,
-              direct: parent.direct && keyword === 'properties',
-            }
-          : top;
-        positions.push(position);
-        open.push(position);
-      },
-      post: () => open.pop(),
-    },
-  });
-  return positions;
-}
+  /** Most positions are never asked for it. */
+  get pointer(): Pointer {
+    if (this.known !== undefined) return this.known;
+    const holder = `${this.parent?.pointer}/${this.keyword}`;
+    return (this.known = this.key === undefined ? holder : appendPointer(holder, this.key));
+  }
 
-export function rootPosition(schema: Schema): Position {
-  return {
-    schema,
-    pointer: '',
-    parent: undefined,
-    keyword: undefined,
-    key: undefined,
-    direct: true,
-  };
+  child(keyword: string, key: Position['key']): Position | undefined {
+    const { children = [] } = this;
+    const candidates = children.length < FEW ? children : (this.index().get(key) ?? []);
+    for (let index = 0; index < candidates.length; index++) {
+      const child = candidates[index] as Position;
+      if (child.key === key && child.keyword === keyword) return child;
+    }
+    return undefined;
+  }
+
+  private index(): Map<Position['key'], Position[]> {
+    if (this.byKey) return this.byKey;
+    this.byKey = new Map();
+    for (const child of this.children ?? []) append(this.byKey, child.key, child);
+    return this.byKey;
+  }
 }
 
 /** An `undefined` value is not an annotation: it does not survive the way to a client. */

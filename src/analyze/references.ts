@@ -15,7 +15,7 @@ export interface Mention {
 
 /** The schema resources of a document, which are the root and whatever has an `$id`. */
 export interface Resources {
-  /** Parents must be added before their children. */
+  /** Takes in a position that may have an identifier, after any such that is around it. */
   add(position: Position): void;
   /** There is one resource, with no identifier or anchor of any kind. */
   isPlain(): boolean;
@@ -49,12 +49,15 @@ export function mentionsAt(from: Position, mentions: Mention[] = []): Mention[] 
 
 export function indexResources(root: Position): Resources {
   const idKeyword = idKeywordOf(root.schema);
-  const owners = new Map<Position, Position>();
   const bases = new Map<Position, string>().set(root, DOCUMENT);
   const byBase = new Map<string, Position>().set(DOCUMENT, root);
   const anchors = new Map<string, Pointer>();
   let isPlain = true;
-  const of = (position: Position): Position => owners.get(position) ?? root;
+  const of = (position: Position): Position => {
+    let at = bases.size > 1 ? position : root;
+    while (at.parent && !bases.has(at)) at = at.parent;
+    return at;
+  };
   const absolute = (address: string, resource: Position): string => {
     const base = bases.get(resource);
     return URL.canParse(address, base) ? new URL(address, base).href : address;
@@ -77,7 +80,6 @@ export function indexResources(root: Position): Resources {
         byBase.set(base, position);
         resource = position;
       }
-      if (resource !== root) owners.set(position, resource);
       for (const name of [fragment, schema.$anchor, schema.$dynamicAnchor]) {
         if (name && typeof name === 'string') {
           anchors.set(`${name}#${resource.pointer}`, position.pointer);

@@ -28,12 +28,12 @@ export function findRoutes({ root, skeleton, edgesTo }: Graph): Routes {
   const arrivals = new Map<Position, Edge | undefined>().set(root, undefined);
   const spread = (follows: (edge: Edge) => boolean): void =>
     arrivals.forEach((_, position) => {
-      for (const edge of skeleton.get(position) ?? []) {
+      skeleton.get(position)?.forEach((edge) => {
         if (!arrivals.has(edge.to) && follows(edge)) arrivals.set(edge.to, edge);
-      }
+      });
     });
-  spread(isNamed);
-  spread(() => true);
+  if (arrivals.size < skeleton.size) spread(isNamed);
+  if (arrivals.size < skeleton.size) spread(() => true);
 
   const arrival = (at: Position): Edge | undefined =>
     skeleton.has(at) ? arrivals.get(at) : edgesTo(at)[0];
@@ -64,11 +64,11 @@ const ENTRY = new Set(['additionalProperties', 'patternProperties', 'unevaluated
 /** The arguments that a route describes: `sites[].zone` in a list, `sites.*.zone` in a map. */
 export function formatRoute(route: Route): string {
   const parts: string[] = [];
-  for (const { keyword, key } of route) {
+  route.forEach(({ keyword, key }) => {
     if (keyword === 'properties') parts.push(String(key));
     else if (ENTRY.has(keyword)) parts.push('*');
     else if (ITEM.has(keyword)) parts.push(`${parts.pop() ?? ''}[${key ?? ''}]`);
-  }
+  });
   return formatPath(parts);
 }
 

@@ -55,13 +55,18 @@ export function setOwn(container: object, key: string, value: unknown): void {
 export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
-  if (Array.isArray(a) !== Array.isArray(b)) return false;
-  const keys = Object.keys(a);
-  if (keys.length !== Object.keys(b).length) return false;
-  for (const key of keys) {
-    if (!Object.hasOwn(b, key) || !sameJson((a as Schema)[key], (b as Schema)[key])) return false;
+  if (Array.isArray(a) || Array.isArray(b)) {
+    if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+    for (let index = 0; index < a.length; index++) if (!sameJson(a[index], b[index])) return false;
+    return true;
   }
-  return true;
+  const keys = Object.keys(b);
+  let count = 0;
+  for (const key in a) {
+    const isShared = keys[count++] === key || Object.hasOwn(b, key);
+    if (!isShared || !sameJson((a as Schema)[key], (b as Schema)[key])) return false;
+  }
+  return count === keys.length;
 }
 
 /** The items of a keyword that should be an array, and may be anything. */

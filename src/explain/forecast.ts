@@ -93,7 +93,8 @@ function tryOut(context: Context, site: Position, name: string): Forecast {
 function decideFully(context: Context, site: Position): Decision {
   const { graph, options, host } = context;
   const decision = decide(context, [site]);
-  if (decision.kind !== 'target' || graph.positions.size > LARGEST_REWRITTEN) return decision;
+  if (decision.kind !== 'target' || graph.positions.values().length > LARGEST_REWRITTEN)
+    return decision;
   const planned = plan(graph.root.schema, options, host, {
     verdict: 'dropped',
     findings: [],
@@ -122,17 +123,20 @@ function createBench(original: Graph, host: Host): Bench {
   const graph = buildGraph(JSON.parse(JSON.stringify(original.root.schema)) as Schema);
   for (const { schema } of graph.sites) delete schema[ANNOTATION];
 
-  let visits = VISITS + VISITS_EACH * graph.positions.size;
+  let visits = VISITS + VISITS_EACH * graph.positions.values().length;
   const counted = <List extends readonly unknown[] | undefined>(list: List): List => {
     visits -= list?.length ?? 0;
     return list;
   };
   const positions: Graph['positions'] = {
-    size: graph.positions.size,
     values: () => graph.positions.values(),
     get(pointer) {
       visits--;
       return graph.positions.get(pointer);
+    },
+    child(parent, keyword, key) {
+      visits--;
+      return graph.positions.child(parent, keyword, key);
     },
   };
   const edgesTo: Graph['edgesTo'] = (position) => counted(graph.edgesTo(position));

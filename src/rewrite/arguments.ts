@@ -92,15 +92,16 @@ function composedBy(
   entries: readonly Position[],
   opens: (position: Position) => boolean,
 ): Position[] {
-  const found = [...entries];
+  const found = entries.slice();
   let seen: Set<Position> | undefined;
-  for (const position of found) {
-    if (!opens(position)) continue;
-    for (const member of graph.compositionsOf(position).members) {
-      if ((seen ??= new Set(entries)).has(member)) continue;
-      seen.add(member);
-      found.push(member);
-    }
+  const add = (member: Position): void => {
+    if ((seen ??= new Set(entries)).has(member)) return;
+    seen.add(member);
+    found.push(member);
+  };
+  for (let index = 0; index < found.length; index++) {
+    const position = found[index] as Position;
+    if (opens(position)) graph.compositionsOf(position).members.forEach(add);
   }
   return found;
 }
@@ -147,7 +148,7 @@ function conditionsOf(graph: Graph, positions: readonly Position[]): (name: stri
 
 function namesIn(lists: readonly unknown[]): Set<unknown> {
   const names = new Set<unknown>();
-  for (const list of lists) for (const name of listOf(list)) names.add(name);
+  lists.forEach((list) => listOf(list).forEach((name) => names.add(name)));
   return names;
 }
 
@@ -178,6 +179,8 @@ function measure(
   entries: readonly Position[],
   above: number,
 ): { height: number; loop: Position | undefined } {
+  // Without references a schema is a tree, whose depth has been held to the limit.
+  if (graph.references.size === 0) return { height: 0, loop: undefined };
   if (above < MAX_DEPTH && entries.every((at) => graph.compositionsOf(at).members.length === 0)) {
     return { height: 1, loop: undefined };
   }

@@ -28,9 +28,8 @@ export function coverageOf(graph: Graph, path: Path, sites: readonly Position[])
     const name = path[depth];
     let cover = annotated.has(at) ? ALL : NONE;
     if (name !== undefined) cover = coverOf(propertyOf(graph, at, name), depth + 1);
-    for (const { isUnion, members } of graph.compositionsOf(at).compositions) {
-      let best = NONE;
-      for (const member of members) best = Math.max(best, coverOf(member, depth));
+    graph.compositionsOf(at).compositions.forEach(({ isUnion, members }) => {
+      let best = members.reduce((most, member) => Math.max(most, coverOf(member, depth)), NONE);
       // The branches of the leaf describe one argument, so an annotation in any is on all of it.
       if (isUnion && name !== undefined && best !== NONE) {
         const lacking = members.filter(
@@ -42,7 +41,7 @@ export function coverageOf(graph: Graph, path: Path, sites: readonly Position[])
         }
       }
       cover = Math.max(cover, best);
-    }
+    });
     (covers[depth] ??= new Map()).set(at, cover);
     return cover;
   };

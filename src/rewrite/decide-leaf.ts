@@ -92,25 +92,25 @@ function withoutNull({ graph, host }: Context, { argument }: Leaf, type: string)
   const narrowing = `${where} accepts null, which no annotated property may.`;
   const noLonger = `The schema no longer offers null for ${where}`;
 
-  const hazard = (): [why: string, cost: string] | undefined => {
+  const hazard = (): Pick<Concession, 'why' | 'cost'> | undefined => {
     if (host.validates)
-      return [
-        'The server validates calls against this schema.',
-        `The server rejects calls that send null for ${where}.`,
-      ];
+      return {
+        why: 'The server validates calls against this schema.',
+        cost: `The server rejects calls that send null for ${where}.`,
+      };
     if (fallback !== undefined)
-      return [
-        'Leaving it out cannot stand in for null, since that gives its default.',
-        `${noLonger}, and leaving it out means ${quote(fallback)}.`,
-      ];
+      return {
+        why: 'Leaving it out cannot stand in for null, since that gives its default.',
+        cost: `${noLonger}, and leaving it out means ${quote(fallback)}.`,
+      };
     if (presence === 'optional' || required) return undefined;
-    const why = presence === 'required' ? 'validation requires it' : 'a condition can require it';
-    return [
-      `Leaving it out cannot stand in for null, since ${why}.`,
-      `${noLonger}, and callers may have no way to say "none".`,
-    ];
+    const cause = presence === 'required' ? 'validation requires it' : 'a condition can require it';
+    return {
+      why: `Leaving it out cannot stand in for null, since ${cause}.`,
+      cost: `${noLonger}, and callers may have no way to say "none".`,
+    };
   };
-  const [why, cost = `${noLonger}: callers leave it out instead.`] = hazard() ?? [];
+  const { why, cost } = hazard() ?? { why: '', cost: `${noLonger}: callers leave it out instead.` };
   const concessions: Concession[] = [
     {
       kind: 'collapse-null',

@@ -19,7 +19,7 @@ export function isSettled(site: Position): boolean {
 /** Decides which argument carries the header that `sites` name. All of them are in use. */
 export function decide(context: Context, sites: readonly [Position, ...Position[]]): Decision {
   const { graph } = context;
-  const [first] = sites;
+  const first = sites[0];
   const name = first.schema[ANNOTATION];
   if (typeof name !== 'string' || checkName(first)) {
     const reason = `${quote(name)} cannot name a header, and names are a contract with the gateway.`;
@@ -28,7 +28,7 @@ export function decide(context: Context, sites: readonly [Position, ...Position[
 
   const key = headerKey(first);
   const rivals = findArguments(context, sites);
-  const [only] = rivals;
+  const only = rivals[0];
   if (!only) return refuseIndirect(context, first);
   const choice = rivals.length > 1 ? choiceFor(context, key) : undefined;
   const argument = rivals.length === 1 ? only : choice && context.search.named(choice, key);

@@ -68,7 +68,7 @@ export function createDraft(schema: Schema): Draft {
     membersOf(container) {
       const members = new Map<string, Sourced>();
       const object = container.value as Schema;
-      for (const key of Object.keys(object))
+      for (const key in object)
         members.set(key, { value: object[key], origin: originIn(container, key) });
       return members;
     },

@@ -1,4 +1,4 @@
-import { isDefinitionsKeyword } from '../analyze/catalog.js';
+import { isDefinitionsKeyword } from '../analyze/walk.js';
 import { isPosition, type Composition } from '../analyze/compositions.js';
 import type { Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
@@ -23,13 +23,16 @@ export interface Flattening {
 }
 
 export interface Flat {
-  readonly members: Members;
+  /** The caller may change them. */
+  readonly members: Map<string, Sourced>;
   readonly steps: readonly Step[];
   /** A union lost its null branch. */
   readonly collapsed: boolean;
   /** The members of the compositions that are left. */
   readonly left: readonly (Composition & { readonly member: Position })[];
 }
+
+const NONE = [] as const;
 
 /** Takes the wanted compositions of `position` into it, as far as that keeps its meaning. */
 export function flatten(flattening: Flattening, position: Position): Flat {
@@ -42,15 +45,15 @@ export function flatten(flattening: Flattening, position: Position): Flat {
     return flat;
   };
 
-  const visit = (at: Position, own: Members): Flat => {
-    let flat: Flat = { members: own, steps: [], collapsed: false, left: [] };
-    for (const composition of graph.compositionsOf(at).compositions) {
+  const visit = (at: Position, own: Flat['members']): Flat => {
+    let flat: Flat = { members: own, steps: NONE, collapsed: false, left: NONE };
+    graph.compositionsOf(at).compositions.forEach((composition) => {
       const members = composition.members.filter(isPosition);
       flat = (members.some(wants) ? absorb(at, flat, composition) : undefined) ?? {
         ...flat,
         left: [...flat.left, ...members.map((member) => ({ ...composition, member }))],
       };
-    }
+    });
     return flat;
   };
 
@@ -76,13 +79,10 @@ export function flatten(flattening: Flattening, position: Position): Flat {
     if (isUnion && members.has('discriminator') && !members.has('oneOf') && !members.has('anyOf')) {
       return undefined;
     }
+    const steps = collapsed ? NONE : [stepFor(flattening.path, at, keyword, only)];
     return {
       members,
-      steps: union(
-        flat.steps,
-        collapsed ? [] : [stepFor(flattening.path, at, keyword, only)],
-        inner.steps,
-      ),
+      steps: union(union(flat.steps, steps), inner.steps),
       collapsed: flat.collapsed || collapsed || inner.collapsed,
       left: union(flat.left, inner.left),
     };
@@ -92,9 +92,9 @@ export function flatten(flattening: Flattening, position: Position): Flat {
 }
 
 /** A schema that two compositions bring in counts once, or the lists would double at each level. */
-function union<T>(...lists: (readonly T[])[]): readonly T[] {
-  const filled = lists.filter((list) => list.length > 0);
-  return filled.length > 1 ? [...new Set(filled.flat())] : (filled[0] ?? []);
+function union<T>(a: readonly T[], b: readonly T[]): readonly T[] {
+  if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
+  return [...new Set([...a, ...b])];
 }
 
 /** Whether it makes no difference if a validator ignores the constraints of `outer`. */

@@ -1,7 +1,10 @@
 import type { Graph } from '../analyze/graph.js';
-import { positionsUnder, type Position } from '../analyze/positions.js';
+import type { Position } from '../analyze/positions.js';
 import { idKeywordOf, mentionsAt } from '../analyze/references.js';
+import { closure } from '../collections.js';
 import type { Draft, Sourced } from './draft.js';
+
+const STAYING = ['$schema', '$defs', 'definitions'];
 
 /** The keywords that name a schema. A copy must not declare them a second time. */
 export function identifierKeywords(graph: Graph): string[] {
@@ -15,8 +18,9 @@ export function movableMembers(
   position: Position,
 ): Map<string, Sourced> {
   const members = draft.membersOf({ value: position.schema, origin: position.pointer });
-  for (const key of [...identifierKeywords(graph), '$schema', '$defs', 'definitions'])
-    members.delete(key);
+  const leave = (key: string): boolean => members.delete(key);
+  identifierKeywords(graph).forEach(leave);
+  STAYING.forEach(leave);
   return members;
 }
 
@@ -24,7 +28,7 @@ export function movableMembers(
 export function isMovable(graph: Graph, position: Position, resource: Position): boolean {
   if (graph.resources.isPlain()) return true;
   const dialect = graph.root.schema.$schema;
-  return positionsUnder(position).every(({ schema, pointer }) => {
+  return [...closure([position], ({ children = [] }) => children)].every(({ schema, pointer }) => {
     const at = graph.positions.get(pointer) ?? position;
     const home = graph.resources.of(at);
     if (schema.$dynamicAnchor !== undefined || schema.$recursiveAnchor === true) return false;

@@ -61,9 +61,9 @@ export function merge(
   outer: Members,
   keyword: string,
   inner: Members,
-): Members | undefined {
-  const rest = new Map(outer);
-  rest.delete(keyword);
+): Map<string, Sourced> | undefined {
+  const rest = new Map<string, Sourced>();
+  outer.forEach((member, key) => key !== keyword && rest.set(key, member));
   // An outer `unevaluated…` already sees the inner keywords, unless they go on to evaluate all.
   const sees = (reader: string): boolean => reader.startsWith('unevaluated');
   if (disturbs(rest, inner, () => false) || disturbs(inner, rest, sees)) return undefined;
@@ -71,31 +71,31 @@ export function merge(
     return undefined;
 
   const merged = new Map<string, Sourced>();
-  for (const [key, member] of outer) {
+  let clashes = false;
+  outer.forEach((member, key) => {
     if (key === keyword) {
-      for (const entry of inner) if (!rest.has(entry[0])) merged.set(...entry);
-      continue;
+      inner.forEach((each, name) => rest.has(name) || merged.set(name, each));
+      return;
     }
     const other = inner.get(key);
     const both = other ? combine(draft, key, member, other) : member;
-    if (!both) return undefined;
-    merged.set(key, both);
-  }
-  return merged;
+    if (both) merged.set(key, both);
+    else clashes = true;
+  });
+  return clashes ? undefined : merged;
 }
 
 /** Whether the keywords of `added` would change what those of `host` mean. */
 function disturbs(added: Members, host: Members, sees: (reader: string) => boolean): boolean {
-  for (const [reader, { value }] of host) {
-    if (!Object.hasOwn(READS, reader) || sees(reader)) continue;
-    if (reader.endsWith('Properties') && !isClosing(value)) continue;
-    if (READS[reader]?.some((key) => addsTo(key, added.get(key), host.get(key)))) return true;
-  }
+  let isDisturbed = false;
+  host.forEach(({ value }, reader) => {
+    if (!Object.hasOwn(READS, reader) || sees(reader)) return;
+    if (reader.endsWith('Properties') && !isClosing(value)) return;
+    isDisturbed ||= (READS[reader] ?? []).some((key) => addsTo(key, added.get(key), host.get(key)));
+  });
+  if (isDisturbed || !(added.has('minimum') || added.has('maximum'))) return isDisturbed;
   // In draft-04 these are flags on `minimum` and `maximum`.
-  const flagged = ['exclusiveMinimum', 'exclusiveMaximum'].some(
-    (key) => host.get(key)?.value === true,
-  );
-  return flagged && (added.has('minimum') || added.has('maximum'));
+  return ['exclusiveMinimum', 'exclusiveMaximum'].some((key) => host.get(key)?.value === true);
 }
 
 function addsTo(key: string, added: Sourced | undefined, had: Sourced | undefined): boolean {

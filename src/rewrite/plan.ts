@@ -1,10 +1,10 @@
 import { analyze, type Analysis } from '../analyze/analyze.js';
 import { quote } from '../analyze/finding.js';
 import { buildGraph, type Graph } from '../analyze/graph.js';
-import { append } from '../collections.js';
+import { append, isFilled } from '../collections.js';
 import { countAnnotationKeys, LimitError } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
-import { findRoutes, formatPath } from '../analyze/routes.js';
+import { findRoutes, formatPath, type Routes } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
 import { ANNOTATION, type Schema } from '../analyze/schema.js';
 import { rootArgument, type Argument } from './arguments.js';
@@ -31,7 +31,8 @@ export function plan(
 ): Plan {
   if (analysis.verdict === 'conforms') return { kind: 'conforms' };
   try {
-    return planFix(createContext(analysis.graph ?? buildGraph(schema), options, host));
+    const { graph = buildGraph(schema), routes } = analysis;
+    return planFix(createContext(graph, options, host, routes));
   } catch (error) {
     if (error instanceof Refused) return { kind: 'refused', refusals: [error.refusal] };
     if (!(error instanceof LimitError)) throw error;
@@ -43,11 +44,16 @@ export function plan(
   }
 }
 
-export function createContext(graph: Graph, options: FixOptions, host: Host): Context {
+export function createContext(
+  graph: Graph,
+  options: FixOptions,
+  host: Host,
+  routes: Routes = findRoutes(graph),
+): Context {
   const root = rootArgument(graph);
   return {
     graph,
-    routes: findRoutes(graph),
+    routes,
     root,
     search: createSearch(graph, root),
     options,
@@ -60,21 +66,22 @@ function planFix(context: Context): Plan {
   const refusals: Refusal[] = [];
   const removals: Step[] = [];
 
-  for (const sites of sitesByHeader(context.graph)) {
-    const [first, ...others] = sites.filter(context.routes.isUsed);
-    const unused = sites.filter((site) => !context.routes.isUsed(site));
-    let decision = first ? decide(context, [first, ...others]) : decideUnused(context, unused);
-    if (first && decision?.kind === 'target' && targets.has(decision.target.argument)) {
+  sitesByHeader(context.graph).forEach((sites) => {
+    const used = sites.filter(context.routes.isUsed);
+    const unused =
+      used.length < sites.length ? sites.filter((site) => !context.routes.isUsed(site)) : [];
+    let decision = isFilled(used) ? decide(context, used) : decideUnused(context, unused);
+    if (used[0] && decision?.kind === 'target' && targets.has(decision.target.argument)) {
       const reason = `${formatPath(decision.target.header.path)} has two annotations, and an argument has one header.`;
-      decision = unfixable(first, reason, 'Delete one of the two');
+      decision = unfixable(used[0], reason, 'Delete one of the two');
     }
 
     if (decision?.kind === 'target') targets.set(decision.target.argument, decision.target);
-    else if (decision?.kind === 'unfixable' && context.options.stripUnfixable) {
-      if (first) removals.push(...[first, ...others].map(strip));
-    } else if (decision) refusals.push(decision.refusal);
-    removals.push(...unused.map(removeUnused));
-  }
+    else if (decision?.kind === 'unfixable' && context.options.stripUnfixable)
+      used.forEach((site) => removals.push(strip(site)));
+    else if (decision) refusals.push(decision.refusal);
+    unused.forEach((site) => removals.push(removeUnused(site)));
+  });
   if (refusals.length > 0) return { kind: 'refused', refusals };
   return carryOutOrStrip(context, [...targets.values()], removals);
 }
@@ -104,7 +111,8 @@ function carryOutOrStrip(
 }
 
 /** A header that already works comes first, so that it keeps its argument. */
-function sitesByHeader(graph: Graph): Position[][] {
+function sitesByHeader(graph: Graph): (readonly Position[])[] {
+  if (graph.sites.length === 1) return [graph.sites];
   const groups = new Map<unknown, Position[]>();
   for (const site of graph.sites) append(groups, headerKey(site), site);
   return [...groups.values()].sort((a, b) => Number(b.some(isSettled)) - Number(a.some(isSettled)));
@@ -151,13 +159,17 @@ function carryOut(context: Context, targets: readonly Target[], removals: readon
   // A generator's speller can also reach a `required` inside a composition.
   if (relaxed.length > 0 && !host.generated) relaxCompositions(draft, relaxed);
 
-  const steps = [...rebuilding.steps, ...removals];
   return {
     kind: 'fix',
-    // A schema that was copied goes through the same step in each copy.
-    steps: [...new Map(steps.map((step) => [`${step.pointer} ${step.message}`, step])).values()],
+    steps: distinct([...rebuilding.steps, ...removals]),
     headers: targets.map(({ header }) => header),
     schema: draft.root,
     origins: draft,
   };
+}
+
+/** A schema that was copied goes through the same step in each copy. */
+function distinct(steps: readonly Step[]): readonly Step[] {
+  if (steps.length < 2) return steps;
+  return [...new Map(steps.map((step) => [`${step.pointer} ${step.message}`, step])).values()];
 }

@@ -8,10 +8,12 @@ import { TYPE, typesAt } from './value-types.js';
 
 /** The annotated property itself, with one permitted type. */
 export function rebuildLeaf(rebuilding: Rebuilding, link: Link, target: Target): Schema {
-  const { draft, steps } = rebuilding;
+  const { draft, steps, host } = rebuilding;
   const { header } = target;
   const flat = flattenLink(rebuilding, link, () => !target.settled, 'forbid');
   const typed = flat.members.has('type');
+  const losesNull = !host.generated && hasStep(target, 'collapse-null');
+  if (losesNull && flat.members.get('default')?.value === null) flat.members.delete('default');
   const members = typed
     ? flat.members
     : new Map([['type', { value: header.type, origin: undefined }], ...flat.members]);
@@ -57,7 +59,7 @@ function exactSteps(link: Link, target: Target, flat: Flat): Rebuilding['steps']
 
 /** The declared type already rules null out. What still mentions it would only mislead. */
 function removeNull(
-  { graph, draft, host }: Rebuilding,
+  { graph, draft }: Rebuilding,
   schema: Schema,
   flat: Flat,
   target: Target,
@@ -70,7 +72,6 @@ function removeNull(
   }
   draft.filter(schema, 'enum', (value) => value !== null);
   if (hasStep(target, 'default-null')) draft.set(schema, 'default', schema.default ?? null);
-  else if (schema.default === null && !host.generated) delete schema.default;
 }
 
 function clamp(rebuilding: Rebuilding, link: Link, schema: Schema): void {

@@ -21,10 +21,10 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
 
   const visit = (link: Link, below: readonly Target[]): Schema => {
     const byName = new Map<string, Target[]>();
-    for (const target of below) {
+    below.forEach((target) => {
       const name = target.header.path[link.argument.path.length];
       if (name !== undefined) append(byName, name, target);
-    }
+    });
     const leaf = below.find(({ argument }) => argument === link.argument);
     if (leaf) {
       if (byName.size > 0) refuse(link, 'it is also annotated as a whole');
@@ -37,13 +37,13 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
     if (!isObject(schema.properties)) refuse(link, 'its properties are not an object');
     const properties = draft.open(schema, 'properties');
     const optional = new Set<unknown>();
-    for (const [name, group] of byName) {
+    byName.forEach((group, name) => {
       const child = childLink(rebuilding, link, schema, name);
       draft.set(properties, name, visit(child, group));
       if (group.some((each) => each.argument === child.argument && becomesOptional(each))) {
         optional.add(name);
       }
-    }
+    });
     if (optional.size > 0) {
       unrequire(draft, schema, optional);
       narrow(rebuilding, link);

@@ -1,4 +1,5 @@
-import { isDefinitionsKeyword, type Reference } from '../analyze/catalog.js';
+import type { Reference } from '../analyze/catalog.js';
+import { isDefinitionsKeyword } from '../analyze/walk.js';
 import { buildGraph, type Graph } from '../analyze/graph.js';
 import { appendPointer, pointerKeys } from '../analyze/pointer.js';
 import { isObject, type Pointer } from '../analyze/schema.js';

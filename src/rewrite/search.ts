@@ -102,10 +102,10 @@ function soleArgument(graph: Graph, root: Argument, site: Position): Argument | 
     const edges = graph.edgesTo(at);
     const edge = edges[0];
     if (!edge || edges.length > 1 || !isNamed(edge) || steps > MAX_DEPTH) return undefined;
-    if (edge.keyword === 'properties') path.unshift(String(edge.key));
+    if (edge.keyword === 'properties') path.push(String(edge.key));
     at = edge.from;
   }
-  const argument = descend(root, path);
+  const argument = descend(root, path.reverse());
   return argument.parent && sitesOn(graph, argument, headerKey(site)).length > 0
     ? argument
     : undefined;

@@ -1,4 +1,4 @@
-import { isPosition, type Subschema } from '../analyze/compositions.js';
+import { isPosition, type Composition, type Subschema } from '../analyze/compositions.js';
 import { propertyOf, type Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
 import { isObject, own, type Path, type Schema } from '../analyze/schema.js';
@@ -44,10 +44,12 @@ function typesIn(
     types =
       types & TYPE.object ? typesIn(graph, propertyOf(graph, at, name), path, depth + 1, known) : 0;
   }
-  for (const { keyword, isUnion, members } of graph.compositionsOf(at).compositions) {
+  const { compositions } = graph.compositionsOf(at);
+  for (let index = 0; index < compositions.length; index++) {
+    const { keyword, isUnion, members } = compositions[index] as Composition;
     let composed = isUnion ? 0 : ANY;
-    for (const member of members) {
-      const each = typesIn(graph, member, path, depth, known);
+    for (let member = 0; member < members.length; member++) {
+      const each = typesIn(graph, members[member], path, depth, known);
       composed = isUnion ? composed | each : composed & each;
     }
     if (keyword === '$ref' && graph.legacy && composed !== ANY) {

@@ -33,7 +33,7 @@ export function unsafeLiterals(schema: Schema): UnsafeLiteral[] {
 export function checkSafeInteger(site: Position, source?: Spelled): Finding | undefined {
   const { schema, pointer } = site;
   if (schema.type !== 'integer' && !listOf(schema.type).includes('integer')) return undefined;
-  const [first] = unsafeLiterals(schema);
+  const first = unsafeLiterals(schema)[0];
   if (!first) return undefined;
   const literal = source?.literal?.(pointer + first.pointer) ?? String(first.value);
   const message =

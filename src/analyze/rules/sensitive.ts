@@ -15,16 +15,24 @@ const PERSONAL =
 
 /** `schemas` describe the argument, and `names` are the argument's and the header's. */
 export function isCredential(names: readonly string[], schemas: readonly Schema[]): boolean {
-  if (schemas.some(({ type }) => type === 'boolean') || isOneOfAFew(schemas)) return false;
-  if (schemas.some(({ format }) => format === 'password')) return true;
+  const isSuspect =
+    schemas.some(({ format }) => format === 'password') || isNamedSo(names, schemas);
+  return isSuspect && !schemas.some(({ type }) => type === 'boolean') && !isOneOfAFew(schemas);
+}
+
+function isNamedSo(names: readonly string[], schemas: readonly Schema[]): boolean {
+  if (VAGUE.test(names[0] ?? '') && schemas.some(isDescribedSo)) return true;
   const words = names.map(snakeCase);
-  const isDescribed = ({ description }: Schema): boolean =>
-    typeof description === 'string' && DESCRIBED_AS_CREDENTIAL.test(description);
-  if (VAGUE.test(names[0] ?? '') && schemas.some(isDescribed)) return true;
   const suspects = words.filter((name) => CREDENTIAL.test(name) && !HARMLESS_TOKEN.test(name));
+  if (suspects.length === 0) return false;
   // A bare "token" is whatever kind the other name says.
-  const explained = suspects.length > 0 && words.some((name) => HARMLESS_TOKEN.test(name));
-  return suspects.some((name) => name !== 'token' || !explained);
+  return (
+    suspects.some((name) => name !== 'token') || !words.some((name) => HARMLESS_TOKEN.test(name))
+  );
+}
+
+function isDescribedSo({ description }: Schema): boolean {
+  return typeof description === 'string' && DESCRIBED_AS_CREDENTIAL.test(description);
 }
 
 /** A listed value is no secret. A list in one branch, such as `const: null`, leaves the others open. */
@@ -38,7 +46,7 @@ function isOneOfAFew(schemas: readonly Schema[]): boolean {
 export function checkSensitive(site: Position): Finding | undefined {
   const { schema, pointer } = site;
   const name = schema[ANNOTATION];
-  const names = [nameAt(site), name].filter((each) => typeof each === 'string');
+  const names = typeof name === 'string' ? [nameAt(site), name] : [nameAt(site)];
   const what = isCredential(names, [schema])
     ? 'a credential'
     : isPersonal(names, schema) && 'personal data';
@@ -53,16 +61,17 @@ function isPersonal(names: readonly string[], { type, format }: Schema): boolean
 }
 
 export function nameOfArgument(path: Path): string {
-  return path.slice(VAGUE.test(path.at(-1) ?? '') ? -2 : -1).join('_');
+  const name = path[path.length - 1] ?? '';
+  return VAGUE.test(name) ? path.slice(-2).join('_') : name;
 }
 
 /** As far as it shows where the site is written, which may be in a definition. */
 export function nameAt(site: Position): string {
   const names: string[] = [];
   for (let at: Position | undefined = site; at && names.length < 2; at = at.parent) {
-    if (typeof at.key === 'string') names.unshift(at.key);
+    if (typeof at.key === 'string') names.push(at.key);
   }
-  return nameOfArgument(names);
+  return nameOfArgument(names.reverse());
 }
 
 function snakeCase(name: string): string {

@@ -1,6 +1,6 @@
 import { pointerKeys, valueAt } from '../../../analyze/pointer.js';
 import { ANNOTATION, isObject, own, type Pointer, type Schema } from '../../../analyze/schema.js';
-import { rootPosition } from '../../../analyze/positions.js';
+import { Position } from '../../../analyze/positions.js';
 import { checkName } from '../../../analyze/rules/name.js';
 import { findAttached } from '../builders/attachments.js';
 import { propertyEdge, provenance } from '../builders/ingredients.js';
@@ -66,7 +66,7 @@ export function locateInZod(root: Zod, emitted: Schema, pointer: Pointer, start:
   const isSite = own(valueAt(emitted, pointer), ANNOTATION) !== undefined;
   if (!isSite && keys.at(-1) !== ANNOTATION) return node;
   // A shared annotation is at fault only for its name. Otherwise the fault is in this use of it.
-  const isMisnamed = checkName(rootPosition(metaOf(carrier))) !== undefined;
+  const isMisnamed = checkName(new Position(metaOf(carrier))) !== undefined;
   return isMisnamed || encloses(node, written) ? written.parent : node;
 }
 
