@@ -19,9 +19,9 @@ export function applyEdits(
   if (edits.length === 0) return text.slice(start, end);
   let result = '';
   let done = start;
-  for (const edit of sortEdits(edits)) {
+  sortEdits(edits).forEach((edit) => {
     result += text.slice(done, edit.start) + edit.text;
     done = edit.end;
-  }
+  });
   return result + text.slice(done, end);
 }

@@ -4,6 +4,7 @@ const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u20
 
 /** Users' text as one line that does nothing to a terminal. `keep` lists characters to let through. */
 export function printable(text: string, keep = ''): string {
+  if (text.search(UNPRINTABLE) < 0) return text;
   return text.replace(UNPRINTABLE, (character) =>
     keep.includes(character)
       ? character

@@ -28,10 +28,11 @@ export function summarize({ tools, errors }: RunResult): Summary {
     warnings: 0,
     errors: errors.length,
   };
-  for (const result of tools) {
+  tools.forEach((result) => {
     summary[verdictAfter(result)]++;
     if (result.outcome) summary[result.outcome.kind]++;
-    for (const { severity } of result.findings) if (severity === 'warning') summary.warnings++;
-  }
+    if (result.findings.length > 0)
+      summary.warnings += result.findings.filter(({ severity }) => severity === 'warning').length;
+  });
   return summary;
 }

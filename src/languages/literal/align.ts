@@ -1,5 +1,4 @@
 import { quote } from '../../analyze/finding.js';
-import { append } from '../../collections.js';
 import { appendPointer } from '../../analyze/pointer.js';
 import { hasIntegerKey, own, sameJson, type Schema } from '../../analyze/schema.js';
 import { entriesOf, type Container } from './layout.js';
@@ -40,10 +39,10 @@ export function align(
     return undefined;
 
   const changed: Alignment['changed'][number][] = [];
-  /** By the index of the entry that they follow. */
-  const added = new Map<number, Wanted[]>();
+  /** By the index of the entry that they precede. */
+  const added: Wanted[][] = [];
   let previous = -1;
-  for (const key of Object.keys(value)) {
+  for (const key in value) {
     const member = value[key];
     if (member === undefined) continue;
     const isSame = !isArray && own(old, key) === member;
@@ -53,35 +52,38 @@ export function align(
     }
     const origin = origins.ofMember(value, key);
     const oldKey = isArray ? (origin?.slice(pointer.length + 1) ?? '') : key;
-    const index =
-      isSame || origin === appendPointer(pointer, oldKey) ? indexOfKey(container, oldKey) : -1;
-    const entry = entries[index];
-    if (entry) {
+    const index = indexOfKey(container, oldKey);
+    const entry = index < 0 ? undefined : entries[index];
+    const oldPointer = entry && appendPointer(pointer, oldKey);
+    if (entry && oldPointer !== undefined && (isSame || origin === oldPointer)) {
       kept[(previous = index)] = true;
-      const written = { entry, value: own(old, oldKey), pointer: appendPointer(pointer, oldKey) };
+      const written = { entry, value: own(old, oldKey), pointer: oldPointer };
       if (written.value !== member) changed.push({ written, value: member });
-    } else if (!isSpread(key))
-      append(added, isArray || !hasIntegerKey(value) ? previous : entries.length - 1, {
-        key,
-        value: member,
-        origin,
-      });
-    else if (!sameJson(own(old, key), member))
-      append(added, entries.length - 1, { key, value: member, origin });
+    } else if (!isSpread(key) || !sameJson(own(old, key), member)) {
+      const isLast = isSpread(key) || (!isArray && hasIntegerKey(value));
+      (added[isLast ? entries.length : previous + 1] ??= []).push({ key, value: member, origin });
+    }
   }
-  if (!kept.includes(true) && (entries.length === 0 || added.size === 0)) return undefined;
+  if (!kept.includes(true) && (entries.length === 0 || added.length === 0)) return undefined;
+  return { changed, replacements: replacementsOf(kept, added) };
+}
 
+function replacementsOf(kept: readonly boolean[], added: readonly Wanted[][]): Replacement[] {
   const replacements: Replacement[] = [];
-  for (let from = 0; from <= entries.length; from++) {
+  for (let from = 0; from <= kept.length; from++) {
     let to = from;
-    while (kept[to] === false) to++;
-    const first = added.get(from - 1);
-    const last = to > from ? added.get(to - 1) : undefined;
+    while (to < kept.length && !kept[to]) to++;
+    const first = added[from];
+    const last = to > from ? added[to] : undefined;
     if (to > from || first)
-      replacements.push({ from, to, added: [...(first ?? []), ...(last ?? [])] });
+      replacements.push({
+        from,
+        to,
+        added: first && last ? first.concat(last) : (first ?? last ?? []),
+      });
     from = to;
   }
-  return { changed, replacements };
+  return replacements;
 }
 
 /** Declines an object that has a key twice, since an edit would have to choose between them. */

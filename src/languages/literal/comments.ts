@@ -80,7 +80,8 @@ export function commentsOfRun(
   syntax: Syntax,
 ): Comment[] {
   const entries = entriesOf(container);
-  const [start, end] = [entries[from]?.start ?? container.end, entries[to]?.start ?? container.end];
+  const start = entries[from]?.start ?? container.end;
+  const end = entries[to]?.start ?? container.end;
   if (!mayHaveComments(container.source, start, end, syntax)) return [];
   return entries.slice(from, to).flatMap((entry, offset) => {
     const { trailing, leading, comma } = gapAt(container, from + offset + 1, syntax);
@@ -108,10 +109,8 @@ export function takeComments(
   copy: Member,
 ): Readonly<Record<'leading' | 'trailing', readonly string[]>> {
   const entries = entriesOf(container);
-  const [start, end] = [
-    entries[index - 1]?.end ?? container.start,
-    entries[index + 1]?.start ?? container.end,
-  ];
+  const start = entries[index - 1]?.end ?? container.start;
+  const end = entries[index + 1]?.start ?? container.end;
   if (!mayHaveComments(container.source, start, end, syntax)) return NO_COMMENTS;
   const { leading } = gapAt(container, index, syntax);
   const { trailing } = gapAt(container, index + 1, syntax);

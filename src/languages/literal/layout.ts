@@ -57,7 +57,7 @@ export function layoutOf(container: Container, outer: Layout): Layout {
       line,
       colon,
       space: /^,([ \t]*)$/.exec(between)?.[1] ?? space,
-      padding: container.kind === 'object' ? indentAt(opening, 0) : padding,
+      padding: container.kind === 'object' ? indentOf(opening) : padding,
       unit,
       trailingComma,
     };
@@ -69,30 +69,40 @@ export function layoutOf(container: Container, outer: Layout): Layout {
 
 /** The last line end in `text`, with the indentation after it. */
 function lastLine(text: string): string | undefined {
-  const at = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r'));
-  return at < 0 ? undefined : lineFrom(text, at + 1);
+  const start = startOfLine(text, text.length);
+  return start > 0 ? lineFrom(text, start) : undefined;
+}
+
+function startOfLine(text: string, offset: number): number {
+  let start = offset;
+  while (start > 0 && text[start - 1] !== '\n' && text[start - 1] !== '\r') start--;
+  return start;
 }
 
 /** The line end before `start`, with the indentation from there. */
 function lineFrom(text: string, start: number): string {
-  return (text.endsWith('\r\n', start) ? '\r\n' : text.charAt(start - 1)) + indentAt(text, start);
+  return text.slice(start - (text.endsWith('\r\n', start) ? 2 : 1), endOfIndent(text, start));
 }
 
-function indentAt(text: string, start: number): string {
+function endOfIndent(text: string, start: number): number {
   let end = start;
   while (text[end] === ' ' || text[end] === '\t') end++;
-  return text.slice(start, end);
+  return end;
+}
+
+function indentOf(text: string): string {
+  return text.slice(0, endOfIndent(text, 0));
 }
 
 /** The line end and indentation of the line that `offset` is on. */
 export function lineAt({ text }: Literal['source'], offset: number): string {
-  let start = offset;
-  while (start > 0 && text[start - 1] !== '\n' && text[start - 1] !== '\r') start--;
-  return start > 0 ? lineFrom(text, start) : (LINE_END.exec(text)?.[0] ?? '\n') + indentAt(text, 0);
+  const start = startOfLine(text, offset);
+  return start > 0 ? lineFrom(text, start) : (LINE_END.exec(text)?.[0] ?? '\n') + indentOf(text);
 }
 
 /** Moves text whose first line was indented as `from` is to where lines begin with `to`. */
 export function reindent(text: string, from: string, to: string): string {
+  if (from === to) return text;
   const indented = new RegExp(`([\\r\\n])${from.replace(LINE_END, '')}(?=[ \\t]*\\S)`, 'g');
-  return from === to ? text : text.replace(indented, `$1${to.replace(LINE_END, '')}`);
+  return text.replace(indented, `$1${to.replace(LINE_END, '')}`);
 }

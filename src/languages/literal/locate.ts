@@ -33,7 +33,10 @@ export function childOf(literal: Literal, key: string): Member | undefined {
   const container = resolved(literal);
   if (container.kind === 'value') return undefined;
   const index = indexOfKey(container, key);
-  if (container.kind === 'array') return container.items[index] && asMember(container.items[index]);
+  if (container.kind === 'array') {
+    const item = index < 0 ? undefined : container.items[index];
+    return item && asMember(item);
+  }
   if (index >= 0) return container.members[index];
   const spreads = container.members.filter((member) => member.key === undefined);
   return spreads.map(({ value }) => childOf(value, key)).findLast((member) => member !== undefined);
@@ -53,8 +56,10 @@ interface Nearest {
 }
 
 export function nearest(root: Literal, pointer: Pointer): Nearest {
+  const keys = pointerKeys(pointer);
   let found: Nearest = { member: asMember(root), exact: true, holder: undefined, key: '' };
-  for (const key of pointerKeys(pointer)) {
+  for (let index = 0; index < keys.length; index++) {
+    const key = keys[index] as string;
     const holder = resolved(found.member.value);
     const member = childOf(holder, key);
     if (!member || holder.kind === 'value') return { ...found, exact: false };

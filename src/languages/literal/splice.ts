@@ -36,9 +36,9 @@ export function joinEntries(
   let joined = '';
   entries.forEach(({ text, leading, trailing }, index) => {
     if (index > 0) joined += separator;
-    for (const comment of leading) joined += comment + (separator || ' ');
+    if (leading.length > 0) joined += leading.join(separator || ' ') + (separator || ' ');
     joined += lastComma || index < entries.length - 1 ? `${text},` : text;
-    for (const comment of trailing) joined += ` ${comment}`;
+    if (trailing.length > 0) joined += ` ${trailing.join(' ')}`;
   });
   return joined;
 }

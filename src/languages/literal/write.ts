@@ -58,30 +58,26 @@ function editContainer(
   const alignment = align(writer, container, written, value);
   if (!alignment) return undefined;
   const { syntax } = writer;
-  const { file } = container.source;
   const layout = layoutOf(container, outer);
   const edits: Edit[] = [];
+  const add = (edit: Edit): void => void edits.push(edit);
 
-  for (const change of alignment.changed) {
-    for (const edit of editEntry(writer, change.written, change.value, layout)) edits.push(edit);
-  }
-  for (const { from, to, added: members } of alignment.replacements) {
+  alignment.changed.forEach((change) =>
+    editEntry(writer, change.written, change.value, layout).forEach(add),
+  );
+  const fits = alignment.replacements.every(({ from, to, added: members }) => {
     const added = members.map((member) =>
       printEntry(writer, member, container.kind, layout, container),
     );
-    if (layout.line === undefined && added.some(needsOwnLine)) return undefined;
+    if (layout.line === undefined && added.some(needsOwnLine)) return false;
     const comments = commentsOfRun(container, from, to, syntax);
     const orphans = orphansOf(writer, comments, entriesOf(container)[from]?.start ?? 0);
-    for (const { start, end, text } of spliceRun(
-      container,
-      { from, to, added, orphans },
-      layout,
-      syntax,
-    )) {
-      edits.push({ file, start, end, text });
-    }
-  }
-  return edits;
+    spliceRun(container, { from, to, added, orphans }, layout, syntax).forEach(
+      ({ start, end, text }) => add({ file: container.source.file, start, end, text }),
+    );
+    return true;
+  });
+  return fits ? edits : undefined;
 }
 
 /** A new value, or one whose container cannot be edited. It will stand where `place` does. */
