@@ -14,6 +14,9 @@ import { UsageError } from './terminal.js';
 
 // A run is short. With little inlining, optimized code arrives while it can still be of use.
 setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+// Node 20 optimizes on four threads at once, which take turns from this one on a small machine. So
+// it is kept to the hottest code. Later versions have no such flag.
+if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=270000');
 
 const streams = [process.stdout, process.stderr];
 // A reader that has seen enough, as `head` has, is not an error.
