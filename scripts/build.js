@@ -58,4 +58,8 @@ writeNotices([...bundled, ...assets], 'dist/THIRD-PARTY-NOTICES.txt');
 
 const node = (args, stdio) => execFileSync(process.execPath, args, { stdio });
 node(['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], 'inherit');
-node(['scripts/save-bytecode.cjs', 'fix', '--dry-run', 'examples/*.json'], 'pipe');
+// Each run adds what it compiles to the saved bytecode.
+cpSync('examples/tools.json', 'dist/example.json');
+for (const flags of [['--dry-run'], []])
+  node(['scripts/save-bytecode.cjs', 'fix', ...flags, 'dist/example.json'], 'pipe');
+rmSync('dist/example.json');

@@ -36,7 +36,7 @@ export function analyze(schema: Schema, source?: Spelled, warns = true): Analysi
   const firsts = new Map<unknown, Position>();
   const findings: Finding[] = [];
   const add = (found: Finding | undefined): unknown => found && findings.push(found);
-  for (const site of sites) {
+  sites.forEach((site) => {
     const key = headerKey(site);
     const first = firsts.get(key) ?? site;
     firsts.set(key, first);
@@ -46,7 +46,7 @@ export function analyze(schema: Schema, source?: Spelled, warns = true): Analysi
     add(checkType(site));
     add(checkSafeInteger(site, source));
     if (warns) add(checkSensitive(site));
-  }
+  });
 
   const verdict = verdictOf(findings);
   if (verdict !== 'conforms') return { verdict, findings, headers: [], graph, routes };

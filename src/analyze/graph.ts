@@ -57,12 +57,12 @@ export function graphOf(walk: Walk, seeds: readonly Pointer[] = []): Graph {
   references.forEach((reference) => {
     const { from, keyword, uri } = reference;
     const edges = include(from);
-    for (const to of possibleTargets(reference, positions)) {
+    possibleTargets(reference, positions).forEach((to) => {
       const edge = { from, to, keyword, key: uri };
       include(to);
       edges.push(edge);
       append(referrers, to, edge);
-    }
+    });
   });
 
   const edgesTo = (position: Position): readonly Edge[] => {

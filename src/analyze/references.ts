@@ -32,12 +32,12 @@ const DOCUMENT = 'schema://document/';
 export function mentionsAt(from: Position, mentions: Mention[] = []): Mention[] {
   const { $ref, $dynamicRef, $recursiveRef, discriminator } = from.schema;
   if (($ref ?? $dynamicRef ?? $recursiveRef ?? discriminator) === undefined) return mentions;
-  for (const keyword of REFERENCE_KEYWORDS) {
+  REFERENCE_KEYWORDS.forEach((keyword) => {
     const uri = from.schema[keyword];
     if (typeof uri === 'string') {
       mentions.push({ from, keyword, pointer: `${from.pointer}/${keyword}`, uri });
     }
-  }
+  });
   if (isObject(discriminator) && isObject(discriminator.mapping)) {
     for (const [tag, uri] of Object.entries(discriminator.mapping)) {
       const pointer = appendPointer(`${from.pointer}/discriminator/mapping`, tag);
@@ -72,7 +72,7 @@ export function indexResources(root: Position): Resources {
       isPlain &&=
         (id ?? schema.$anchor ?? schema.$dynamicAnchor ?? schema.$recursiveAnchor) === undefined;
       if (isPlain) return;
-      const [address, fragment] = typeof id === 'string' ? splitUri(id) : [];
+      const { address, fragment } = splitUri(typeof id === 'string' ? id : '');
       let resource = position.parent ? of(position.parent) : root;
       if (address) {
         const base = absolute(address, resource);
@@ -87,7 +87,7 @@ export function indexResources(root: Position): Resources {
       }
     },
     resolve(from, uri) {
-      const [address, encoded] = splitUri(uri);
+      const { address, fragment: encoded } = splitUri(uri);
       const resource = address ? byBase.get(absolute(address, of(from))) : of(from);
       if (!resource) return undefined;
       const fragment = decodeFragment(encoded);
@@ -107,14 +107,16 @@ export function mayIgnoreRefSiblings(root: Schema): boolean {
   return typeof root.$schema === 'string' && /draft-0\d/.test(root.$schema);
 }
 
-function splitUri(uri: string): [address: string, fragment: string] {
+function splitUri(uri: string): { address: string; fragment: string } {
   const hash = uri.indexOf('#');
-  return hash < 0 ? [uri, ''] : [uri.slice(0, hash), uri.slice(hash + 1)];
+  return hash < 0
+    ? { address: uri, fragment: '' }
+    : { address: uri.slice(0, hash), fragment: uri.slice(hash + 1) };
 }
 
 function decodeFragment(fragment: string): string {
   try {
-    return decodeURIComponent(fragment);
+    return fragment.includes('%') ? decodeURIComponent(fragment) : fragment;
   } catch {
     // Generators write a definition's name as it is, with any bare percent sign.
     return fragment;

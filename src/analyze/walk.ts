@@ -11,7 +11,9 @@ export interface Walk {
 }
 
 /** The ways in which a keyword holds schemas. `items` has two. */
-const [ONE, LIST, MAP] = [1, 2, 4];
+const ONE = 1;
+const LIST = 2;
+const MAP = 4;
 const HOLDS = new Map<string, number>();
 const WAYS = { keywords: ONE, arrayKeywords: LIST, propsKeywords: MAP };
 for (const [table, way] of Object.entries(WAYS)) {
@@ -40,7 +42,7 @@ function visit(position: Position, walk: Walk): void {
   for (const keyword in schema) {
     const value = schema[keyword];
     if (keyword === ANNOTATION && value !== undefined) walk.sites.push(position);
-    isLinked ||= keyword[0] === '$' || keyword === 'id' || keyword === 'discriminator';
+    isLinked ||= keyword.startsWith('$') || keyword === 'id' || keyword === 'discriminator';
     const holds = typeof value === 'object' ? (HOLDS.get(keyword) ?? 0) : 0;
     if (holds === 0) continue;
     if (Array.isArray(value)) {

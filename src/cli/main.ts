@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../languages/language.js';
@@ -10,13 +9,10 @@ import { addFix } from './commands/fix.js';
 import { addHeaders } from './commands/headers.js';
 import { addPlayground } from './commands/playground.js';
 import { labelOf } from './discover.js';
+import { tuneForShortRun } from './engine.js';
 import { UsageError } from './terminal.js';
 
-// A run is short. With little inlining, optimized code arrives while it can still be of use.
-setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
-// Node 20 optimizes on four threads at once, which take turns from this one on a small machine. So
-// it is kept to the hottest code. Later versions have no such flag.
-if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=270000');
+tuneForShortRun();
 
 const streams = [process.stdout, process.stderr];
 // A reader that has seen enough, as `head` has, is not an error.

@@ -52,7 +52,7 @@ export function formatTool(
 ): string {
   const { sources } = report;
   const lines: string[] = [];
-  for (const [index, { rule, severity, message, place }] of findings.entries()) {
+  findings.forEach(({ rule, severity, message, place }, index) => {
     const headline = `${printable(tool.name)} ${HEADLINES[RULES[rule].verdict]}`;
     const paint = severity === 'error' ? colours.red : colours.yellow;
     lines.push(
@@ -68,7 +68,7 @@ export function formatTool(
         ),
       );
     }
-  }
+  });
   return [...lines, ...(outcome ? formatOutcome(report, outcome, colours) : [])].join('\n');
 }
 

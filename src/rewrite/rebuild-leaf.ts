@@ -65,11 +65,11 @@ function removeNull(
   target: Target,
 ): void {
   if (!hasStep(target, 'collapse-null')) return;
-  for (const { keyword, isUnion, member } of flat.left) {
+  flat.left.forEach(({ keyword, isUnion, member }) => {
     if (isUnion && typesAt(graph, member) === TYPE.null) {
       draft.filter(schema, keyword, (branch) => branch !== member.schema);
     }
-  }
+  });
   draft.filter(schema, 'enum', (value) => value !== null);
   if (hasStep(target, 'default-null')) draft.set(schema, 'default', schema.default ?? null);
 }

@@ -81,7 +81,7 @@ function namedByExtensions({ positions, resources }: Graph): Position[] {
   };
   positions.values().forEach((position) => {
     for (const key in position.schema)
-      if (key[0] === 'x' && key[1] === '-') search(position.schema[key], position);
+      if (key.startsWith('x-')) search(position.schema[key], position);
   });
   return found;
 }

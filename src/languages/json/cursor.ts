@@ -1,7 +1,9 @@
 import type { Outline } from './outline.js';
 
 const WORD = /[\w.+-]*/y;
-const [SPACE, COMMA, COLON] = [0x20, 0x2c, 0x3a];
+const SPACE = 0x20;
+const COMMA = 0x2c;
+const COLON = 0x3a;
 
 /** Steps through the entries of one container, and over whatever is inside them. */
 export class Cursor {

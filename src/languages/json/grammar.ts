@@ -3,7 +3,8 @@
  * their values are scalars, and stops at a bracket.
  */
 export interface Grammar {
-  readonly close: string;
+  /** The closing bracket's code. */
+  readonly close: number;
   /** For what follows the opening bracket. */
   readonly first: RegExp;
   /** For what follows a value. */
@@ -32,7 +33,7 @@ function grammarOf(close: '}' | ']'): Grammar {
     return new RegExp(`${start(entry)}(?:,${SPACE}${entry()}){0,256}`, 'y');
   };
   return {
-    close,
+    close: close.charCodeAt(0),
     first: pattern((entry) => `${SPACE}(?:${entry()}|(?=\\${close}))`),
     rest: pattern(() => ended),
   };

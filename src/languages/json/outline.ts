@@ -4,10 +4,16 @@ import { ARRAY, OBJECT } from './grammar.js';
 /** A schema may be as deep as the limit, and so may what is around it. */
 const DEEPEST = 2 * MAX_DEPTH;
 
+const COMMA = 0x2c;
+const BRACKET = 0x5b;
+const BRACE = 0x7b;
 const SPACE = /[ \n\r\t]*/y;
 
 /** The numbers that are kept for each container. */
-const [START, END, NEXT, WIDTH] = [0, 1, 2, 3];
+const START = 0;
+const END = 1;
+const NEXT = 2;
+const WIDTH = 3;
 
 /**
  * Where the objects and arrays of a JSON text are, by their number in the order of the text. Most
@@ -37,7 +43,7 @@ export class Outline {
   }
 
   isObject(container: number): boolean {
-    return this.json[this.start(container)] === '{';
+    return this.json.charCodeAt(this.start(container)) === BRACE;
   }
 
   start(container: number): number {
@@ -72,13 +78,14 @@ export class Outline {
   /** Records the container at `start` and gives its end, or -1 if there is no valid one. */
   private scan(start: number, depth: number): number {
     const { json } = this;
-    const grammar = json[start] === '{' ? OBJECT : json[start] === '[' ? ARRAY : undefined;
+    const open = json.charCodeAt(start);
+    const grammar = open === BRACE ? OBJECT : open === BRACKET ? ARRAY : undefined;
     if (!grammar || depth > DEEPEST) return -1;
     const row = this.addRow();
 
     let at = past(grammar.first, json, start + 1);
-    while (at >= 0 && json[at] !== grammar.close) {
-      const from = json[at] === ',' ? at : this.scan(at, depth + 1);
+    while (at >= 0 && json.charCodeAt(at) !== grammar.close) {
+      const from = json.charCodeAt(at) === COMMA ? at : this.scan(at, depth + 1);
       const to = from < 0 ? -1 : past(grammar.rest, json, from);
       at = to > at ? to : -1;
     }
