@@ -49,15 +49,13 @@ export function mentionsAt(from: Position, mentions: Mention[] = []): Mention[] 
 
 export function indexResources(root: Position): Resources {
   const idKeyword = idKeywordOf(root.schema);
+  const owners = new Map<Position, Position>();
   const bases = new Map<Position, string>().set(root, DOCUMENT);
   const byBase = new Map<string, Position>().set(DOCUMENT, root);
   const anchors = new Map<string, Pointer>();
   let isPlain = true;
-  const of = (position: Position): Position => {
-    let at = bases.size > 1 ? position : root;
-    while (at.parent && !bases.has(at)) at = at.parent;
-    return at;
-  };
+  const of = (position: Position | undefined): Position =>
+    isPlain || !position ? root : (owners.get(position) ?? of(position.parent));
   const absolute = (address: string, resource: Position): string => {
     const base = bases.get(resource);
     return URL.canParse(address, base) ? new URL(address, base).href : address;
@@ -71,14 +69,15 @@ export function indexResources(root: Position): Resources {
       const id = schema[idKeyword];
       isPlain &&=
         (id ?? schema.$anchor ?? schema.$dynamicAnchor ?? schema.$recursiveAnchor) === undefined;
+      owners.set(position, of(position.parent));
       if (isPlain) return;
       const { address, fragment } = splitUri(typeof id === 'string' ? id : '');
-      let resource = position.parent ? of(position.parent) : root;
+      let resource = of(position);
       if (address) {
         const base = absolute(address, resource);
         bases.set(position, base);
         byBase.set(base, position);
-        resource = position;
+        owners.set(position, (resource = position));
       }
       for (const name of [fragment, schema.$anchor, schema.$dynamicAnchor]) {
         if (name && typeof name === 'string') {

@@ -7,7 +7,8 @@ const DEEPEST = 2 * MAX_DEPTH;
 const COMMA = 0x2c;
 const BRACKET = 0x5b;
 const BRACE = 0x7b;
-const SPACE = /[ \n\r\t]*/y;
+/** Files that were joined may each have brought a byte-order mark. */
+const BETWEEN_ROOTS = /\s*/y;
 
 /** The numbers that are kept for each container. */
 const START = 0;
@@ -33,12 +34,12 @@ export class Outline {
   /** Undefined unless `json` is strict JSON: one or more objects or arrays, none too deep. */
   static of(json: string): Outline | undefined {
     const outline = new Outline(json);
-    let at = past(SPACE, json, 0);
+    let at = past(BETWEEN_ROOTS, json, 0);
     do {
       outline.roots.push(outline.count);
       at = outline.scan(at, 1);
       if (at < 0) return undefined;
-    } while ((at = past(SPACE, json, at)) < json.length);
+    } while ((at = past(BETWEEN_ROOTS, json, at)) < json.length);
     return outline;
   }
 
