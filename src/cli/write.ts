@@ -47,8 +47,6 @@ export function isReadOnly(file: string): boolean {
  * space happens beside the files first. Each then changes by one rename.
  */
 export function replaceFiles(replacements: readonly Replacement[]): void {
-  const temporary = (file: string): string =>
-    join(dirname(realFile(file)), `.${basename(realFile(file)).slice(0, 64)}.${process.pid}.tmp`);
   const done: Replacement[] = [];
   let current = '';
   try {
@@ -98,10 +96,15 @@ function holds(file: string, bytes: Buffer): boolean {
   }
 }
 
-function stage(temporary: string, parts: readonly Buffer[], file: string): void {
+function temporary(file: string): string {
+  const real = realFile(file);
+  return join(dirname(real), `.${basename(real).slice(0, 64)}.${process.pid}.tmp`);
+}
+
+function stage(staged: string, parts: readonly Buffer[], file: string): void {
   const stats = statSync(file, { throwIfNoEntry: false });
-  mkdirSync(dirname(temporary), { recursive: true });
-  const descriptor = openSync(temporary, 'wx', stats?.mode);
+  mkdirSync(dirname(staged), { recursive: true });
+  const descriptor = openSync(staged, 'wx', stats?.mode);
   try {
     const written = writevSync(descriptor, parts);
     // A write that stops short does not say why. Writing the rest does.
