@@ -86,7 +86,7 @@ export interface ReadTool extends ToolBase {
   readonly schema: Schema;
   readonly outputSchema?: unknown;
   readonly host: Host;
-  /** The reader has seen that there is no annotation key, and nothing nested too deep. */
+  /** The reader has seen that its schemas have no annotation key, and nothing nested too deep. */
   readonly plain?: boolean;
   /** The nearest place that a user can edit, for any pointer into `schema`, keywords included. */
   locate(pointer: Pointer): Place;

@@ -152,3 +152,9 @@ describe('sensitive values', () => {
     expect(warns('use_password', 'X', { type: 'boolean' })).toBe(false);
   });
 });
+
+test('a reference to the map of properties leaves a property named like a keyword direct', () => {
+  expect(
+    rules({ items: leaf('Zone'), all: { $ref: '#/properties' }, far: { not: leaf('Far') } }),
+  ).toEqual(['unreachable']);
+});

@@ -208,7 +208,7 @@ describe('bad input', () => {
     const { run, read, bytes } = project({ 'bad.json': content, 'good.json': pretty(broken('t')) });
     const { status, stderr } = run(['fix', 'bad.json', 'good.json']);
     expect([status, stderr.split('\n')]).toEqual([2, [expect.stringMatching(message), '']]);
-    expect(bytes('bad.json')).toEqual(Buffer.from(content));
+    expect(bytes('bad.json').equals(Buffer.from(content))).toBe(true);
     expect(read('good.json')).toBe(pretty(sound('t')));
   });
 

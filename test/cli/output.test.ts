@@ -150,16 +150,20 @@ describe('writing', () => {
     expect([read('tools.json'), readdirSync(dir)]).toEqual([text, ['tools.json']]);
   });
 
-  test('changes none of a set of files if one has changed since it was read', () => {
-    const { dir, path, read } = project({ a: 'old', b: 'edited' });
+  const old = 'old'.repeat(200_000);
+  test.each([
+    ['grown', `${old}!`],
+    ['changed its last byte', `${old.slice(0, -1)}!`],
+  ])('changes none of a set of files if one has %s since it was read', (_, edited) => {
+    const { dir, path, read } = project({ a: old, b: edited });
     const change = (name: string, before?: string) => ({
       file: path(name),
       before: before === undefined ? undefined : Buffer.from(before),
       after: [Buffer.from('new')],
     });
-    expect(() => replaceFiles([change('c'), change('a', 'old'), change('b', 'old')])).toThrow(
+    expect(() => replaceFiles([change('c'), change('a', old), change('b', old)])).toThrow(
       'changed after it was read',
     );
-    expect([read('a'), read('b'), readdirSync(dir)]).toEqual(['old', 'edited', ['a', 'b']]);
+    expect([read('a'), read('b'), readdirSync(dir)]).toEqual([old, edited, ['a', 'b']]);
   });
 });

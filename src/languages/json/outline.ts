@@ -18,7 +18,7 @@ const WIDTH = 3;
 
 /**
  * Where the objects and arrays of a JSON text are, by their number in the order of the text. Most
- * of a catalogue has no annotation, and this checks it in a third of the time that parsing takes.
+ * of a catalogue has no annotation, and this checks its syntax without building its values.
  */
 export class Outline {
   readonly json: string;
