@@ -21,6 +21,14 @@ for (const [table, way] of Object.entries(WAYS)) {
     HOLDS.set(keyword, (HOLDS.get(keyword) ?? 0) | way);
 }
 
+export function holdsSchemas(keyword: string): boolean {
+  return HOLDS.has(keyword);
+}
+
+export function holdsSchemasByName(keyword: string): boolean {
+  return HOLDS.get(keyword) === MAP;
+}
+
 export function isDefinitionsKeyword(keyword: string | undefined): boolean {
   return keyword === '$defs' || keyword === 'definitions';
 }

@@ -6,7 +6,9 @@ import { literalOf } from '../../src/languages/json/tree.js';
 import type { Literal } from '../../src/languages/literal/tree.js';
 import { random, seeds } from '../support/random.js';
 
-const PIECES = [...'"\\,:{}[]0-.eE+ \t\n\r\0\x1f\u00a0/ué', 'null', 'tru', '\\u00e', '""', '01'];
+const PIECES = '"\\,:{}[]0-.eE+ \t\n\r\0\x1f\u00a0/ué'
+  .split('')
+  .concat('null', 'tru', '\\u00e', '""', '01');
 
 function parses(text: string) {
   try {

@@ -1,5 +1,5 @@
-import traverse from 'json-schema-traverse';
 import { buildGraph } from '../../../analyze/graph.js';
+import { holdsSchemas, holdsSchemasByName } from '../../../analyze/walk.js';
 import { closure } from '../../../collections.js';
 import { pointerKeys } from '../../../analyze/pointer.js';
 import { ANNOTATION, setOwn, type Pointer, type Schema } from '../../../analyze/schema.js';
@@ -32,9 +32,6 @@ const FREE = 1000;
 
 /** Stands for data that is only known at run time. */
 const PLACEHOLDER = '(computed)';
-
-const TABLES = traverse as unknown as Record<string, Record<string, boolean>>;
-const holds = (table: string, key: string): boolean => TABLES[table]![key] === true;
 
 export function toJson(machine: Machine, root: Node): Json {
   const lost: Lost[] = [];
@@ -94,13 +91,11 @@ export function toJson(machine: Machine, root: Node): Json {
   }
 
   function keyword(parent: Dict, value: Value, key: string, span: Span, depth: number): unknown {
-    if (holds('propsKeywords', key) && is(value, 'dict')) {
+    if (holdsSchemasByName(key) && is(value, 'dict')) {
       doubt ??= value.open;
       return object(value, (member, _, at) => subschema(member, at, depth + 1));
     }
-    if (['keywords', 'arrayKeywords', 'propsKeywords'].some((table) => holds(table, key))) {
-      return subschema(value, span, depth);
-    }
+    if (holdsSchemas(key)) return subschema(value, span, depth);
     if (key === 'required' && !isKnown(value)) {
       return [...entriesOf(valueIn(parent, 'properties')).keys()].map((name) => data(name, depth));
     }
