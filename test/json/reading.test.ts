@@ -30,6 +30,11 @@ test('files that were joined may each have a byte-order mark', async () => {
   expect((await fixText(joined(broken('t')))).text).toBe(joined(sound('t')));
 });
 
+test.each(['"tools"', 'null', '1'])('the scalar %s does not hide the next line', async (first) => {
+  const lines = (tool: object) => `${first}\n${line(tool)}\n`;
+  expect((await fixText(lines(broken('t')))).text).toBe(lines(sound('t')));
+});
+
 test('each of many tools gets its own outcome', async () => {
   const makers = Array.from({ length: 100 }, (_, index) => [broken, unfixable, sound][index % 3]!);
   const { text, tools } = await fixText(pretty(makers.map((make, index) => make(`t${index}`))));

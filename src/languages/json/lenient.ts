@@ -13,8 +13,8 @@ class SecondValue extends Error {
 }
 
 /**
- * One or more values, with spaces for their comments and trailing commas. Throws an `InputError`
- * that says what else is wrong. `offset` is where the text is in `file`.
+ * One or more values, with spaces for comments, trailing commas and a scalar that is in no
+ * container. Throws an `InputError` for any other fault. `offset` is where the text is in `file`.
  */
 export function toStrict(text: string, file: string, offset: number): string {
   const blanks: Splice[] = [];
@@ -36,7 +36,10 @@ function endOfValue(
   let depth = 0;
   /** The last comma, until a value follows it. */
   let comma: number | undefined;
-  const onLiteralValue = (): void => (comma = undefined);
+  const onLiteralValue = (_: unknown, at: number, length: number): void => {
+    comma = undefined;
+    if (depth === 0) blank(at, length);
+  };
   const onSeparator = (character: string, at: number): void => {
     if (character === ',') comma = at;
   };
