@@ -1,11 +1,12 @@
 import { quote } from '../analyze/finding.js';
 import { enclosing } from '../analyze/catalog.js';
-import { isDefinitionsKeyword } from '../analyze/walk.js';
 import type { Graph } from '../analyze/graph.js';
+import { closure } from '../collections.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
 import { ANNOTATION, own, type Pointer } from '../analyze/schema.js';
+import { isDefinitionsKeyword } from '../analyze/walk.js';
 import type { Target } from './context.js';
 import { nameOf } from './flatten.js';
 import type { Rebuilding } from './link.js';
@@ -61,12 +62,11 @@ export function sweep(
 
 /** What `roots` use, and what has to stay because it is written around that. */
 function needed(graph: Graph, roots: readonly Position[]): Set<Position> {
-  const found = new Set(roots);
-  found.forEach((position) => {
-    graph.skeleton.get(position)?.forEach(({ to }) => found.add(to));
-    found.add(position.parent ?? position).add(holderOfBoolean(graph, position) ?? position);
-  });
-  return found;
+  return closure(roots, (position) => [
+    ...(graph.skeleton.get(position) ?? []).map(({ to }) => to),
+    ...(position.parent ? [position.parent] : []),
+    ...holdersOfBooleans(graph, position),
+  ]);
 }
 
 /** The schemas that a `$ref` under an extension keyword names. Its readers will look for them. */
@@ -87,10 +87,10 @@ function namedByExtensions({ positions, resources }: Graph): Position[] {
 }
 
 /** A boolean schema has no position, so a reference to one keeps the schema around it. */
-function holderOfBoolean(graph: Graph, at: Position): Position | undefined {
-  const reference = at.schema.$ref !== undefined && graph.references.get(`${at.pointer}/$ref`);
-  if (!reference || typeof reference.target !== 'boolean') return undefined;
-  return enclosing(graph.positions, reference.targetPointer ?? '') ?? graph.root;
+function holdersOfBooleans(graph: Graph, { pointer }: Position): Position[] {
+  const reference = graph.references.get(`${pointer}/$ref`);
+  if (typeof reference?.target !== 'boolean') return [];
+  return [enclosing(graph.positions, reference.targetPointer ?? '') ?? graph.root];
 }
 
 function removal(site: Position, { header, chosen }: Target): Step {

@@ -65,8 +65,14 @@ export function forbidden(
   job: Job,
   edits: readonly Edit[],
 ): Outcome | undefined {
-  const barred = edits.find(({ file }) => forbids(file));
-  const reason = barred && forbids(barred.file);
-  const remedy = 'Fix a copy that may be written, or the source that the file comes from.';
-  return reason ? refused(job, reason, remedy) : undefined;
+  for (const file of new Set(edits.map((edit) => edit.file))) {
+    const reason = forbids(file);
+    if (reason)
+      return refused(
+        job,
+        reason,
+        'Fix a copy that may be written, or the source that the file comes from.',
+      );
+  }
+  return undefined;
 }

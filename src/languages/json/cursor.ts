@@ -1,4 +1,4 @@
-import type { Outline } from './outline.js';
+import { past, type Outline } from './outline.js';
 
 const WORD = /[\w.+-]*/y;
 const SPACE = 0x20;
@@ -47,7 +47,7 @@ export class Cursor {
       this.nextContainer = outline.next(this.container);
     } else {
       this.container = undefined;
-      this.end = first === '"' ? stringEnd(json, at) : wordEnd(json, at);
+      this.end = first === '"' ? stringEnd(json, at) : past(WORD, json, at);
     }
     return true;
   }
@@ -71,12 +71,6 @@ function stringEnd(json: string, start: number): number {
 function stringIn(json: string, start: number, end: number): string {
   const raw = json.slice(start + 1, end - 1);
   return raw.includes('\\') ? (JSON.parse(`"${raw}"`) as string) : raw;
-}
-
-function wordEnd(json: string, start: number): number {
-  WORD.lastIndex = start;
-  WORD.test(json);
-  return WORD.lastIndex;
 }
 
 function tokenFrom(json: string, from: number): number {

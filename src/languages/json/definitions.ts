@@ -44,7 +44,7 @@ export function findDefinitions(
     // A schema that describes tools, as the protocol's own does, has a property named inputSchema.
     const isTool = hasInput && (label !== 'properties' || name !== undefined);
     // In what is plainly a schema, an `inputSchema` is a definition's name or a part of some data.
-    if (container === root && !isTool && valueAt(outline, root, 'type') === 'object') return;
+    if (container === root && !isTool && memberValue(outline, root, 'type') === 'object') return;
 
     members.forEach((member, key) => {
       if (isTool && isInputKey(key)) {
@@ -64,7 +64,7 @@ export function findDefinitions(
 
   visit(root, undefined, 1);
   if (count > 0 || !isBareSchema(outline, root)) return;
-  const title = valueAt(outline, root, 'title');
+  const title = memberValue(outline, root, 'title');
   const name = typeof title === 'string' ? title : 'the schema';
   found({ name, container: root, schemaKey: undefined, input: root, output: undefined });
 }
@@ -87,17 +87,17 @@ function partsOf(outline: Outline, object: number): Parts {
 function isBareSchema(outline: Outline, root: number): boolean {
   if (!outline.isObject(root)) return false;
   return (
-    [valueAt(outline, root, 'type')].flat().some((type) => TYPES.has(type as string)) ||
-    textAt(outline, root, 'properties')?.[0] === '{' ||
-    textAt(outline, root, '$ref')?.[0] === '"'
+    [memberValue(outline, root, 'type')].flat().some((type) => TYPES.has(type as string)) ||
+    memberText(outline, root, 'properties')?.[0] === '{' ||
+    memberText(outline, root, '$ref')?.[0] === '"'
   );
 }
 
-function valueAt(outline: Outline, object: number, key: string): unknown {
-  return JSON.parse(textAt(outline, object, key) ?? 'null');
+function memberValue(outline: Outline, object: number, key: string): unknown {
+  return JSON.parse(memberText(outline, object, key) ?? 'null');
 }
 
-function textAt(outline: Outline, object: number, key: string): string | undefined {
+function memberText(outline: Outline, object: number, key: string): string | undefined {
   let text: string | undefined;
   for (const entry = new Cursor(outline, object); entry.next();)
     if (entry.key === key) text = outline.json.slice(entry.valueStart, entry.end);

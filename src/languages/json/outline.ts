@@ -107,7 +107,8 @@ export class Outline {
   }
 }
 
-function past(pattern: RegExp, text: string, from: number): number {
+/** Where a match that begins at `from` ends, or -1. */
+export function past(pattern: RegExp, text: string, from: number): number {
   pattern.lastIndex = from;
   return pattern.test(text) ? pattern.lastIndex : -1;
 }

@@ -52,10 +52,10 @@ export function align(
     }
     const origin = origins.ofMember(value, key);
     const oldKey = isArray ? (origin?.slice(pointer.length + 1) ?? '') : key;
-    const index = indexOfKey(container, oldKey);
-    const entry = index < 0 ? undefined : entries[index];
-    const oldPointer = entry && appendPointer(pointer, oldKey);
-    if (entry && oldPointer !== undefined && (isSame || origin === oldPointer)) {
+    const oldPointer = appendPointer(pointer, oldKey);
+    const index = isSame || origin === oldPointer ? indexOfKey(container, oldKey) : -1;
+    const entry = entries[index];
+    if (entry) {
       kept[(previous = index)] = true;
       const written = { entry, value: own(old, oldKey), pointer: oldPointer };
       if (written.value !== member) changed.push({ written, value: member });
@@ -79,7 +79,7 @@ function replacementsOf(kept: readonly boolean[], added: readonly Wanted[][]): R
       replacements.push({
         from,
         to,
-        added: first && last ? first.concat(last) : (first ?? last ?? []),
+        added: [...(first ?? []), ...(last ?? [])],
       });
     from = to;
   }
