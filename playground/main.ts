@@ -1,4 +1,4 @@
-import { decode } from '../src/cli/encoding.js';
+import { decode } from '../src/project/encoding.js';
 import { explain } from '../src/explain/explain.js';
 import { plural } from '../src/report/printable.js';
 import { byId, fill, h, type Child } from './dom.js';
@@ -43,7 +43,7 @@ async function update(): Promise<void> {
   const [error] = next.errors;
   if (error) {
     const { file, offset, message } = error;
-    const place = offset === undefined ? undefined : { file, offset };
+    const place = offset === undefined ? undefined : { file, offset, end: offset };
     showProblem(`${message} `, place && linker(next)(place));
     if (place) editor.mark(new Map([[next.sources.locate(place).line, 'bad']]));
     return;

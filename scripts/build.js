@@ -31,7 +31,7 @@ const builds = await Promise.all([
     splitting: true,
     format: 'esm',
   }),
-  // One script, as the launcher needs. A module in it still starts only when it is imported.
+  // One script starts sooner than many modules. A module in it still starts only when it is imported.
   build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
@@ -56,10 +56,5 @@ await buildPlayground('dist/playground.html');
 const bundled = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeNotices([...bundled, ...assets], 'dist/THIRD-PARTY-NOTICES.txt');
 
-const node = (args, stdio) => execFileSync(process.execPath, args, { stdio });
-node(['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], 'inherit');
-// Each run adds what it compiles to the saved bytecode.
-cpSync('examples/tools.json', 'dist/example.json');
-for (const flags of [['--dry-run'], []])
-  node(['scripts/save-bytecode.cjs', 'fix', ...flags, 'dist/example.json'], 'pipe');
-rmSync('dist/example.json');
+const tsc = ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'];
+execFileSync(process.execPath, tsc, { stdio: 'inherit' });

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { API, FileInfo, Options } from 'jscodeshift';
-import { discover, labelOf } from './cli/discover.js';
-import { openDisk } from './cli/disk.js';
+import { discover, labelOf } from './project/discover.js';
+import { openDisk } from './project/disk.js';
 import { fixOptionsOf } from './cli/options.js';
 import { languageOf } from './languages/index.js';
 import type { Language, Spelling, Tool, Workspace } from './languages/language.js';
@@ -92,8 +92,8 @@ const edited = new WeakMap<Tool, string>();
 /** jscodeshift writes one file at a time, and edits across files must land together or not at all. */
 function confined(tool: Tool, root: string): Tool {
   if (tool.kind !== 'read') return tool;
-  const spell: typeof tool.spell = async (fix): Promise<Spelling> => {
-    const spelling = await tool.spell(fix);
+  const spell: typeof tool.spell = async (fix, scope): Promise<Spelling> => {
+    const spelling = await tool.spell(fix, scope);
     if (spelling.kind !== 'edits') return spelling;
     const filesOf = spelling.candidates.map((edits) => [...new Set(edits.map(({ file }) => file))]);
     const [files = []] = filesOf;

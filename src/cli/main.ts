@@ -8,7 +8,7 @@ import { addExplain } from './commands/explain.js';
 import { addFix } from './commands/fix.js';
 import { addHeaders } from './commands/headers.js';
 import { addPlayground } from './commands/playground.js';
-import { labelOf } from './discover.js';
+import { labelOf } from '../project/discover.js';
 import { tuneForShortRun } from './engine.js';
 import { UsageError } from './terminal.js';
 

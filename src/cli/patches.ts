@@ -2,10 +2,10 @@ import { sep } from 'node:path';
 import { InputError } from '../languages/language.js';
 import { printable } from '../report/printable.js';
 import { withoutPatches, type FileChange, type Patch, type RunResult } from '../run/results.js';
-import { labelOf } from './discover.js';
-import { encode, encodeEdited } from './encoding.js';
+import { labelOf } from '../project/discover.js';
+import { encode, encodeEdited } from '../project/encoding.js';
 import type { Session } from './session.js';
-import { isReadOnly, realFile, replaceFiles, type Replacement } from './write.js';
+import { isReadOnly, realFile, replaceFiles, type Replacement } from '../project/write.js';
 
 /** Why a fix may not edit a file. A read-only one is also an error, which goes into `errors`. */
 export function forbidding(

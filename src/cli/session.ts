@@ -4,8 +4,8 @@ import { serverFrom, serverLabel, type Server, type ServerOptions } from '../liv
 import { createSources, type Sources } from '../report/sources.js';
 import type { RunResult } from '../run/results.js';
 import { run, type RunOptions } from '../run/run.js';
-import { discover, labelOf } from './discover.js';
-import { MAX_BYTES, openDisk, TOO_LARGE, type Disk } from './disk.js';
+import { discover, labelOf } from '../project/discover.js';
+import { MAX_BYTES, openDisk, TOO_LARGE, type Disk } from '../project/disk.js';
 import { createProgress, UsageError } from './terminal.js';
 
 /** Names that no file has, since files go by absolute paths. */

@@ -4,7 +4,7 @@ import { printable } from '../report/printable.js';
 import { mapFixed, type Patch, type RunResult } from '../run/results.js';
 import { replacementsOf } from './patches.js';
 import type { Session } from './session.js';
-import { replaceFiles, reversed } from './write.js';
+import { replaceFiles, reversed } from '../project/write.js';
 
 const REFUSAL = {
   pointer: '',

@@ -61,6 +61,6 @@ function describeOutcome(sources: Sources, outcome: Outcome): object {
   return { status: outcome.kind, proof, steps: outcome.fix.steps };
 }
 
-export function where(sources: Sources, place: Place): object {
+export function where(sources: Sources, place: Pick<Place, 'file' | 'offset'>): object {
   return { file: sources.label(place.file), ...sources.locate(place) };
 }

@@ -10,7 +10,7 @@ export interface LineAndColumn {
 export interface Sources {
   /** A file's name for the user: relative, and with forward slashes. */
   label(file: string): string;
-  locate(place: Place): LineAndColumn;
+  locate(place: Pick<Place, 'file' | 'offset'>): LineAndColumn;
   /** The text of a line without its end, or undefined past the last. */
   line(file: string, line: number): string | undefined;
 }

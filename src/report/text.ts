@@ -39,7 +39,7 @@ export function formatError({ file, offset, message }: InputError, sources: Sour
   return `${where}  error: ${printable(message)}\n`;
 }
 
-export function formatPlace(sources: Sources, place: Place): string {
+export function formatPlace(sources: Sources, place: Pick<Place, 'file' | 'offset'>): string {
   const { line, column } = sources.locate(place);
   return `${printable(sources.label(place.file))}:${line}:${column}`;
 }

@@ -12,6 +12,8 @@ export interface FixOptions {
   readonly keep?: Readonly<Record<string, string>>;
   /** Give up the headers that cannot be fixed, to get the tool back. */
   readonly stripUnfixable?: boolean;
+  /** The headers that these arguments of the tool must send. Those that do not are annotated. */
+  readonly wanted?: readonly Pick<Header, 'name' | 'path'>[];
 }
 
 /** What is known about the code behind a schema. All are false for a JSON file. */
@@ -28,6 +30,13 @@ export interface Host {
 }
 
 export type StepKind =
+  /**
+   * Write the annotation `header` on the argument at `path`, which has none. `pointer` is that
+   * argument's own schema, outside any null branch. Steps that make it reachable go with this one.
+   */
+  | 'annotate'
+  /** Change the annotation at `pointer` to `header`. */
+  | 'rename'
   /** Replace the `$ref` at `path` with what it points at. */
   | 'inline'
   /** Replace a composition that has one member with that member. */
@@ -68,6 +77,8 @@ export interface Step {
   readonly pointer: Pointer;
   /** The argument that the step is about. Absent where it concerns no annotated path. */
   readonly path?: Path;
+  /** The name that `annotate` and `rename` write. */
+  readonly header?: string;
   /** What the step does: "inline Site at site". */
   readonly message: string;
   /** What callers or operators will notice. Every step that is not exact has one. */
@@ -84,7 +95,7 @@ export interface Refusal {
 }
 
 export interface PlannedHeader extends Header {
-  /** The annotated schemas, as read, whose annotation this header comes from. */
+  /** The annotated schemas, as read, whose annotation this header comes from. None if it is added. */
   readonly sites: readonly Pointer[];
 }
 

@@ -21,7 +21,9 @@ export function applyApart(batch: Batch): Applier {
 
   return {
     async add(jobs) {
-      const spellings = await Promise.all(jobs.map(async ({ tool, fix }) => tool.spell(fix)));
+      const spellings = await Promise.all(
+        jobs.map(async ({ tool, fix }) => tool.spell(fix, batch)),
+      );
       jobs.forEach((job, index) => {
         const proved = prove(batch, job, spellings[index] as Spelling);
         outcomes.set(job.tool, 'kind' in proved ? proved : fixed(job));

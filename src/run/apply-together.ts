@@ -33,7 +33,7 @@ async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise
 
   const nextCandidate = async (job: Job): Promise<readonly Edit[] | Outcome> => {
     const tool = state.tools.get(job.tool);
-    const spelling = await (tool?.kind === 'read' ? tool : job.tool).spell(job.fix);
+    const spelling = await (tool?.kind === 'read' ? tool : job.tool).spell(job.fix, batch);
     if (spelling.kind === 'declined') {
       // Places are reported in the text as first read.
       const place =

@@ -69,7 +69,7 @@ async function editedTexts(
   for (const [file, ofFile] of byFile) {
     const before = state.texts.get(file) ?? workspace.read(file);
     const after = applyEdits(before ?? '', ofFile);
-    texts.set(file, (await language.polish?.(file, before, after)) ?? after);
+    texts.set(file, (await language.polish?.(file, before, after, workspace)) ?? after);
   }
   return texts;
 }

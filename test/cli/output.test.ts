@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { replaceFiles } from '../../src/cli/write.js';
+import { replaceFiles } from '../../src/project/write.js';
 import { BIN } from '../support/paths.js';
 import { project } from '../support/project.js';
 import { broken, H, pretty, sound, tool, unfixable } from '../support/tools.js';

@@ -6,6 +6,7 @@ import { pydantic } from '../../src/languages/pydantic/index.js';
 import { plan } from '../../src/rewrite/plan.js';
 import type { FixOptions } from '../../src/rewrite/types.js';
 import { runLanguage } from '../../src/run/run.js';
+import { inMemory as workspaceOf } from '../../src/run/workspace.js';
 import { ROOT } from '../support/paths.js';
 import { INTERPRETER } from '../support/python.js';
 
@@ -42,12 +43,12 @@ const VIRTUAL = join(ROOT, 'virtual');
 
 /** The files as a project that only exists in memory. */
 export function inMemory(files: Files, named = false) {
-  const read = (file: string) => files[relative(VIRTUAL, file).replaceAll('\\', '/')];
+  const texts = new Map(Object.entries(files).map(([name, text]) => [join(VIRTUAL, name), text]));
   return {
     inputs: Object.keys(files)
       .filter((name) => !name.startsWith('.venv'))
       .map((name) => ({ file: join(VIRTUAL, name), named })),
-    workspace: { root: VIRTUAL, read, peek: (file: string) => read(file) ?? '' },
+    workspace: workspaceOf(texts, VIRTUAL),
   };
 }
 

@@ -11,7 +11,7 @@ import {
 import { dirname, join, relative } from 'node:path';
 import { buildSync } from 'esbuild';
 import { afterAll } from 'vitest';
-import { openDisk } from '../../src/cli/disk.js';
+import { openDisk } from '../../src/project/disk.js';
 import { zod } from '../../src/languages/zod/index.js';
 import { createSources } from '../../src/report/sources.js';
 import { runLanguage, type RunOptions } from '../../src/run/run.js';

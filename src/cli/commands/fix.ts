@@ -1,7 +1,7 @@
 import type { Argv } from 'yargs';
 import type { InputError } from '../../languages/language.js';
 import type { RunResult } from '../../run/results.js';
-import { encode } from '../encoding.js';
+import { encode } from '../../project/encoding.js';
 import {
   FIX_OPTIONS,
   FLAG,

@@ -3,10 +3,10 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Argv } from 'yargs';
 import { InputError } from '../../languages/language.js';
-import { openDisk } from '../disk.js';
+import { openDisk } from '../../project/disk.js';
 import { pathsOf, withUsage } from '../options.js';
 import { UsageError } from '../terminal.js';
-import { replaceFiles } from '../write.js';
+import { replaceFiles } from '../../project/write.js';
 
 const SUMMARY = 'Write out a page that checks and fixes pasted JSON, offline';
 const FILE_NAME = 'mcp-header-fix.html';

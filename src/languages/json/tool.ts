@@ -53,7 +53,11 @@ export class JsonTool implements ReadTool {
 
   get place(): Place {
     const { source, offset, outline } = this.document;
-    return { file: source.file, offset: offset + outline.start(this.container) };
+    return {
+      file: source.file,
+      offset: offset + outline.start(this.container),
+      end: offset + outline.end(this.container),
+    };
   }
 
   locate(pointer: Pointer): Place {

@@ -70,7 +70,7 @@ export function nearest(root: Literal, pointer: Pointer): Nearest {
 
 export function locateLiteral(root: Literal, pointer: Pointer): Place {
   const { member } = nearest(root, pointer);
-  return { file: member.value.source.file, offset: member.start };
+  return { file: member.value.source.file, offset: member.start, end: member.end };
 }
 
 /** The source text of the value at `pointer`. */

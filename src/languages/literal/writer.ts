@@ -38,6 +38,6 @@ export class Declined extends Error {
   constructor(reason: string, remedy: string, { start, value }: Member) {
     super(reason);
     this.remedy = remedy;
-    this.place = { file: value.source.file, offset: start };
+    this.place = { file: value.source.file, offset: start, end: value.end };
   }
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { inMemory } from '../../run/workspace.js';
 import { basename, dirname } from 'node:path';
 import { format, resolveConfig, resolveConfigFile, type Options } from 'prettier';
 import { isObject } from '../../analyze/schema.js';
@@ -6,7 +7,7 @@ import type { Workspace } from '../language.js';
 import { exactData } from './evaluate/containers.js';
 import { exportOf } from './evaluate/modules.js';
 import { evaluateProgram, guard } from './evaluate/program.js';
-import { memoize } from './memo.js';
+import { memoize } from '../../memo.js';
 import { readConfig } from './project/config.js';
 import { openProject } from './project/project.js';
 
@@ -71,5 +72,5 @@ function disk(config: string): Workspace {
       return '';
     }
   };
-  return { root: dirname(config), read: peek, peek };
+  return { ...inMemory(new Map()), root: dirname(config), read: peek, peek };
 }

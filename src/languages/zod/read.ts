@@ -2,7 +2,7 @@ import { InputError, type Reading, type Tool } from '../language.js';
 import { literalText, locateLiteral } from '../literal/locate.js';
 import type { Literal } from '../literal/tree.js';
 import { Opaque } from './evaluate/values.js';
-import { memoize } from './memo.js';
+import { memoize } from '../../memo.js';
 import { spell } from './patch/spell.js';
 import type { Project } from './project/project.js';
 import { excerpt, parseFile, placeOf } from './syntax.js';

@@ -46,7 +46,7 @@ export function placeOf(node: TS.Node): Place {
   const callee = ts.isCallExpression(node) ? node.expression : undefined;
   const isChained =
     callee && ts.isPropertyAccessExpression(callee) && ts.isCallExpression(callee.expression);
-  return { file: fileOf(node), offset: (isChained ? callee.name : node).getStart() };
+  return { file: fileOf(node), offset: (isChained ? callee.name : node).getStart(), end: node.end };
 }
 
 /** The same for one piece of syntax in every parse of one text. */

@@ -181,6 +181,6 @@ export function textOf({ source, start, end }: Span): string {
   return source.text.slice(start, end);
 }
 
-export function placeOf({ source, start }: Span): Place {
-  return { file: source.file, offset: start };
+export function placeOf({ source, start, end }: Span): Place {
+  return { file: source.file, offset: start, end };
 }

@@ -1,5 +1,5 @@
 import { append } from '../../../collections.js';
-import { memoizeWeakly } from '../memo.js';
+import { memoizeWeakly } from '../../../memo.js';
 import {
   edgesOf,
   factsOf,

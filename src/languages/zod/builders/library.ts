@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { memoize } from '../memo.js';
+import { memoize } from '../../../memo.js';
 import { ancestors } from '../project/config.js';
 import type { Project } from '../project/project.js';
 import type { Library, Registry } from './model.js';

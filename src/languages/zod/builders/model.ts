@@ -1,7 +1,7 @@
 import { ANNOTATION, isObject, type Schema } from '../../../analyze/schema.js';
 import type { Sweep } from '../evaluate/machine.js';
 import type { Call, Members, Opaque, Origin, Value } from '../evaluate/values.js';
-import { memoizeWeakly } from '../memo.js';
+import { memoizeWeakly } from '../../../memo.js';
 import type { TS } from '../syntax.js';
 
 /** A schema or a check of any version of zod. */

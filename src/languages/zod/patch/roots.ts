@@ -4,7 +4,7 @@ import { conversionOf } from '../builders/convert.js';
 import { factsOf, isZod, type Zod } from '../builders/model.js';
 import { isCurrent } from '../evaluate/program.js';
 import { containerOf, force, isRecord, Opaque, type Value } from '../evaluate/values.js';
-import { memoizeWeakly } from '../memo.js';
+import { memoizeWeakly } from '../../../memo.js';
 import { openProject, sourcesIn } from '../project/project.js';
 import { encloses, keyOf, variableOf, type TS } from '../syntax.js';
 import { collectParts, nodeOf, shapeNodesOf } from '../tools/definition.js';

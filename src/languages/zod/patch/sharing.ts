@@ -2,7 +2,7 @@ import { append } from '../../../collections.js';
 import { findAttached } from '../builders/attachments.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { kindOf, metaOf } from '../builders/model.js';
-import { memoizeWeakly } from '../memo.js';
+import { memoizeWeakly } from '../../../memo.js';
 import { fileOf } from '../syntax.js';
 import type { Change } from './changes.js';
 import type { Placement, Reach } from './options.js';

@@ -1,7 +1,7 @@
 import { isObject } from '../../../analyze/schema.js';
 import { quoteString } from '../../literal/quote.js';
 import type { Syntax } from '../../literal/tree.js';
-import { memoizeWeakly } from '../memo.js';
+import { memoizeWeakly } from '../../../memo.js';
 import { descendants, ts, type TS } from '../syntax.js';
 
 /** How a file writes things, for new text to match. */

@@ -14,7 +14,7 @@ import {
   type Zod,
 } from '../builders/model.js';
 import { schemasBelow } from '../builders/survey.js';
-import { memoizeWeakly } from '../memo.js';
+import { memoizeWeakly } from '../../../memo.js';
 import { keyOf, ts, type TS } from '../syntax.js';
 import type { Advertised } from '../tools/advertise.js';
 import type { Found } from '../tools/find.js';

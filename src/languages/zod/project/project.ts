@@ -1,7 +1,7 @@
 import { normalize, relative } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Input, Workspace } from '../../language.js';
-import { memoize } from '../memo.js';
+import { memoize } from '../../../memo.js';
 import { dependents, MENTION, relevantFiles, scanImports } from './relevance.js';
 import { createResolver, EXTENSIONS, type Resolver } from './resolve.js';
 

@@ -3,7 +3,7 @@ import { isBuiltin } from 'node:module';
 import { dirname, join, resolve, sep } from 'node:path';
 import { isObject, own, type Schema } from '../../../analyze/schema.js';
 import type { Workspace } from '../../language.js';
-import { memoize } from '../memo.js';
+import { memoize } from '../../../memo.js';
 import { ancestors, readConfig, substitute } from './config.js';
 import { pathAliases } from './tsconfig.js';
 

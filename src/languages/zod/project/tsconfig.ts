@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { isObject, own } from '../../../analyze/schema.js';
 import type { Workspace } from '../../language.js';
-import { memoize } from '../memo.js';
+import { memoize } from '../../../memo.js';
 import { ancestors, readConfig, substitute } from './config.js';
 
 interface Mapping {

@@ -16,7 +16,7 @@ import {
   type Members,
   type Value,
 } from '../evaluate/values.js';
-import { memoizeWeakly } from '../memo.js';
+import { memoizeWeakly } from '../../../memo.js';
 import { fileOf, type TS } from '../syntax.js';
 import { isJsonSchema, isRawShape, type Dialect } from './definition.js';
 import { readLiteral } from './literal.js';

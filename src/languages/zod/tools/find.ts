@@ -6,7 +6,7 @@ import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
 import type { Machine } from '../evaluate/machine.js';
 import { evaluateProgram, guard } from '../evaluate/program.js';
 import { Opaque } from '../evaluate/values.js';
-import { memoize } from '../memo.js';
+import { memoize } from '../../../memo.js';
 import type { Project } from '../project/project.js';
 import { MENTION } from '../project/relevance.js';
 import { fileOf, keyOf } from '../syntax.js';

@@ -5,7 +5,7 @@ import { toData } from '../evaluate/containers.js';
 import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
 import type { Machine } from '../evaluate/machine.js';
 import { containerOf, force, type Members, type Opaque, type Value } from '../evaluate/values.js';
-import { memoizeWeakly } from '../memo.js';
+import { memoizeWeakly } from '../../../memo.js';
 import { ts, type TS } from '../syntax.js';
 
 const MAPS = new Set([

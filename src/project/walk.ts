@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { InputError, type Workspace } from '../languages/language.js';
-import { causeOf } from './disk.js';
+import { causeOf } from './cause.js';
 
 const IGNORE_FILES = ['.gitignore', '.mcp-header-fix-ignore'];
 const SKIPPED_FOLDERS = new Set([

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { hasLanguage } from '../languages/index.js';
 import { InputError, type Input, type Workspace } from '../languages/language.js';
-import { UsageError } from './terminal.js';
+import { UsageError } from '../cli/terminal.js';
 
 export interface Discovery {
   readonly inputs: readonly Input[];

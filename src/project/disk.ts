@@ -1,6 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { memoize } from '../memo.js';
 import { InputError, type Workspace } from '../languages/language.js';
+import { createCache } from '../run/workspace.js';
+import { causeOf } from './cause.js';
 import { decode, encodingOf, type Encoding } from './encoding.js';
+import { topOf } from './top.js';
+import { walk } from './walk.js';
 
 export const MAX_BYTES = 400 * 2 ** 20;
 export const TOO_LARGE = `It is larger than ${MAX_BYTES / 2 ** 20} MB, which is the limit.`;
@@ -14,7 +19,7 @@ export interface Disk extends Workspace {
   encoding(file: string): Encoding;
 }
 
-export function openDisk(root: string): Disk {
+export function openDisk(root: string, cached = createCache()): Disk {
   const loaded = new Map<string, Buffer | undefined>();
   const texts = new Map<string, string | undefined>();
 
@@ -22,8 +27,20 @@ export function openDisk(root: string): Disk {
     if (!loaded.has(file)) loaded.set(file, load(file));
     return loaded.get(file);
   };
-  return {
+  const filesUnder = memoize((top: string) => {
+    const files: string[] = [];
+    const onFile = (file: string): void => void files.push(file);
+    walk(top, { workspace: disk, exclude: [], wants: () => true, onFile, onError() {} });
+    return files;
+  });
+  const disk: Disk = {
     root,
+    cached,
+    kind: memoize(kindOf),
+    list: memoize((folder: string) => orElse(() => readdirSync(folder).sort(), [])),
+    real: memoize((path: string) => orElse(() => realpathSync.native(path), path)),
+    variable: (name) => process.env[name],
+    projectFiles: (file) => filesUnder(topOf(file, disk)),
     bytes,
     add: (name, content) => void loaded.set(name, content),
     encoding: (file) => encodingOf(bytes(file) ?? new Uint8Array()),
@@ -33,6 +50,21 @@ export function openDisk(root: string): Disk {
     },
     peek: (file) => texts.get(file) ?? glance(file),
   };
+  return disk;
+}
+
+function kindOf(path: string): 'file' | 'folder' | undefined {
+  const stats = orElse(() => statSync(path, { throwIfNoEntry: false }), undefined);
+  if (stats?.isDirectory()) return 'folder';
+  return stats?.isFile() ? 'file' : undefined;
+}
+
+function orElse<T>(ask: () => T, fallback: T): T {
+  try {
+    return ask();
+  } catch {
+    return fallback;
+  }
 }
 
 /** A walk does this to every file, so it takes Node's quickest way to a string. */
@@ -67,10 +99,4 @@ function textOf(bytes: Buffer | undefined, file: string): string | undefined {
     const encoding = encodingOf(bytes ?? new Uint8Array()).toUpperCase();
     throw new InputError(`It has bytes that are not valid ${encoding}. Save it as UTF-8.`, file);
   }
-}
-
-/** A system error's words, without its code and the call that failed. */
-export function causeOf(error: unknown): string {
-  const { message } = error as Error;
-  return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }

@@ -17,7 +17,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../languages/language.js';
-import { causeOf } from './disk.js';
+import { causeOf } from './cause.js';
 
 /** Undefined stands for a file that does not exist. */
 export interface Replacement {
