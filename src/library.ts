@@ -3,6 +3,7 @@ import type { Finding, Verdict } from './analyze/finding.js';
 import { isObject, own, SCHEMA_KEYS, type Header, type Schema } from './analyze/schema.js';
 import { JSON_HOST, plan } from './rewrite/plan.js';
 import { disprove } from './rewrite/proof.js';
+import { wordRemedy, type Controls } from './rewrite/remedy.js';
 import type { FixOptions, Host, Refusal, Step } from './rewrite/types.js';
 
 export type ToolDefinition =
@@ -27,6 +28,13 @@ export interface FixResult<Tool> extends CheckResult {
   readonly steps: readonly Step[];
   readonly refusals: readonly Refusal[];
 }
+
+const OPTIONS: Controls = {
+  allow: ({ unsafe, inexact }) =>
+    `Call it ${[unsafe && 'with the option unsafe', inexact && 'without the option exact'].filter(Boolean).join(' and ')}`,
+  keep: (header, path) => `the option keep: ${JSON.stringify({ [header]: path })}`,
+  strip: 'the option stripUnfixable',
+};
 
 /** Throws a `TypeError` for what is not a tool, and a `LimitError` for a schema past the limits. */
 export function checkTool<Tool extends ToolDefinition>(tool: Tool): CheckResult {
@@ -62,10 +70,10 @@ export function fixFor<Tool extends ToolDefinition>(
     status: refusals.length > 0 ? 'refused' : 'unchanged',
     tool,
     steps: [],
-    refusals,
+    refusals: refusals.map((each) => ({ ...each, remedy: wordRemedy(each, OPTIONS) })),
     ...checked,
   });
-  if (checked.verdict === 'conforms') return left([]);
+  if (checked.verdict === 'conforms' && !options.wanted) return left([]);
 
   // A client gets the schema as JSON, so that is the form that is fixed.
   const { key, schema: given } = inputSchemaOf(tool);
@@ -75,7 +83,7 @@ export function fixFor<Tool extends ToolDefinition>(
   const problem = disprove(schema, planned, planned.schema, host);
   if (problem !== undefined) {
     const reason = `The rewrite did not pass the proof: ${problem}.`;
-    return left([{ pointer: '', reason, remedy: 'Make the change by hand.' }]);
+    return left([{ kind: 'proof', pointer: '', reason, remedy: 'Make the change by hand.' }]);
   }
   const fixed = { ...tool, [key]: planned.schema };
   return { status: 'fixed', tool: fixed, steps: planned.steps, refusals: [], ...checkTool(fixed) };

@@ -21,13 +21,7 @@ export class RefusalError extends Error {
 
   constructor(refusals: readonly Refusal[]) {
     const lines = refusals.map(({ pointer, reason, remedy }) => `#${pointer}: ${reason} ${remedy}`);
-    // The remedies name the command's flags, which are options here.
-    const text = lines
-      .join('\n')
-      .replace(/--(strip-unfixable|unsafe|exact|keep)\b/g, (_, flag: string) =>
-        flag === 'strip-unfixable' ? 'the option stripUnfixable' : `the option ${flag}`,
-      );
-    super(`Clients would drop this tool.\n${text}`);
+    super(`Clients would drop this tool.\n${lines.join('\n')}`);
     this.refusals = refusals;
   }
 }

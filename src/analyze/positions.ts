@@ -1,6 +1,6 @@
 import { append } from '../collections.js';
 import { appendPointer } from './pointer.js';
-import { ANNOTATION, type Path, type Pointer, type Schema } from './schema.js';
+import { ANNOTATION, isHeaderType, type Path, type Pointer, type Schema } from './schema.js';
 
 /** Below this many children, a search is quicker than an index. */
 const FEW = 32;
@@ -64,6 +64,11 @@ export class Position {
 /** An `undefined` value is not an annotation: it does not survive the way to a client. */
 export function isSite(position: Position): boolean {
   return position.schema[ANNOTATION] !== undefined;
+}
+
+/** Whether clients would find an annotation here, and accept its type. */
+export function isSettled(position: Position): boolean {
+  return position.direct && position.parent !== undefined && isHeaderType(position.schema.type);
 }
 
 /** The argument that a direct position describes. */

@@ -66,10 +66,11 @@ export function createForecaster(original: Graph, host: Host): (position: Positi
 function tryOut(context: Context, site: Position, name: string): Forecast {
   const first = decideFully(context, site);
   // With `unsafe` on, only a choice between arguments is left to unlock.
-  const choosing = first.kind === 'locked';
+  const lift = first.kind === 'locked' ? first.refusal.liftedBy : undefined;
+  const choosing = lift?.option === 'keep';
   const decisions = choosing
-    ? context.search.argumentsOf([site], CHOICES).map(({ path }) => {
-        const keep = { [name]: formatPath(path) };
+    ? lift.choices.slice(0, CHOICES).map((path) => {
+        const keep = { [name]: path };
         return decideFully({ ...context, options: { ...context.options, keep } }, site);
       })
     : [first];

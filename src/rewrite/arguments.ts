@@ -2,10 +2,12 @@ import { isPosition } from '../analyze/compositions.js';
 import { propertyOf, type Edge, type Graph } from '../analyze/graph.js';
 import { closure } from '../collections.js';
 import { MAX_DEPTH, tooFar } from '../analyze/limits.js';
-import { isSite, type Position } from '../analyze/positions.js';
+import { directPath, isSettled, isSite, type Position } from '../analyze/positions.js';
 import { isInPlace } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
-import { isObject, listOf, type Path } from '../analyze/schema.js';
+import { nameOfArgument } from '../analyze/rules/sensitive.js';
+import { isObject, listOf, sameJson, type Path } from '../analyze/schema.js';
+import { isDefinitionsKeyword } from '../analyze/walk.js';
 
 /** One value in a call, with all the schemas that describe it. */
 export interface Argument {
@@ -110,6 +112,26 @@ export function descend(root: Argument, path: Path): Argument {
   return path.reduce((argument, name) => argument.child(name), root);
 }
 
+export function declaredNames({ positions }: Argument): Set<string> {
+  const maps = positions.map(({ schema }) => schema.properties).filter(isObject);
+  return new Set(maps.flatMap((properties) => Object.keys(properties)));
+}
+
+/** The arguments below `from` that a dotted path names. A name may hold dots, so there can be two. */
+export function argumentsNamed(from: Argument, dotted: string): Argument[] {
+  return [...declaredNames(from)].flatMap((name) => {
+    if (dotted === name) return from.child(name);
+    const isBelow = dotted.startsWith(`${name}.`);
+    return isBelow ? argumentsNamed(from.child(name), dotted.slice(name.length + 1)) : [];
+  });
+}
+
+/** What an argument is called: its own name first, then those of the definitions that it uses. */
+export function namesOf({ path, positions }: Argument): string[] {
+  const definitions = positions.filter(({ keyword }) => isDefinitionsKeyword(keyword));
+  return [nameOfArgument(path), ...definitions.map(({ key }) => String(key))];
+}
+
 export function isRequired({ parent, path }: Argument): boolean {
   return parent?.required().has(path.at(-1)) ?? true;
 }
@@ -171,6 +193,16 @@ export function sitesOn(graph: Graph, argument: Argument, key: unknown): Positio
   if (!sites.some(isOther)) return sites;
   const visible = composedBy(graph, argument.entries, (position) => !isOther(position));
   return visible.filter((position) => isSite(position) && !isOther(position));
+}
+
+/**
+ * The outermost annotations of an argument. One that already works on another argument, and that
+ * this one only refers to, is not its own.
+ */
+export function ownSites(graph: Graph, argument: Argument): Position[] {
+  const isOwn = (position: Position): boolean =>
+    isSite(position) && (!isSettled(position) || sameJson(directPath(position), argument.path));
+  return composedBy(graph, argument.entries, (position) => !isSite(position)).filter(isOwn);
 }
 
 /** What follows recurses through compositions, so their depth is limited and loops are found. */

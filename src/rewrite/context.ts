@@ -1,7 +1,7 @@
 import type { Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
 import type { Routes } from '../analyze/routes.js';
-import type { Path, Pointer } from '../analyze/schema.js';
+import type { Path } from '../analyze/schema.js';
 import type { Argument } from './arguments.js';
 import type { Coverage } from './coverage.js';
 import type { Search } from './search.js';
@@ -15,34 +15,34 @@ export interface Context {
   readonly search: Search;
   readonly options: FixOptions;
   readonly host: Host;
+  /** The tool conforms as it is, so clients already send the headers that it has. */
+  readonly conforms: boolean;
 }
 
 /** A header that can be made to work, and what that takes at its leaf. */
 export interface Target {
   readonly header: PlannedHeader;
   readonly argument: Argument;
+  /** The schema that has the annotation or, for one that is added, the argument's own. */
+  readonly site: Position;
   readonly leads: Coverage['leads'];
-  /** The annotation already stands on a direct property of a permitted type. */
+  /** The site is already a direct property of a permitted type. */
   readonly settled: boolean;
   /** `keep` chose this argument over others. */
   readonly chosen: boolean;
-  /** The steps that are not exact. */
+  /** What was decided for the leaf. The exact steps that reach it show while it is rebuilt. */
   readonly steps: readonly Step[];
 }
 
 export type Decision =
   | { readonly kind: 'target'; readonly target: Target }
-  /** No flag gives this header: it can only be given up. */
+  /** No option gives this header: it can only be given up. */
   | { readonly kind: 'unfixable'; readonly refusal: Refusal }
-  /** A flag would give it. */
-  | { readonly kind: 'locked'; readonly refusal: Refusal };
+  /** An option would give it, on `argument` unless that is still to be chosen. */
+  | { readonly kind: 'locked'; readonly refusal: Refusal; readonly argument?: Argument };
 
-export function unfixable(at: Position, reason: string, remedy: string): Decision {
-  return { kind: 'unfixable', refusal: strippable(at.pointer, reason, remedy) };
-}
-
-export function strippable(pointer: Pointer, reason: string, remedy: string): Refusal {
-  return { pointer, reason, remedy: `${remedy}, or give the header up with --strip-unfixable.` };
+export function unfixable({ pointer }: Position, reason: string, remedy: string): Decision {
+  return { kind: 'unfixable', refusal: { kind: 'schema', pointer, reason, remedy } };
 }
 
 /** Ends a plan from deep inside the rewriting, where no step keeps the schema's meaning. */
@@ -51,9 +51,9 @@ export class Refused extends Error {
   /** Giving up the headers at or below this argument would lift it. */
   readonly path: Path | undefined;
 
-  constructor(refusal: Refusal, path?: Path) {
+  constructor(refusal: Pick<Refusal, 'pointer' | 'reason' | 'remedy'>, path?: Path) {
     super(refusal.reason);
-    this.refusal = refusal;
+    this.refusal = { kind: 'schema', ...refusal };
     this.path = path;
   }
 }
@@ -64,4 +64,9 @@ export function hasStep({ steps }: Target, kind: StepKind): boolean {
 
 export function becomesOptional(target: Target): boolean {
   return hasStep(target, 'make-optional') || hasStep(target, 'default-null');
+}
+
+/** Whether the fix writes this header's name, which the argument did not have. */
+export function isNew(target: Target): boolean {
+  return hasStep(target, 'annotate') || hasStep(target, 'rename');
 }

@@ -1,18 +1,20 @@
 import { quote } from '../analyze/finding.js';
-import type { Position } from '../analyze/positions.js';
+import { isSettled, type Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { unsafeLiterals, type UnsafeLiteral } from '../analyze/rules/safe-integer.js';
-import { isCredential, nameAt, nameOfArgument } from '../analyze/rules/sensitive.js';
+import { isCredential, nameAt } from '../analyze/rules/sensitive.js';
 import { ANNOTATION, HEADER_TYPES } from '../analyze/schema.js';
-import { otherDefault, presenceOf } from './arguments.js';
+import { namesOf, otherDefault, presenceOf, type Argument } from './arguments.js';
 import { unfixable, type Context, type Decision, type Target } from './context.js';
-import type { Level, Step, StepKind } from './types.js';
+import { coverageOf } from './coverage.js';
+import type { Level, Refusal, Step, StepKind } from './types.js';
 import { ANY, namedTypes, TYPE, typeNames, typesAt, type Types } from './value-types.js';
 
-export interface Leaf extends Omit<Target, 'header' | 'steps'> {
+/** An argument, and the header that it is to send. */
+export interface Leaf extends Pick<Target, 'argument' | 'site' | 'chosen'> {
+  readonly name: string;
+  /** The annotations that it has now, under this name or one that is to be replaced. */
   readonly sites: readonly Position[];
-  /** The one of them that gives the header its spelling. */
-  readonly site: Position;
 }
 
 /** A step that is not exact, with the reason why no exact one will do. */
@@ -26,61 +28,96 @@ interface Concession {
 
 /** Decides a header's type, and what must be conceded to give it that type. */
 export function decideLeaf(context: Context, leaf: Leaf): Decision {
-  const { graph, options } = context;
-  const { argument, site, sites, leads, settled, chosen } = leaf;
+  const { graph } = context;
+  const { argument, name, site, sites, chosen } = leaf;
   const { path } = argument;
   const where = formatPath(path);
-  const name = String(site.schema[ANNOTATION]);
+  if (argument.loop) {
+    const reason = `The references on the way to ${where} only lead back to each other.`;
+    return unfixable(argument.loop, reason, 'Break the loop.');
+  }
+  if (argument.entries.length === 0) return refuseType(context, leaf, ANY);
 
+  const isNew = sites.length === 0 || site.schema[ANNOTATION] !== name;
+  const { leads, gap } = coverageOf(graph, path, isNew ? [...argument.entries, ...sites] : sites);
+  if (gap) return refuseGap(leaf, gap, isNew);
+
+  const settled = isSettled(site);
   const types = settled ? namedTypes(site.schema.type) : typesAt(graph, graph.root, path);
   const type = HEADER_TYPES.find((each) => TYPE[each] === (types & ~TYPE.null));
   if (!type) return refuseType(context, leaf, types);
 
-  const schemas = (settled ? [site] : argument.positions).map(({ schema }) => schema);
-  // A wide bound behind a reference says nothing beside a safe one.
-  const isBinding = ({ keyword }: UnsafeLiteral): boolean =>
-    !keyword.endsWith('mum') ||
-    !argument.entries.some(({ schema }) => Number.isSafeInteger(schema[keyword]));
-  const literals = type === 'integer' ? schemas.flatMap(unsafeLiterals).filter(isBinding) : [];
+  const literals = type === 'integer' ? unsafeLiteralsOf(argument, settled ? site : undefined) : [];
   const stuck = literals.find(
     ({ keyword, value }) => keyword !== (value > 0 ? 'maximum' : 'minimum'),
   );
   if (stuck) {
     const reason = `The ${stuck.keyword} of ${where} lies beyond ±${Number.MAX_SAFE_INTEGER}, and clamping would not mend that.`;
-    return unfixable(site, reason, 'Declare the argument as a string');
+    return unfixable(site, reason, 'Declare the argument as a string.');
   }
 
-  const concessions = types & TYPE.null ? withoutNull(context, leaf, type) : [];
+  const concessions: Concession[] = [];
+  if (isNew && sites.length > 0) concessions.push(rename(where, site.schema[ANNOTATION], name));
+  if (types & TYPE.null) concessions.push(...withoutNull(context, leaf, type));
   if (literals.length > 0) concessions.push(clamp(where));
-  if (isCredential([nameOfArgument(path), name, ...sites.map(nameAt)], schemas))
-    concessions.push(sendCredential(where, name));
-
-  const unsafe = concessions.filter(({ level }) => level === 'unsafe');
-  const barred = options.exact ? concessions : options.unsafe ? [] : unsafe;
-  if (barred.length > 0) {
-    const flags = [unsafe.length > 0 && 'with --unsafe', options.exact && 'without --exact'];
-    const refusal = {
-      pointer: site.pointer,
-      reason: [...new Set(barred.map(({ why }) => why))].join(' '),
-      remedy:
-        `Run ${flags.filter(Boolean).join(' and ')} to ` +
-        `${concessions.map(({ message }) => message).join(' and ')}. ` +
-        concessions.map(({ cost }) => cost).join(' '),
-    };
-    return { kind: 'locked', refusal };
-  }
+  if ((isNew || !context.conforms) && looksSecret(leaf))
+    concessions.push(sendCredential(where, name, isNew));
+  const refusal = refuseConcessions(context, site, concessions);
+  if (refusal) return { kind: 'locked', refusal, argument };
 
   const { pointer } = argument.entries[0] ?? site;
-  const steps = concessions.map(({ kind, level, message, cost }): Step => ({
-    kind,
-    level,
-    pointer,
-    path,
-    message,
-    cost,
-  }));
+  const steps = concessions.map(({ kind, level, message, cost }): Step => {
+    const step = { kind, level, pointer, path, message, cost };
+    return kind === 'rename' ? { ...step, pointer: site.pointer, header: name } : step;
+  });
+  if (sites.length === 0) {
+    const message = `annotate ${where} with ${quote(name)}`;
+    steps.unshift({ kind: 'annotate', level: 'exact', pointer, path, header: name, message });
+  }
   const header = { name, path, type, sites: sites.map((each) => each.pointer) };
-  return { kind: 'target', target: { header, argument, leads, settled, chosen, steps } };
+  return { kind: 'target', target: { header, argument, site, leads, settled, chosen, steps } };
+}
+
+/** Clients read a `settled` site alone. A wide bound behind a reference says nothing beside a safe one. */
+function unsafeLiteralsOf(argument: Argument, settled: Position | undefined): UnsafeLiteral[] {
+  const isBinding = ({ keyword }: UnsafeLiteral): boolean =>
+    !keyword.endsWith('mum') ||
+    !argument.entries.some(({ schema }) => Number.isSafeInteger(schema[keyword]));
+  const positions = settled ? [settled] : argument.positions;
+  return positions.flatMap(({ schema }) => unsafeLiterals(schema)).filter(isBinding);
+}
+
+function looksSecret({ argument, name, sites }: Leaf): boolean {
+  const schemas = argument.positions.map(({ schema }) => schema);
+  return isCredential([...namesOf(argument), name, ...sites.map(nameAt)], schemas);
+}
+
+function refuseConcessions(
+  { options }: Context,
+  { pointer }: Position,
+  concessions: readonly Concession[],
+): Refusal | undefined {
+  const unsafe = concessions.filter(({ level }) => level === 'unsafe');
+  const barred = options.exact ? concessions : options.unsafe ? [] : unsafe;
+  if (barred.length === 0) return undefined;
+  const messages = concessions.map(({ message }) => message).join(' and ');
+  const effect = `${messages}. ${concessions.map(({ cost }) => cost).join(' ')}`;
+  return {
+    kind: 'level',
+    pointer,
+    reason: [...new Set(barred.map(({ why }) => why))].join(' '),
+    remedy: `Allow the fix to ${effect}`,
+    liftedBy: { option: 'level', unsafe: unsafe.length > 0, inexact: !!options.exact, effect },
+  };
+}
+
+function refuseGap({ argument, name }: Leaf, gap: Position, isNew: boolean): Decision {
+  const where = formatPath(argument.path);
+  const union = gap.keyword === 'anyOf' || gap.keyword === 'oneOf' ? gap.keyword : 'a union';
+  const what = isNew ? `${where} is` : `${quote(name)} is on ${where}`;
+  const reason = `${what} in only some branches of ${union}, and clients cannot tell branches apart.`;
+  const how = isNew ? '' : ' with the same annotation';
+  return unfixable(gap, reason, `Declare ${where}${how} in every branch.`);
 }
 
 /** No conforming leaf accepts null, so the question is whether leaving it out says the same. */
@@ -140,6 +177,16 @@ function withoutNull({ graph, host }: Context, { argument }: Leaf, type: string)
   return concessions;
 }
 
+function rename(where: string, old: unknown, name: string): Concession {
+  return {
+    kind: 'rename',
+    level: 'unsafe',
+    why: `${where} has the header ${quote(old)}, on which a gateway may already route.`,
+    message: `rename the header of ${where} from ${quote(old)} to ${quote(name)}`,
+    cost: `${quote(old)} is no longer sent, and callers with a cached tool list fail until they list again.`,
+  };
+}
+
 function clamp(where: string): Concession {
   return {
     kind: 'clamp',
@@ -150,11 +197,12 @@ function clamp(where: string): Concession {
   };
 }
 
-function sendCredential(where: string, name: string): Concession {
+function sendCredential(where: string, name: string, isNew: boolean): Concession {
+  const safer = isNew ? 'Routing on another argument' : 'Deleting its annotation';
   return {
     kind: 'send-credential',
     level: 'unsafe',
-    why: `${where} looks like a credential, and a fix would start sending it in a header. Deleting its annotation is safer.`,
+    why: `${where} looks like a credential, and a fix would start sending it in a header. ${safer} is safer.`,
     message: `send ${where} as Mcp-Param-${name}`,
     cost: 'Proxies can read and log it.',
   };
@@ -167,19 +215,19 @@ function refuseType({ graph }: Context, { argument, site }: Leaf, types: Types):
     .find((reference) => reference && reference.target === undefined);
   if (broken) {
     const reason = `The type of ${where} is behind $ref ${broken.uri}, which is not in this schema and is never fetched.`;
-    return unfixable(broken.from, reason, 'Declare the type beside the annotation');
+    return unfixable(broken.from, reason, 'Declare the type beside the annotation.');
   }
   if (types === 0) {
-    return unfixable(site, `No value is valid for ${where}.`, 'Correct its schema');
+    return unfixable(site, `No value is valid for ${where}.`, 'Correct its schema.');
   }
   if ((types & ~TYPE.null) === TYPE.number) {
     const reason = `${where} is a number, which may have a fraction, and a header takes only integers.`;
-    return unfixable(site, reason, 'Declare it as an integer or a string if it is one');
+    return unfixable(site, reason, 'Declare it as an integer or a string if it is one.');
   }
   const is =
     types === ANY
       ? 'has no type, and nothing implies one'
       : `can be ${typeNames(types).join(' or ')}`;
   const reason = `${where} ${is}. A header needs one type of string, integer or boolean.`;
-  return unfixable(site, reason, 'Give it one of those types');
+  return unfixable(site, reason, 'Give it one of those types.');
 }

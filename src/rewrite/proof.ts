@@ -10,8 +10,7 @@ import {
   type Header,
   type Schema,
 } from '../analyze/schema.js';
-import { rootArgument, type Argument } from './arguments.js';
-import { declaredNames } from './search.js';
+import { declaredNames, rootArgument, type Argument } from './arguments.js';
 import type { Fix, Host } from './types.js';
 
 /**
@@ -39,6 +38,9 @@ function differenceFromPlan(
   if (error) return `it would still not conform (${error.message})`;
   if (!sameHeaders(headers, fix.headers)) {
     return `it would send ${formatHeaders(headers)} instead of ${formatHeaders(fix.headers)}`;
+  }
+  if (fix.steps.some(({ kind, path }) => kind === 'declare-type' && path?.length === 0)) {
+    if (after.type !== 'object') return 'its root would still not be declared an object';
   }
   // A generator has its own way to say a thing. Data must come out exactly as planned.
   if (host.generated) return changedArguments(before, fix, after);

@@ -1,7 +1,7 @@
 import { formatPath } from '../analyze/routes.js';
 import { unsafeLiterals } from '../analyze/rules/safe-integer.js';
 import { ANNOTATION, listOf, type Schema } from '../analyze/schema.js';
-import { hasStep, type Target } from './context.js';
+import { hasStep, isNew, type Target } from './context.js';
 import type { Flat } from './flatten.js';
 import { declareType, exactStep, flattenLink, narrow, type Link, type Rebuilding } from './link.js';
 import { TYPE, typesAt } from './value-types.js';
@@ -24,8 +24,13 @@ export function rebuildLeaf(rebuilding: Rebuilding, link: Link, target: Target):
   steps.push(...target.steps);
 
   if (schema[ANNOTATION] !== header.name) {
-    draft.set(schema, ANNOTATION, header.name, `${header.sites[0]}/${ANNOTATION}`);
+    const [site] = header.sites;
+    const origin = site === undefined || ANNOTATION in schema ? undefined : `${site}/${ANNOTATION}`;
+    draft.set(schema, ANNOTATION, header.name, origin);
   }
+  // Whatever else refers to this argument, or to an object around it, must not get its new header.
+  if (isNew(target))
+    for (let at = link; at.above; at = at.above) rebuilding.narrowed.add(at.pointer);
   if (!target.settled) {
     declareType(rebuilding, link, schema, header.type);
     removeNull(rebuilding, schema, flat, target);
@@ -39,10 +44,10 @@ export function rebuildLeaf(rebuilding: Rebuilding, link: Link, target: Target):
 }
 
 function exactSteps(link: Link, target: Target, flat: Flat): Rebuilding['steps'] {
-  const { header, leads } = target;
+  const { header, site, leads } = target;
   const where = formatPath(header.path);
   const kept = flat.left.find(({ member }) => leads(member, header.path.length));
-  if (kept && flat.members.get(ANNOTATION)?.value !== header.name) {
+  if (kept && flat.members.get(ANNOTATION)?.value !== site.schema[ANNOTATION]) {
     return [
       exactStep(link, 'restate', `restate ${where} as ${header.type} beside ${kept.keyword}`),
     ];

@@ -14,10 +14,10 @@ export function rebuildParent(
   link: Link,
   targets: readonly Target[],
 ): Schema {
-  const { graph, draft, steps } = rebuilding;
+  const { graph, draft, steps, host, options } = rebuilding;
   const { argument, position } = link;
   // Clients reject a whole tool list for one root that does not say that it is an object.
-  const needsType = !argument.parent && !rebuilding.host.generated;
+  const needsType = !argument.parent && (!host.generated || options.listed === true);
   const hasPlainType = needsType
     ? typeof position?.schema.type === 'string'
     : !Array.isArray(position?.schema.type);

@@ -3,7 +3,7 @@ import { appendPointer } from '../analyze/pointer.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { isObject, own, type Pointer, type Schema } from '../analyze/schema.js';
-import { becomesOptional, hasStep, Refused, strippable, type Target } from './context.js';
+import { becomesOptional, hasStep, Refused, type Target } from './context.js';
 import { narrow, type Link, type Rebuilding } from './link.js';
 import { isClosing } from './merge.js';
 import { rebuildLeaf } from './rebuild-leaf.js';
@@ -33,6 +33,7 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
     }
 
     const schema = rebuildParent(rebuilding, link, below);
+    if (byName.size === 0) return schema;
     if (schema.properties === undefined) draft.set(schema, 'properties', {});
     if (!isObject(schema.properties)) refuse(link, 'its properties are not an object');
     const properties = draft.open(schema, 'properties');
@@ -52,7 +53,7 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
     return schema;
   };
 
-  if (targets.length > 0) {
+  if (targets.length > 0 || rebuilding.options.listed) {
     draft.root = visit(
       { argument: root, pointer: '', position: graph.root, resource: graph.root, above: undefined },
       targets,
@@ -97,11 +98,9 @@ function declaration(
 
 function refuse({ argument: { path }, position }: Link, cause: string, name?: string): never {
   const reason = `The annotated property cannot be declared directly in ${formatPath(path)}, because ${cause}.`;
-  const remedy = 'Write that object as one schema, with the property in its properties';
-  throw new Refused(
-    strippable(position?.pointer ?? '', reason, remedy),
-    name === undefined ? path : [...path, name],
-  );
+  const remedy = 'Write that object as one schema, with the property in its properties.';
+  const refusal = { pointer: position?.pointer ?? '', reason, remedy };
+  throw new Refused(refusal, name === undefined ? path : [...path, name]);
 }
 
 /** A parent's default must not go on offering the null that an argument below it has lost. */

@@ -17,7 +17,7 @@ export function unrequire(draft: Draft, schema: Schema, names: ReadonlySet<unkno
 export function relaxCompositions(draft: Draft, targets: readonly Target[]): void {
   const graph = buildGraph(draft.root);
   const root = rootArgument(graph);
-  const changes = targets.flatMap(({ header: { path, sites } }) => {
+  const changes = targets.flatMap(({ header: { path }, site }) => {
     const name = path.at(-1) ?? '';
     const parent = descend(root, path.slice(0, -1));
     if (!parent.required().has(name)) return [];
@@ -28,7 +28,7 @@ export function relaxCompositions(draft: Draft, targets: readonly Target[]): voi
     if (!cause) return holders.map(({ pointer }) => ({ pointer, name }));
     const where = formatPath(path);
     throw new Refused({
-      pointer: sites[0] ?? '',
+      pointer: site.pointer,
       reason: `${where} accepts null and would have to become optional, but ${cause}.`,
       remedy: `Make ${where} optional there, or remove its null.`,
     });

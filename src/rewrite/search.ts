@@ -4,7 +4,6 @@ import { LimitError, MAX_DEPTH } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { isInPlace, isNamed } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
-import { isObject } from '../analyze/schema.js';
 import { descend, sitesOn, type Argument } from './arguments.js';
 
 /** Positions that the searches in one schema may visit between them. */
@@ -16,8 +15,6 @@ export interface Search {
    * exponentially many. A schema's uses inside itself do not count.
    */
   argumentsOf(sites: readonly Position[], limit: number): Argument[];
-  /** The argument that a dotted path names, if the header is on it. Names may hold dots. */
-  named(dotted: string, key: unknown): Argument | undefined;
 }
 
 export function createSearch(graph: Graph, root: Argument): Search {
@@ -79,20 +76,7 @@ export function createSearch(graph: Graph, root: Argument): Search {
     return found;
   };
 
-  const named = (dotted: string, key: unknown, from = root): Argument | undefined => {
-    for (const name of declaredNames(from)) {
-      if (dotted === name && sitesOn(graph, from.child(name), key).length > 0) {
-        return from.child(name);
-      }
-      const deeper =
-        dotted.startsWith(`${name}.`) &&
-        named(dotted.slice(name.length + 1), key, from.child(name));
-      if (deeper) return deeper;
-    }
-    return undefined;
-  };
-
-  return { argumentsOf, named };
+  return { argumentsOf };
 }
 
 /** Nearly every site has one route, which needs no search. */
@@ -111,7 +95,4 @@ function soleArgument(graph: Graph, root: Argument, site: Position): Argument | 
     : undefined;
 }
 
-export function declaredNames({ positions }: Argument): Set<string> {
-  const maps = positions.map(({ schema }) => schema.properties).filter(isObject);
-  return new Set(maps.flatMap((properties) => Object.keys(properties)));
-}
+export { declaredNames } from './arguments.js';

@@ -13,8 +13,12 @@ export interface FixOptions {
   /** Give up the headers that cannot be fixed, to get the tool back. */
   readonly stripUnfixable?: boolean;
   /** The headers that these arguments of the tool must send. Those that do not are annotated. */
-  readonly wanted?: readonly Pick<Header, 'name' | 'path'>[];
+  readonly wanted?: readonly WantedHeader[];
+  /** The tool is in a list that clients must accept, so its root must be declared an object. */
+  readonly listed?: boolean;
 }
+
+export type WantedHeader = Pick<Header, 'name' | 'path'>;
 
 /** What is known about the code behind a schema. All are false for a JSON file. */
 export interface Host {
@@ -85,13 +89,50 @@ export interface Step {
   readonly cost?: string;
 }
 
+export type RefusalKind =
+  /** No step gives the header and keeps the schema's meaning. */
+  | 'schema'
+  /** There is a fix, with steps that the options do not allow. */
+  | 'level'
+  /** One header has several arguments. */
+  | 'choice'
+  /** The schema is, or would become, too large or too deep. */
+  | 'limit'
+  /** There is a plan, and the source cannot be edited to carry it out. */
+  | 'source'
+  /** The edit is in a file that may not be written. */
+  | 'forbidden'
+  /** The edit did not pass the proof. */
+  | 'proof';
+
+/** The change of options that would lift a refusal. */
+export type Lift =
+  | {
+      readonly option: 'level';
+      /** `unsafe` must be set. */
+      readonly unsafe: boolean;
+      /** `exact` must not be set. */
+      readonly inexact: boolean;
+      /** What the fix then does and costs: "clamp id to …. The schema no longer offers …." */
+      readonly effect: string;
+    }
+  | {
+      readonly option: 'keep';
+      readonly header: string;
+      /** The dotted paths of the first few arguments that can carry it. */
+      readonly choices: readonly string[];
+    }
+  | { readonly option: 'stripUnfixable' };
+
 export interface Refusal {
+  readonly kind?: RefusalKind;
   /** The position in the schema as it was read. */
   readonly pointer: Pointer;
   /** Why there is no fix. */
   readonly reason: string;
-  /** What the user can do, with the flag that would unlock a fix if there is one. */
+  /** What the user can do. It names no control: `wordRemedy` adds those of a front end. */
   readonly remedy: string;
+  readonly liftedBy?: Lift;
 }
 
 export interface PlannedHeader extends Header {

@@ -13,7 +13,7 @@ export function decideUnused(
     const site = sites.find((each) => uri.startsWith('#') || mayName(uri, each));
     if (!site) continue;
     const reason = `Nothing uses the definition that has ${quote(site.schema[ANNOTATION])}, but ${uri} leads nowhere and may be meant for it.`;
-    return unfixable(from, reason, 'Correct that reference');
+    return unfixable(from, reason, 'Correct that reference.');
   }
   return undefined;
 }

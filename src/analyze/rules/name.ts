@@ -4,6 +4,10 @@ import { ANNOTATION } from '../schema.js';
 
 const NOT_IN_TOKEN = /[^A-Za-z0-9!#$%&'*+\-.^_`|~]/u;
 
+export function isToken(name: string): boolean {
+  return name !== '' && !NOT_IN_TOKEN.test(name);
+}
+
 /** Clauses 1 to 3. The value becomes part of a header's name, so it must be an RFC 9110 token. */
 export function checkName({ schema, pointer }: Position): Finding | undefined {
   const name = schema[ANNOTATION];

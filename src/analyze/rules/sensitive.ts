@@ -36,10 +36,18 @@ function isDescribedSo({ description }: Schema): boolean {
 }
 
 /** A listed value is no secret. A list in one branch, such as `const: null`, leaves the others open. */
-function isOneOfAFew(schemas: readonly Schema[]): boolean {
+export function isOneOfAFew(schemas: readonly Schema[]): boolean {
   const lists = (schema: Schema): boolean => 'enum' in schema || 'const' in schema;
   const isOpen = (schema: Schema): boolean => !lists(schema) && (schema.type ?? 'null') !== 'null';
   return schemas.some(lists) && !schemas.some(isOpen);
+}
+
+export function sensitivityOf(
+  names: readonly string[],
+  schemas: readonly Schema[],
+): 'a credential' | 'personal data' | undefined {
+  if (isCredential(names, schemas)) return 'a credential';
+  return schemas.some((schema) => isPersonal(names, schema)) ? 'personal data' : undefined;
 }
 
 /** Proxies and their logs see headers, so the specification advises against these. */
@@ -47,9 +55,7 @@ export function checkSensitive(site: Position): Finding | undefined {
   const { schema, pointer } = site;
   const name = schema[ANNOTATION];
   const names = typeof name === 'string' ? [nameAt(site), name] : [nameAt(site)];
-  const what = isCredential(names, [schema])
-    ? 'a credential'
-    : isPersonal(names, schema) && 'personal data';
+  const what = sensitivityOf(names, [schema]);
   if (!what) return undefined;
   const message = `${quote(name)} seems to put ${what} in a header, where proxies can read and log it. Route on another argument.`;
   return finding('sensitive-value', message, pointer, ANNOTATION);
@@ -74,7 +80,7 @@ export function nameAt(site: Position): string {
   return nameOfArgument(names.reverse());
 }
 
-function snakeCase(name: string): string {
+export function snakeCase(name: string): string {
   if (/^[A-Za-z]?[a-z_]{0,63}$/.test(name)) return name.toLowerCase();
   return name
     .slice(-64)

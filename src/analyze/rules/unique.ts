@@ -5,7 +5,11 @@ import { ANNOTATION } from '../schema.js';
 /** Header names ignore case. A value that names no header is the same as no other. */
 export function headerKey(site: Position): string | Position {
   const name = site.schema[ANNOTATION];
-  return typeof name === 'string' && name !== '' ? name.toLowerCase() : site;
+  return typeof name === 'string' && name !== '' ? keyOfName(name) : site;
+}
+
+export function keyOfName(name: string): string {
+  return name.toLowerCase();
 }
 
 /** Clause 4. `first` is the earliest site with the same header key. Unused definitions count. */

@@ -4,7 +4,7 @@ import type { Graph } from '../analyze/graph.js';
 import { closure } from '../collections.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
-import { headerKey } from '../analyze/rules/unique.js';
+import { headerKey, keyOfName } from '../analyze/rules/unique.js';
 import { ANNOTATION, own, type Pointer } from '../analyze/schema.js';
 import { isDefinitionsKeyword } from '../analyze/walk.js';
 import type { Target } from './context.js';
@@ -13,7 +13,7 @@ import type { Rebuilding } from './link.js';
 import type { Step } from './types.js';
 
 /** Removes every annotation but the `leaves`, and the definitions that the fix left unused. */
-export function sweep(
+export function removeLeftovers(
   rebuilding: Rebuilding,
   graph: Graph,
   targets: readonly Target[],
@@ -34,9 +34,11 @@ export function sweep(
   const isGone = (at: Position | undefined): boolean =>
     at !== undefined && (orphans.has(at) || isGone(at.parent));
 
-  const byKey = new Map(
-    targets.map((target) => [target.header.name.toLowerCase() as unknown, target]),
-  );
+  // The leftovers of a header that is renamed go as those of any other.
+  const byKey = new Map<unknown, Target>([
+    ...targets.map((target) => [headerKey(target.site), target] as const),
+    ...targets.map((target) => [keyOfName(target.header.name), target] as const),
+  ]);
   for (const site of graph.sites) {
     if (leaves.has(site.pointer) || isGone(site)) continue;
     const old = before.positions.get(
@@ -94,7 +96,7 @@ function holdersOfBooleans(graph: Graph, { pointer }: Position): Position[] {
 }
 
 function removal(site: Position, { header, chosen }: Target): Step {
-  const name = quote(header.name);
+  const name = quote(site.schema[ANNOTATION]);
   const where = formatPath(header.path);
   const from = `remove ${name} from #${site.pointer}`;
   if (!chosen) {
@@ -106,7 +108,7 @@ function removal(site: Position, { header, chosen }: Target): Step {
     kind: 'remove-unkept',
     level: 'default',
     pointer: site.pointer,
-    message: `${from}: --keep chose ${where}`,
+    message: `${from}: ${where} was chosen to carry it`,
     cost,
   };
 }
