@@ -1,7 +1,7 @@
 import { InputError, type Reading, type Tool } from '../language.js';
 import { literalText, locateLiteral } from '../literal/locate.js';
 import type { Literal } from '../literal/tree.js';
-import { Opaque } from './evaluate/values.js';
+import { Unknown } from './evaluate/values.js';
 import { memoize } from '../../memo.js';
 import { spell } from './patch/spell.js';
 import type { Project } from './project/project.js';
@@ -32,7 +32,7 @@ function errorsInOthers({ named, entries, workspace }: Project): InputError[] {
 function toTool(program: Program, found: Found): Tool {
   const { name, definition, input, output } = found;
   const place = placeOf(definition.node);
-  if (input instanceof Opaque) {
+  if (input instanceof Unknown) {
     const { node, reason } = input.cause;
     const remedy = 'Check the running server with --stdio or --url.';
     return {
@@ -53,7 +53,7 @@ function toTool(program: Program, found: Found): Tool {
     place,
     schema,
     host,
-    outputSchema: output instanceof Opaque ? undefined : output?.schema,
+    outputSchema: output instanceof Unknown ? undefined : output?.schema,
     lost: findLost(input),
     locate(pointer) {
       if (root) return placeOf(locateInZod(root, schema, pointer, start));

@@ -11,7 +11,7 @@ import {
   Getter,
   isPrimitive,
   isRecord,
-  Opaque,
+  Unknown,
   unreadable,
   type Origin,
   type Value,
@@ -29,19 +29,19 @@ export interface Building {
   readonly made: Made;
   readonly doubts: Doubt[];
   /** Set when an argument is unknown and nothing can stand in for it. */
-  lacks?: { readonly role: 'constraint' | 'data'; readonly cause: Opaque };
+  lacks?: { readonly role: 'constraint' | 'data'; readonly cause: Unknown };
 }
 
 /** Stands in for a text or a default that is only known at run time. */
 export const UNKNOWN_TEXT = '…';
 
-export function asOpaque(value: Value, node: TS.Node): Opaque {
-  return value instanceof Opaque
+export function asUnknown(value: Value, node: TS.Node): Unknown {
+  return value instanceof Unknown
     ? value
     : unreadable(node, [value], 'is not something that zod takes here');
 }
 
-function doubtAbout(machine: Machine, cause: Opaque, isBeside = false): Doubt {
+function doubtAbout(machine: Machine, cause: Unknown, isBeside = false): Doubt {
   let answer: boolean | undefined;
   return {
     cause,
@@ -84,7 +84,7 @@ export function toArgument(
     case 'meta':
       return toMeta(building, value, at);
     case 'description':
-      if (holdsAnnotation(machine, value, at) && value instanceof Opaque)
+      if (holdsAnnotation(machine, value, at) && value instanceof Unknown)
         building.doubts.push(doubtAbout(machine, value));
       return typeof value === 'string' ? value : UNKNOWN_TEXT;
     case 'default': {
@@ -105,12 +105,12 @@ export function toArgument(
         machine,
         value,
         at,
-        (part) => void (building.lacks ??= { role, cause: asOpaque(part, at) }),
+        (part) => void (building.lacks ??= { role, cause: asUnknown(part, at) }),
       );
     case 'checks':
       if (isZod(value)) return toSchema(building, value, origin);
       if (!(value instanceof Closure))
-        building.doubts.push(doubtAbout(machine, asOpaque(value, at), true));
+        building.doubts.push(doubtAbout(machine, asUnknown(value, at), true));
       return inert;
     case 'registry':
     case 'other':
@@ -122,12 +122,12 @@ export function toArgument(
 function toSchema(building: Building, value: Value, origin: Origin | undefined, key?: string): Zod {
   const schema = isZod(value)
     ? value
-    : standIn(building, asOpaque(value, origin?.node ?? building.node));
+    : standIn(building, asUnknown(value, origin?.node ?? building.node));
   building.made.ingredients.push({ ...origin, schema, ...(key !== undefined && { key }) });
   return schema;
 }
 
-function standIn({ machine, library }: Building, cause: Opaque): Zod {
+function standIn({ machine, library }: Building, cause: Unknown): Zod {
   const schema = admit((library.api.unknown as () => Zod)(), library);
   factsOf(schema).standsFor = cause;
   factsOf(schema).doubts.push(doubtAbout(machine, cause));
@@ -156,7 +156,7 @@ function toShape(building: Building, given: Value, at: TS.Node): object {
   }
   const shape = {};
   if (!isRecord(value)) {
-    if (value !== undefined) doubts.push(doubtAbout(machine, asOpaque(value, at), true));
+    if (value !== undefined) doubts.push(doubtAbout(machine, asUnknown(value, at), true));
     return shape;
   }
   const { origins, gaps } = containerOf(value)!;
@@ -183,7 +183,7 @@ const PROSE = /^(?:title|description|examples?|deprecated|default|format|pattern
 function toMeta(building: Building, value: Value, at: TS.Node): unknown {
   const { machine, doubts } = building;
   const meta = toZod(machine, value, at, (part, [key], isGap) => {
-    const cause = asOpaque(part, at);
+    const cause = asUnknown(part, at);
     if (key === ANNOTATION) doubts.push({ cause, mayAnnotate: () => true });
     else if (key === undefined) doubts.push(doubtAbout(machine, cause, true));
     else if (key === 'id') return `unknown-${at.pos}-${machine.trace.schemas.length}`;
@@ -197,12 +197,12 @@ function toMeta(building: Building, value: Value, at: TS.Node): unknown {
 function toValues(building: Building, value: Value, at: TS.Node): unknown {
   // An array must hold strings. Only an enum object can hold numbers, and that is imported by name.
   const mayBeNumeric = (part: Value): boolean =>
-    !(part instanceof Opaque) ||
+    !(part instanceof Unknown) ||
     (part.cause.kind === 'import' && part.name !== undefined) ||
     choicesOf(part).some(isRecord);
   const values = toZod(building.machine, value, at, (part, path) => {
     if (isRecord(value) || (path.length === 0 && !Array.isArray(value) && mayBeNumeric(part))) {
-      building.lacks ??= { role: 'data', cause: asOpaque(part, at) };
+      building.lacks ??= { role: 'data', cause: asUnknown(part, at) };
     }
     return UNKNOWN_TEXT;
   });

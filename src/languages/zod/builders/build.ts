@@ -1,7 +1,7 @@
 import { InputError } from '../../language.js';
 import { adopt } from '../evaluate/containers.js';
 import { spend, type Machine } from '../evaluate/machine.js';
-import { computed, force, isRecord, Opaque, type Call, type Value } from '../evaluate/values.js';
+import { computed, force, isRecord, Unknown, type Call, type Value } from '../evaluate/values.js';
 import { bare, ts, type TS } from '../syntax.js';
 import { toArgument, type Building } from './arguments.js';
 import { fromZod, inert } from './exchange.js';
@@ -89,7 +89,7 @@ export function build(
     );
   spend(machine, call.node, extraCost(building, args));
   if (lacks?.role === 'data') {
-    return new Opaque({ ...lacks.cause.cause, isBlind: () => false }, [
+    return new Unknown({ ...lacks.cause.cause, isBlind: () => false }, [
       receiver,
       ...call.args.map(force).filter(isZod),
     ]);

@@ -7,13 +7,13 @@ import {
   containerOf,
   force,
   isRecord,
-  Opaque,
+  Unknown,
   type Call,
   type Members,
   type Value,
 } from '../evaluate/values.js';
 import { fileOf, type TS } from '../syntax.js';
-import { asOpaque } from './arguments.js';
+import { asUnknown } from './arguments.js';
 import { attempt } from './build.js';
 import { fromZod, toZod } from './exchange.js';
 import { loadZodToJsonSchema } from './library.js';
@@ -57,7 +57,7 @@ export function emit(
   schema: Zod,
   node: TS.Node,
   convert: () => unknown,
-): Schema | Opaque {
+): Schema | Unknown {
   const result = attempt(node, [schema], factsOf(schema).library, () => {
     const size = expandedSize(schema);
     if (size > MAX_EXPANDED) {
@@ -70,10 +70,10 @@ export function emit(
     spend(machine, node, size);
     const doubt = decisiveDoubt(schema);
     return doubt
-      ? new Opaque(doubt.cause.cause, [schema, doubt.cause])
+      ? new Unknown(doubt.cause.cause, [schema, doubt.cause])
       : JSON.parse(JSON.stringify(convert()));
   });
-  return result instanceof Opaque || isObject(result) ? result : computed(node, [schema]);
+  return result instanceof Unknown || isObject(result) ? result : computed(node, [schema]);
 }
 
 type Callback = (closure: Closure, strict: (value: Value) => unknown) => unknown;
@@ -87,14 +87,14 @@ function convert(
   run: (schema: Zod, options: unknown) => unknown,
 ): Value {
   const { node } = call;
-  if (!isZod(schema)) return partOf(asOpaque(schema, node));
-  let unknown: Opaque | undefined;
+  if (!isZod(schema)) return partOf(asUnknown(schema, node));
+  let unknown: Unknown | undefined;
   const strict = (value: Value): unknown =>
     toZod(
       machine,
       value,
       node,
-      (part) => registryOf(part) ?? void (unknown ??= asOpaque(part, node)),
+      (part) => registryOf(part) ?? void (unknown ??= asUnknown(part, node)),
     );
   const given = force(call.args[optionsAt]);
   const options = strict(given);
@@ -107,8 +107,8 @@ function convert(
   }
 
   const json = emit(machine, schema, node, () => run(schema, options));
-  if (unknown) return new Opaque(unknown.cause, [schema]);
-  if (json instanceof Opaque) return json;
+  if (unknown) return new Unknown(unknown.cause, [schema]);
+  if (json instanceof Unknown) return json;
   const value = adopt(machine, json, node) as Members;
   const isOutput = schema._zod !== undefined && (options as Schema | undefined)?.io !== 'input';
   const schemaNode = optionsAt === 0 ? factsOf(schema).made?.call.node : call.argNodes?.[0];

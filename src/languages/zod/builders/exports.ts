@@ -8,7 +8,7 @@ import {
   Namespace,
   Native,
   unreadable,
-  type Opaque,
+  type Unknown,
   type Value,
 } from '../evaluate/values.js';
 import { fileOf, type TS } from '../syntax.js';
@@ -27,7 +27,7 @@ export function libraryExports(
   machine: Machine,
   specifier: string,
   node: TS.Node,
-  outside: Opaque,
+  outside: Unknown,
 ): Value {
   if (ZOD.test(specifier)) {
     const library = loadZod(specifier.replace('/core', ''), fileOf(node), machine.project);

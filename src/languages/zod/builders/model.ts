@@ -1,6 +1,6 @@
 import { ANNOTATION, isObject, type Schema } from '../../../analyze/schema.js';
 import type { Sweep } from '../evaluate/machine.js';
-import type { Call, Members, Opaque, Origin, Value } from '../evaluate/values.js';
+import type { Call, Members, Unknown, Origin, Value } from '../evaluate/values.js';
 import { memoizeWeakly } from '../../../memo.js';
 import type { TS } from '../syntax.js';
 
@@ -59,7 +59,7 @@ export interface Attachment {
 
 /** Something that went into a schema and could not be read. */
 export interface Doubt {
-  readonly cause: Opaque;
+  readonly cause: Unknown;
   /** If not, it only matters on a schema that has an annotation from elsewhere. */
   mayAnnotate(): boolean;
   /** Whether it only stands for further properties, which leave the known ones as they are. */
@@ -70,7 +70,7 @@ export interface Facts {
   readonly library: Library;
   made?: Made;
   /** The unknown value that this schema stands in for. */
-  standsFor?: Opaque;
+  standsFor?: Unknown;
   readonly attachments: Attachment[];
   readonly doubts: Doubt[];
 }

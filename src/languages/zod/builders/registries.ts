@@ -9,7 +9,7 @@ import {
   type Call,
   type Value,
 } from '../evaluate/values.js';
-import { asOpaque, toArgument } from './arguments.js';
+import { asUnknown, toArgument } from './arguments.js';
 import { startBuilding } from './build.js';
 import { fromZod } from './exchange.js';
 import { factsOf, isZod, type Library, type Registry } from './model.js';
@@ -52,7 +52,7 @@ export function register(machine: Machine, schema: Value, target: Value, call: C
     meta === undefined ? undefined : toArgument(building, 'meta', meta, call.argNodes?.[1]);
   if (!registry) {
     // A registry that cannot be read may be the global one.
-    const cause = asOpaque(target, call.node);
+    const cause = asUnknown(target, call.node);
     doubts.push({
       cause,
       mayAnnotate: () => isRecord(meta) && ('id' in meta || ANNOTATION in meta),

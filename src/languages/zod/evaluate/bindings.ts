@@ -6,7 +6,7 @@ import {
   containerOf,
   force,
   isPrimitive,
-  Opaque,
+  Unknown,
   unreadable,
   type FunctionNode,
   type Value,
@@ -57,8 +57,8 @@ export function readKey(machine: Machine, value: Value, key: Value, node: TS.Nod
   const whole = force(value);
   // Looking something up in a table that is in sight brings nothing but what the table holds.
   const cause = { node, reason: 'has a key that is only known at run time' };
-  if (containerOf(whole)) return new Opaque({ ...cause, isBlind: () => false }, [whole]);
-  return whole instanceof Opaque ? new Opaque(whole.cause, [whole]) : unreadable(node, [whole]);
+  if (containerOf(whole)) return new Unknown({ ...cause, isBlind: () => false }, [whole]);
+  return whole instanceof Unknown ? new Unknown(whole.cause, [whole]) : unreadable(node, [whole]);
 }
 
 /** Declares the names of a pattern in `scope`. */

@@ -17,7 +17,7 @@ import {
   either,
   force,
   Native,
-  Opaque,
+  Unknown,
   unreadable,
   type Call,
   type Value,
@@ -32,7 +32,7 @@ export function call(machine: Machine, target: Value, site: Call): Value {
     machine.trace.called.add(callee.node);
     return invokeUnlessIdle(machine, callee, site);
   }
-  if (callee instanceof Opaque && callee.isChoice) {
+  if (callee instanceof Unknown && callee.isChoice) {
     // Each choice is a method of one of the receiver's choices, and knows its own `this`.
     const each = { ...site, self: undefined };
     return either(
@@ -40,7 +40,7 @@ export function call(machine: Machine, target: Value, site: Call): Value {
       callee.holds.map((one) => perhaps(machine, () => call(machine, one, each))),
     );
   }
-  return callOutside(machine, callee instanceof Opaque ? callee : unreadable(site.node), site);
+  return callOutside(machine, callee instanceof Unknown ? callee : unreadable(site.node), site);
 }
 
 /** A call of this many steps that makes no schema and no tool counts as idle. */
@@ -53,7 +53,7 @@ const IDLE_CALLS = 2;
  */
 function invokeUnlessIdle(machine: Machine, callee: Closure, site: Call): Value {
   const { idle, schemas } = machine.trace;
-  const isBlind = machine.sweep !== undefined || site.args.some((arg) => arg instanceof Opaque);
+  const isBlind = machine.sweep !== undefined || site.args.some((arg) => arg instanceof Unknown);
   if (!isBlind) return invoke(machine, callee, site);
   const count = idle.get(callee.node) ?? 0;
   if (count >= IDLE_CALLS && !carriesSchema(machine, site.args, site.node))
@@ -87,11 +87,11 @@ export function defer(machine: Machine, compute: () => Value): Deferred {
   });
 }
 
-export function callOutside(machine: Machine, callee: Opaque, site: Call): Opaque {
+export function callOutside(machine: Machine, callee: Unknown, site: Call): Unknown {
   spend(machine, site.node, 8);
   const isCheck = /^(?:refine|superRefine|transform|default|catch)$/.test(callee.name ?? '');
   if (/^(?:(?:register|add)\w*Tool\w*|tool)$/.test(callee.name ?? '')) machine.trace.sightings++;
-  const result = new Opaque(callee.cause, [callee, ...(isCheck ? [] : site.args)]);
+  const result = new Unknown(callee.cause, [callee, ...(isCheck ? [] : site.args)]);
   machine.trace.outsideCalls.set(result, { ...site, callee, sweep: machine.sweep });
   return result;
 }
@@ -143,9 +143,9 @@ export function parametersOf(node: TS.FunctionLikeDeclaration): TS.ParameterDecl
 }
 
 /** An argument of a function that the program is not seen to call. */
-export function parameter(node: TS.Node): Opaque {
+export function parameter(node: TS.Node): Unknown {
   const reason = 'comes from a caller that is out of sight';
-  return new Opaque({ node, reason, isBlind: () => true, kind: 'parameter' });
+  return new Unknown({ node, reason, isBlind: () => true, kind: 'parameter' });
 }
 
 function isRunaway(machine: Machine, node: TS.Node): boolean {

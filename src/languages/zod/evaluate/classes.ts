@@ -10,7 +10,7 @@ import {
   Getter,
   isPrimitive,
   Native,
-  Opaque,
+  Unknown,
   unreadable,
   type Call,
   type Members,
@@ -109,7 +109,7 @@ export function superMember(machine: Machine, key: string, node: TS.Node, scope:
       .find(Boolean);
     if (method) return method;
   }
-  return new Opaque(parameter(node).cause, [], key);
+  return new Unknown(parameter(node).cause, [], key);
 }
 
 export function construct(machine: Machine, target: Value, site: Call): Value {
@@ -118,7 +118,7 @@ export function construct(machine: Machine, target: Value, site: Call): Value {
   const type = force(target);
   if (type instanceof Native) return type.run(site);
   if (!(type instanceof Closure)) {
-    return callOutside(machine, type instanceof Opaque ? type : unreadable(site.node), site);
+    return callOutside(machine, type instanceof Unknown ? type : unreadable(site.node), site);
   }
   machine.trace.called.add(type.node);
   return instantiate(machine, type, site);

@@ -1,7 +1,7 @@
 import type { TS } from '../syntax.js';
 import { elementsOf, ITERATE } from './containers.js';
 import { newList, type Machine } from './machine.js';
-import { computed, force, Namespace, Native, never, Opaque, type Value } from './values.js';
+import { computed, force, Namespace, Native, never, Unknown, type Value } from './values.js';
 
 /** A `Map` or a `Set`. Entries that are only sometimes added are read as being there. */
 export function newCollection(
@@ -13,9 +13,9 @@ export function newCollection(
   const entries = new Map<Value, Value>();
   let hasUnknownKey = false;
   const isDecided = (key: Value): boolean =>
-    entries.has(key) || entries.size === 0 || !(hasUnknownKey || key instanceof Opaque);
+    entries.has(key) || entries.size === 0 || !(hasUnknownKey || key instanceof Unknown);
   const add = (key: Value, value: Value): Value => {
-    hasUnknownKey ||= key instanceof Opaque;
+    hasUnknownKey ||= key instanceof Unknown;
     entries.set(key, kind === 'map' ? value : key);
     return self;
   };
@@ -27,8 +27,8 @@ export function newCollection(
     );
   const values = (): Value[] => list((_, value) => value);
   const pairs = (): Value[] => list((key, value) => newList(machine, node, [key, value]));
-  const lookup = (at: TS.Node): Opaque =>
-    new Opaque(
+  const lookup = (at: TS.Node): Unknown =>
+    new Unknown(
       {
         node: at,
         reason: 'has a key that is only known at run time',

@@ -10,7 +10,7 @@ import {
   isRecord,
   Namespace,
   Native,
-  Opaque,
+  Unknown,
   unreadable,
   type Members,
   type Origin,
@@ -67,7 +67,7 @@ export function copyMembers(
   for (const source of choices.map(force)) {
     const keys = keysOf(source);
     if (!keys) {
-      container.gaps.push(source instanceof Opaque ? source : unreadable(node, [source]));
+      container.gaps.push(source instanceof Unknown ? source : unreadable(node, [source]));
       continue;
     }
     spend(machine, node, keys.length);
@@ -100,8 +100,8 @@ export function recordOf(
 }
 
 /** An unknown element or member of an unknown value. */
-export function partOf(whole: Opaque, name?: string): Opaque {
-  return new Opaque(whole.cause, whole.holds.length > 0 ? [whole] : [], name);
+export function partOf(whole: Unknown, name?: string): Unknown {
+  return new Unknown(whole.cause, whole.holds.length > 0 ? [whole] : [], name);
 }
 
 /** The member by which a `Map` or a `Set` lists its elements. */
@@ -116,7 +116,7 @@ export function elementsOf(iterable: Value, node: TS.Node): Value[] {
     if (isPrimitive(value)) return [];
     const iterate = value instanceof Namespace && value.get(ITERATE, node);
     if (iterate instanceof Native) return iterate.run({ node, args: [] }) as Value[];
-    return [value instanceof Opaque ? partOf(value) : unreadable(node, [value])];
+    return [value instanceof Unknown ? partOf(value) : unreadable(node, [value])];
   });
 }
 

@@ -3,7 +3,7 @@ import { isAnnotated, doubtsBelow } from '../builders/survey.js';
 import { MENTION } from '../project/relevance.js';
 import type { TS } from '../syntax.js';
 import { spend, type Machine } from './machine.js';
-import { Closure, containerOf, Getter, isPrimitive, Opaque, type Value } from './values.js';
+import { Closure, containerOf, Getter, isPrimitive, Unknown, type Value } from './values.js';
 
 /**
  * Makes a search for whether a value, or anything in it, passes `test`. Keys count, and deferred
@@ -19,7 +19,7 @@ function search(
       const known = answers.get(value as object);
       if (known ?? test(value, machine)) {
         for (let one = value; one !== undefined; one = holders.get(one))
-          if (one instanceof Opaque) answers.set(one, true);
+          if (one instanceof Unknown) answers.set(one, true);
         return true;
       }
       if (known === false || isPrimitive(value)) continue;
@@ -27,13 +27,13 @@ function search(
       spend(machine, node, parts.length / 16);
       for (const part of parts) if (!holders.has(part)) holders.set(part, value);
     }
-    for (const value of holders.keys()) if (value instanceof Opaque) answers.set(value, false);
+    for (const value of holders.keys()) if (value instanceof Unknown) answers.set(value, false);
     return false;
   };
 }
 
 function partsOf(value: Value): readonly Value[] {
-  if (value instanceof Opaque) return value.holds;
+  if (value instanceof Unknown) return value.holds;
   if (value instanceof Getter) return [value.closure];
   const container = containerOf(value);
   if (Array.isArray(value)) return [...(value as Value[]), ...(container?.gaps ?? [])];
@@ -73,11 +73,11 @@ export const holdsAnnotation = search((value) => {
 const holdsUnseen = search((value, machine) => {
   if (isRelevantCode(value, machine)) return true;
   if (isZod(value)) return doubtsBelow(value).some((doubt) => doubt.mayAnnotate());
-  return value instanceof Opaque && value.cause.isBlind();
+  return value instanceof Unknown && value.cause.isBlind();
 });
 
 /** Whether a value that could not be read may have an annotation in it. */
-export function mayAnnotate(machine: Machine, root: Opaque): boolean {
+export function mayAnnotate(machine: Machine, root: Unknown): boolean {
   const { node } = root.cause;
   return holdsAnnotation(machine, root, node) || holdsUnseen(machine, root, node);
 }

@@ -17,7 +17,7 @@ import {
   computed,
   either,
   Namespace,
-  Opaque,
+  Unknown,
   unreadable,
   type Call,
   type Value,
@@ -122,8 +122,8 @@ function readAccess(
 /** An import that cannot be read is reported where it is used, since that is where it matters. */
 function shownAt(node: TS.Node, value: Value): Value {
   const isImport =
-    value instanceof Opaque && value.cause.kind === 'import' && value.holds.length === 0;
-  return isImport ? new Opaque({ ...value.cause, node }, [], value.name) : value;
+    value instanceof Unknown && value.cause.kind === 'import' && value.holds.length === 0;
+  return isImport ? new Unknown({ ...value.cause, node }, [], value.name) : value;
 }
 
 function evaluateCall(machine: Machine, node: TS.CallExpression, scope: Scope): Value {

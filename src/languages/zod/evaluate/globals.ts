@@ -19,7 +19,7 @@ import {
   isRecord,
   Namespace,
   Native,
-  Opaque,
+  Unknown,
   unreadable,
   type Call,
   type Value,
@@ -36,7 +36,7 @@ function listing(
     const keys = keysOf(object);
     const gaps = keys
       ? (containerOf(object)?.gaps ?? [])
-      : [object instanceof Opaque ? object : unreadable(node, [object])];
+      : [object instanceof Unknown ? object : unreadable(node, [object])];
     return newList(machine, node, [
       ...(keys ?? []).map((key) => {
         const item = pick(machine, key, () => machine.member(object, key, node), node);
@@ -136,7 +136,7 @@ const GLOBALS: Readonly<Record<string, Builtin | Readonly<Record<string, Builtin
   Array: {
     from: arrayFrom,
     isArray: (_, [value], node) =>
-      value instanceof Opaque ? computed(node) : Array.isArray(value),
+      value instanceof Unknown ? computed(node) : Array.isArray(value),
   },
   JSON: { stringify, parse: parseJson },
   Promise: { resolve: identity, all: identity },
@@ -165,7 +165,7 @@ const CONSTANTS: Readonly<Record<string, Value>> = { undefined, NaN, Infinity };
 export function globalNamed(machine: Machine, node: TS.Identifier): Value {
   const name = node.text;
   if (Object.hasOwn(CONSTANTS, name)) return CONSTANTS[name];
-  if (!Object.hasOwn(GLOBALS, name)) return new Opaque(unreadable(node).cause, [], name);
+  if (!Object.hasOwn(GLOBALS, name)) return new Unknown(unreadable(node).cause, [], name);
 
   const native = (builtin: Builtin): Native =>
     new Native((site: Call) => builtin(machine, site.args.map(force), site.node));

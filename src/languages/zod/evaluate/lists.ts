@@ -9,7 +9,7 @@ import {
   force,
   isPrimitive,
   Native,
-  Opaque,
+  Unknown,
   type Call,
   type Value,
 } from './values.js';
@@ -39,12 +39,12 @@ function apply(machine: Machine, list: Value[], name: string, { node, args }: Ca
   const make = (values: Value[]): Value[] => newList(machine, node, values);
   const visit = (item: Value, index: number, ...before: Value[]): Value => {
     const run = (): Value => machine.call(first, { node, args: [...before, item, index, list] });
-    return item instanceof Opaque ? perhaps(machine, run) : run();
+    return item instanceof Unknown ? perhaps(machine, run) : run();
   };
   const flatten = (values: readonly Value[]): Value[] =>
     make(
       values.map(force).flatMap((value) => {
-        if (!Array.isArray(value) && !(value instanceof Opaque)) return [value];
+        if (!Array.isArray(value) && !(value instanceof Unknown)) return [value];
         const elements = elementsOf(value, node);
         spend(machine, node, elements.length);
         return elements;
@@ -87,7 +87,7 @@ function apply(machine: Machine, list: Value[], name: string, { node, args }: Ca
         items
           .map(force)
           .map((item) =>
-            item instanceof Opaque || first instanceof Opaque ? undefined : item === first,
+            item instanceof Unknown || first instanceof Unknown ? undefined : item === first,
           ),
         true,
       );

@@ -7,7 +7,7 @@ import {
   type Call,
   type Closure,
   type Members,
-  type Opaque,
+  type Unknown,
   type Value,
 } from './values.js';
 
@@ -65,7 +65,7 @@ export interface Sweep {
 
 /** A call of a function that is out of sight, such as `server.registerTool`. */
 export interface OutsideCall extends Call {
-  readonly callee: Opaque;
+  readonly callee: Unknown;
   readonly sweep: Sweep | undefined;
 }
 

@@ -16,7 +16,7 @@ import {
   Getter,
   Namespace,
   Native,
-  Opaque,
+  Unknown,
   unreadable,
   type Members,
   type Value,
@@ -37,7 +37,7 @@ export function member(machine: Machine, owner: Value, key: string, node: TS.Nod
 function storedMember(machine: Machine, owner: Value, key: string, node: TS.Node): Value {
   if (owner instanceof Namespace) return owner.get(key, node);
   if (isZod(owner)) return schemaMember(machine, owner, key, node);
-  if (owner instanceof Opaque) {
+  if (owner instanceof Unknown) {
     if (!owner.isChoice) return partOf(owner, key);
     const present = owner.holds.filter((choice) => choice !== undefined && choice !== null);
     const members = present.map((choice) => member(machine, choice, key, node));
@@ -50,13 +50,13 @@ function storedMember(machine: Machine, owner: Value, key: string, node: TS.Node
   const container = containerOf(owner);
   if (container) {
     const isLength = Array.isArray(owner) && key === 'length';
-    if (isLength && (container.gaps.length > 0 || owner.some((item) => item instanceof Opaque))) {
+    if (isLength && (container.gaps.length > 0 || owner.some((item) => item instanceof Unknown))) {
       return computed(node);
     }
     if (Object.hasOwn(owner as object, key)) return (owner as Members)[key];
     if (Array.isArray(owner) && !/^\d+$/.test(key)) return listMethod(machine, owner, key, node);
     const [gap] = container.gaps;
-    return gap && new Opaque(gap.cause, container.gaps, key);
+    return gap && new Unknown(gap.cause, container.gaps, key);
   }
 
   if (typeof owner === 'string') return textMethod(machine, owner, key, node);
@@ -64,7 +64,7 @@ function storedMember(machine: Machine, owner: Value, key: string, node: TS.Node
     return functionMember(machine, owner, key, node);
   if (owner instanceof RegExp && (key === 'source' || key === 'flags')) return owner[key];
   // The program would throw here, unless code that is out of sight has set the value by now.
-  if (owner === undefined || owner === null) return new Opaque(unreadable(node).cause, [], key);
+  if (owner === undefined || owner === null) return new Unknown(unreadable(node).cause, [], key);
   return computed(node);
 }
 

@@ -12,7 +12,7 @@ import {
   isRecord,
   Namespace,
   never,
-  Opaque,
+  Unknown,
   unreadable,
   type Value,
 } from './values.js';
@@ -75,8 +75,8 @@ export function importNamespace(
 ): Value {
   const { project } = machine;
   const from = plainSpecifier(node.text);
-  const outside = (reason: string, isBlind: () => boolean): Opaque =>
-    new Opaque({ node, reason, isBlind, kind: 'import', from });
+  const outside = (reason: string, isBlind: () => boolean): Unknown =>
+    new Unknown({ node, reason, isBlind, kind: 'import', from });
   const target = project.resolve(node.text, fileOf(node));
   if (target.kind === 'missing')
     return outside(`comes from "${from}", which cannot be found`, always);
@@ -87,11 +87,11 @@ export function importNamespace(
   }
   if (target.kind === 'platform') {
     // Node's modules read files and the network, which is where a schema can come from.
-    const opaque = outside(
+    const unknown = outside(
       `comes from "${from}"`,
       from.includes('modelcontextprotocol') ? never : always,
     );
-    return libraryExports(machine, from, node, opaque);
+    return libraryExports(machine, from, node, unknown);
   }
 
   const load = (): Value => {

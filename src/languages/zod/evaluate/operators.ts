@@ -11,7 +11,7 @@ import {
   isPrimitive,
   isRecord,
   Native,
-  Opaque,
+  Unknown,
   type Value,
 } from './values.js';
 
@@ -26,7 +26,7 @@ function decide(value: Value, test: (known: Value) => boolean): boolean | undefi
   const answers = new Set(
     choicesOf(force(value))
       .map(force)
-      .map((choice) => (choice instanceof Opaque ? undefined : test(choice))),
+      .map((choice) => (choice instanceof Unknown ? undefined : test(choice))),
   );
   return answers.size === 1 ? [...answers][0] : undefined;
 }
@@ -109,7 +109,7 @@ function operate(
   if (operator === '+' && (typeof left === 'string' || typeof right === 'string')) {
     return joinText(machine, [left, right], node);
   }
-  if (left instanceof Opaque || right instanceof Opaque) return computed(node, [left, right]);
+  if (left instanceof Unknown || right instanceof Unknown) return computed(node, [left, right]);
   if (operator === '===' || operator === '!==') return (left === right) === (operator === '===');
   if (operator === '==' || operator === '!=') {
     if (isNullish(left) || isNullish(right))
@@ -118,7 +118,7 @@ function operate(
   }
   if (operator === 'in' && isPrimitive(left)) {
     const member = machine.member(right, String(left), node);
-    if (!(member instanceof Opaque))
+    if (!(member instanceof Unknown))
       return member !== undefined || (isRecord(right) && String(left) in right);
   }
   if (operator === 'instanceof') {
@@ -158,7 +158,7 @@ export function evaluateUnary(
 
 export function evaluateTypeOf(machine: Machine, node: TS.TypeOfExpression, scope: Scope): Value {
   const value = force(machine.evaluate(node.expression, scope));
-  if (value instanceof Opaque) return computed(node);
+  if (value instanceof Unknown) return computed(node);
   return value instanceof Closure || value instanceof Native ? 'function' : typeof value;
 }
 

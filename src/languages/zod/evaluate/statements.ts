@@ -11,7 +11,7 @@ import {
   type Scope,
 } from './machine.js';
 import { truthOf } from './operators.js';
-import { computed, containerOf, force, isPrimitive, Opaque, type Value } from './values.js';
+import { computed, containerOf, force, isPrimitive, Unknown, type Value } from './values.js';
 
 /** Runs statements whose declarations are already hoisted into `scope`. */
 export function execute(
@@ -139,7 +139,7 @@ function executeEach(
       return executeOne(machine, node.statement, scope);
     };
     const completion =
-      item instanceof Opaque ? executeAll(machine, [iterate, () => 'normal']) : iterate();
+      item instanceof Unknown ? executeAll(machine, [iterate, () => 'normal']) : iterate();
     if (completion === 'return') return completion;
     if (completion === 'break') break;
   }

@@ -20,7 +20,7 @@ export interface Cause {
 }
 
 /** A value that only running the program would give. */
-export class Opaque {
+export class Unknown {
   constructor(
     readonly cause: Cause,
     /** The values that went into it. */
@@ -108,7 +108,7 @@ export interface Container {
   readonly sweep: Sweep | undefined;
   readonly origins: Map<string, Origin>;
   /** Spreads and computed keys that could not be read, and may have added members. */
-  readonly gaps: Opaque[];
+  readonly gaps: Unknown[];
   /** The containers and schemas that it was copied from. */
   readonly sources: object[];
 }
@@ -138,8 +138,8 @@ export function unreadable(
   node: TS.Node,
   holds: readonly Value[] = [],
   reason = 'is only known at run time',
-): Opaque {
-  return new Opaque({ node, reason, isBlind: always }, holds);
+): Unknown {
+  return new Unknown({ node, reason, isBlind: always }, holds);
 }
 
 /** The result of an operation that brings nothing of its own: a comparison, a sum, a text. */
@@ -147,18 +147,18 @@ export function computed(
   node: TS.Node,
   holds: readonly Value[] = [],
   reason = 'is only known at run time',
-): Opaque {
+): Unknown {
   const isParameter = holds.some(
-    (held) => held instanceof Opaque && held.cause.kind === 'parameter',
+    (held) => held instanceof Unknown && held.cause.kind === 'parameter',
   );
-  return new Opaque(
+  return new Unknown(
     { node, reason, isBlind: never, ...(isParameter && { kind: 'parameter' }) },
     holds,
   );
 }
 
 export function choicesOf(value: Value): readonly Value[] {
-  return value instanceof Opaque && value.isChoice ? value.holds : [value];
+  return value instanceof Unknown && value.isChoice ? value.holds : [value];
 }
 
 const MAX_CHOICES = 64;
@@ -169,6 +169,8 @@ export function either(node: TS.Node, values: readonly Value[]): Value {
   if (choices.length <= 1) return choices[0];
   const cause = { node, reason: 'depends on a condition at run time', isBlind: never };
   return choices.length > MAX_CHOICES
-    ? new Opaque(cause, values)
-    : new Opaque(cause, choices, undefined, true);
+    ? new Unknown(cause, values)
+    : new Unknown(cause, choices, undefined, true);
 }
+
+export { Unknown as Opaque };

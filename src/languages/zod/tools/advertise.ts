@@ -1,7 +1,7 @@
 import { isObject, type Schema } from '../../../analyze/schema.js';
 import { JSON_HOST, plan } from '../../../rewrite/plan.js';
 import type { FixOptions, Host } from '../../../rewrite/types.js';
-import { asOpaque } from '../builders/arguments.js';
+import { asUnknown } from '../builders/arguments.js';
 import { build } from '../builders/build.js';
 import { conversionOf, emit, toJsonSchema, type Conversion } from '../builders/convert.js';
 import { loadZod, loadZodToJsonSchema } from '../builders/library.js';
@@ -12,7 +12,7 @@ import {
   containerOf,
   force,
   isRecord,
-  Opaque,
+  Unknown,
   type Members,
   type Value,
 } from '../evaluate/values.js';
@@ -46,19 +46,19 @@ export interface Request {
 const GENERATED: Host = { generated: true, validates: false };
 const EMPTY = { type: 'object', properties: {} };
 
-export function advertise(request: Request, given: Value): Advertised | Opaque {
+export function advertise(request: Request, given: Value): Advertised | Unknown {
   const { machine, node } = request;
   const value = force(given);
   if (value === undefined) return { schema: EMPTY, host: JSON_HOST };
   if (isZod(value)) return advertiseZod(request, value);
-  if (!isRecord(value)) return advertiseWrapped(request, asOpaque(value, node));
+  if (!isRecord(value)) return advertiseWrapped(request, asUnknown(value, node));
 
   const isShape =
     isRawShape(value) ||
-    (!isJsonSchema(value) && Object.values(value).every((one) => force(one) instanceof Opaque));
+    (!isJsonSchema(value) && Object.values(value).every((one) => force(one) instanceof Unknown));
   if (isShape) return advertiseShape(request, value);
   const schema = readLiteral(machine, value);
-  if (schema instanceof Opaque) return schema;
+  if (schema instanceof Unknown) return schema;
   const conversion = conversionOf(value);
   const host = { generated: conversion !== undefined, validates: validatedIn(machine).has(value) };
   return conversion
@@ -66,7 +66,7 @@ export function advertise(request: Request, given: Value): Advertised | Opaque {
     : { schema, host, literal: value };
 }
 
-function advertiseShape(request: Request, shape: Members): Advertised | Opaque {
+function advertiseShape(request: Request, shape: Members): Advertised | Unknown {
   const { machine, node } = request;
   const member = Object.values(shape).map(force).find(isZod);
   if (!member && Object.keys(shape).length + containerOf(shape)!.gaps.length === 0)
@@ -74,11 +74,11 @@ function advertiseShape(request: Request, shape: Members): Advertised | Opaque {
   const library = member ? factsOf(member).library : loadZod('zod', fileOf(node), machine.project);
   const builder = { library, owner: library.api, name: 'object', roles: ['shape' as const] };
   const root = build(machine, builder, { node, args: [shape], argNodes: [node] });
-  const advertised = isZod(root) ? advertiseZod(request, root) : asOpaque(root, node);
-  return advertised instanceof Opaque ? advertised : { ...advertised, isRaw: true };
+  const advertised = isZod(root) ? advertiseZod(request, root) : asUnknown(root, node);
+  return advertised instanceof Unknown ? advertised : { ...advertised, isRaw: true };
 }
 
-function advertiseWrapped(request: Request, value: Opaque): Advertised | Opaque {
+function advertiseWrapped(request: Request, value: Unknown): Advertised | Unknown {
   const { machine, node } = request;
   const { callee, args = [], argNodes } = machine.trace.outsideCalls.get(value) ?? {};
   const isReachable =
@@ -90,10 +90,10 @@ function advertiseWrapped(request: Request, value: Opaque): Advertised | Opaque 
     { ...request, node: argNodes?.[0] ?? node, ...(isReachable && { dialect: 'sdk2' }) },
     args[0],
   );
-  if (inner instanceof Opaque) return inner;
+  if (inner instanceof Unknown) return inner;
   if (!isReachable) return { ...inner, host: { ...inner.host, validates: true } };
   const options = exactData(machine, args[1] ?? undefined, node);
-  if (!options) return asOpaque(force(args[1]), node);
+  if (!options) return asUnknown(force(args[1]), node);
   const planned = plan(inner.schema, (options.data ?? {}) as FixOptions, JSON_HOST);
   return {
     ...inner,
@@ -110,7 +110,7 @@ const validatedIn = memoizeWeakly((machine: Machine): ReadonlySet<Value> => {
   return new Set(compiling.flatMap(({ args }) => args));
 });
 
-function advertiseZod({ machine, dialect, io, node }: Request, root: Zod): Advertised | Opaque {
+function advertiseZod({ machine, dialect, io, node }: Request, root: Zod): Advertised | Unknown {
   const { library } = factsOf(root);
   let blackout: string | undefined;
   if (dialect === 'sdk1' && kindOf(root) !== 'object') {
@@ -136,7 +136,7 @@ function advertiseZod({ machine, dialect, io, node }: Request, root: Zod): Adver
       ...(blackout && { metadata: (library.api.registry as () => unknown)() }),
     });
   });
-  if (schema instanceof Opaque) return schema;
+  if (schema instanceof Unknown) return schema;
   const listed =
     io === 'output'
       ? schema

@@ -10,7 +10,7 @@ import {
   Getter,
   isPrimitive,
   isRecord,
-  Opaque,
+  Unknown,
   type Members,
   type Value,
 } from '../evaluate/values.js';
@@ -42,7 +42,7 @@ export function isRawShape(value: Value): value is Members {
   const members = Object.values(value).map(force);
   return (
     members.some(isZod) &&
-    members.every((one) => isZod(one) || one instanceof Opaque || one instanceof Getter)
+    members.every((one) => isZod(one) || one instanceof Unknown || one instanceof Getter)
   );
 }
 
@@ -81,7 +81,7 @@ export function collectParts(root: Value, seen: Set<Value>): Set<Value> {
 }
 
 function partsOf(value: Value): readonly Value[] {
-  if (value instanceof Opaque) return value.holds;
+  if (value instanceof Unknown) return value.holds;
   if (value instanceof Deferred) return [];
   if (isZod(value)) {
     const { made, doubts, attachments } = factsOf(value);

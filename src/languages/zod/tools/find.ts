@@ -3,28 +3,36 @@ import { append } from '../../../collections.js';
 import type { InputError } from '../../language.js';
 import { conversionOf } from '../builders/convert.js';
 import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
-import type { Machine } from '../evaluate/machine.js';
-import { evaluateProgram, guard } from '../evaluate/program.js';
-import { Opaque } from '../evaluate/values.js';
+import type { Machine, Trace } from '../evaluate/machine.js';
+import { evaluateProgram, guard, isCurrent } from '../evaluate/program.js';
+import { factsOf, isZod } from '../builders/model.js';
+import { containerOf, Unknown, type Value } from '../evaluate/values.js';
 import { memoize } from '../../../memo.js';
 import type { Project } from '../project/project.js';
 import { MENTION } from '../project/relevance.js';
 import { fileOf, keyOf } from '../syntax.js';
 import { advertise, type Advertised } from './advertise.js';
 import { collectParts, nodeOf, type Definition } from './definition.js';
-import { inferDefinitions, nameAround } from './inferred.js';
+import { inferDefinitions, nameAround, otherPurposes } from './inferred.js';
 import { dialectAt, findDefinitions, isToolSyntax } from './registrations.js';
 
 export interface Found {
   readonly name: string;
+  readonly registration: Definition;
   readonly definition: Definition;
-  readonly input: Advertised | Opaque;
-  readonly output: Advertised | Opaque | undefined;
+  readonly input: Advertised | Unknown;
+  readonly output: Advertised | Unknown | undefined;
 }
 
 export interface Program {
   readonly machine: Machine;
+  readonly trace: Trace;
+  /** Whether a schema or a record was made by a run that counts, and not by a probe that a real call replaced. */
+  isCurrent(value: Value): boolean;
+  /** The values that are seen to describe an output, a prompt or an elicitation. */
+  readonly otherPurposes: readonly Value[];
   readonly tools: readonly Found[];
+  readonly registrations: readonly Definition[];
   /** Every definition that was seen, those that repeat one of `tools` included. */
   readonly definitions: readonly Definition[];
   readonly errors: readonly InputError[];
@@ -48,7 +56,7 @@ export function findTools(project: Project): Program {
     if (!found) continue;
     // An unreadable copy that is not seen to be registered says less than what it was copied from.
     const isCopy =
-      found.input instanceof Opaque && definition.kind === 'described' && definition.earlier;
+      found.input instanceof Unknown && definition.kind === 'described' && definition.earlier;
     if (isCopy) for (const earlier of definition.earlier) queue.add(earlier);
     else if (isWorthReporting(machine, found)) all.push(found);
   }
@@ -57,6 +65,11 @@ export function findTools(project: Project): Program {
   const failed = new Set([...failures, ...errors].map(({ file }) => file));
   return {
     machine,
+    trace: machine.trace,
+    isCurrent: (value) =>
+      isCurrent(machine, (isZod(value) ? factsOf(value).made : containerOf(value))?.sweep),
+    otherPurposes: otherPurposes(machine),
+    registrations: [...queue],
     tools: withoutRepeats(all)
       .filter(({ definition }) => !failed.has(fileOf(definition.node)))
       .sort(byPlace),
@@ -71,7 +84,7 @@ function byPlace({ definition: { node: a } }: Found, { definition: { node: b } }
 
 /** Code that registers a tool can run more than once, and other code can describe it again. */
 function withoutRepeats(all: readonly Found[]): Found[] {
-  const read = new Set(all.flatMap(({ name, input }) => (input instanceof Opaque ? [] : name)));
+  const read = new Set(all.flatMap(({ name, input }) => (input instanceof Unknown ? [] : name)));
   const rank = ({ definition }: Found): number => Number(definition.kind !== 'registered');
   const sites = new Set<string>();
   const namesakes = new Map<string, Found[]>();
@@ -83,7 +96,7 @@ function withoutRepeats(all: readonly Found[]): Found[] {
     .toSorted((a, b) => rank(a) - rank(b) || byPlace(a, b))
     .filter((found) => {
       const { name, definition, input } = found;
-      const isUnknown = input instanceof Opaque;
+      const isUnknown = input instanceof Unknown;
       const site = [keyOf(definition.node), name, isUnknown || JSON.stringify(input.schema)].join(
         '\0',
       );
@@ -117,6 +130,7 @@ function resolve(machine: Machine, definition: Definition): Found {
   return {
     name: definition.name ?? nameAround(node) ?? basename(fileOf(node)),
     definition,
+    registration: definition,
     input: advertise({ ...request, io: 'input' }, definition.input),
     output:
       output === undefined ? undefined : advertise({ ...request, node, io: 'output' }, output),
@@ -125,7 +139,7 @@ function resolve(machine: Machine, definition: Definition): Found {
 
 /** Code that passes on whatever tools it is given, which are then found where they are defined. */
 function isPlumbing(machine: Machine, { input, node, kind }: Definition): boolean {
-  if (!(input instanceof Opaque) || machine.trace.outsideCalls.has(input)) return false;
+  if (!(input instanceof Unknown) || machine.trace.outsideCalls.has(input)) return false;
   return (
     input.cause.kind === 'parameter' ||
     (kind === 'registered' && holdsAnnotation(machine, input, node))
@@ -136,7 +150,7 @@ function isWorthReporting(machine: Machine, { definition, input }: Found): boole
   const { project } = machine;
   const { node, kind, name } = definition;
   const isAnnotated = holdsAnnotation(machine, definition.input, node);
-  if (!(input instanceof Opaque))
+  if (!(input instanceof Unknown))
     return (
       isAnnotated ||
       (project.entries.has(fileOf(node)) && (kind !== 'described' || name !== undefined))

@@ -1,10 +1,10 @@
 import { ANNOTATION, isObject, own, type Schema } from '../../../analyze/schema.js';
 import type { Literal, Member } from '../../literal/tree.js';
-import { asOpaque, UNKNOWN_TEXT } from '../builders/arguments.js';
+import { asUnknown, UNKNOWN_TEXT } from '../builders/arguments.js';
 import { toData } from '../evaluate/containers.js';
 import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
 import type { Machine } from '../evaluate/machine.js';
-import { containerOf, force, type Members, type Opaque, type Value } from '../evaluate/values.js';
+import { containerOf, force, type Members, type Unknown, type Value } from '../evaluate/values.js';
 import { memoizeWeakly } from '../../../memo.js';
 import { ts, type TS } from '../syntax.js';
 
@@ -34,16 +34,16 @@ function keywordOn(path: readonly string[]): {
 }
 
 /** A JSON Schema that is written in source, or the part of it that is unknown and matters. */
-export function readLiteral(machine: Machine, root: Members): Schema | Opaque {
+export function readLiteral(machine: Machine, root: Members): Schema | Unknown {
   const { node } = containerOf(root)!;
-  const doubts: { cause: Opaque; keyword: string | undefined; at: readonly string[] }[] = [];
+  const doubts: { cause: Unknown; keyword: string | undefined; at: readonly string[] }[] = [];
   const schema = toData(machine, root, node, (part, path) => {
     const { keyword, at } = keywordOn(path);
     if (keyword !== undefined && NUMERIC.test(keyword)) return undefined;
     const isWhole = path.length === at.length + 1;
     if (keyword === 'enum' || keyword === 'examples') return isWhole ? undefined : UNKNOWN_TEXT;
     if (keyword !== undefined && keyword !== 'required' && DATA.test(keyword)) return UNKNOWN_TEXT;
-    doubts.push({ cause: asOpaque(part, node), keyword, at });
+    doubts.push({ cause: asUnknown(part, node), keyword, at });
     return keyword === 'required' ? (isWhole ? [] : UNKNOWN_TEXT) : {};
   });
   const data = JSON.parse(

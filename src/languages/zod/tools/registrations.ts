@@ -10,7 +10,7 @@ import {
   force,
   isPrimitive,
   isRecord,
-  Opaque,
+  Unknown,
   type Members,
   type Value,
 } from '../evaluate/values.js';
@@ -73,13 +73,13 @@ function perChoice(definition: Definition): Definition[] {
         // A cache gives back what the other choice has put in it.
         .filter(
           (input) =>
-            !(input instanceof Opaque && input.cause.kind === 'lookup' && choices.some(isKnown)),
+            !(input instanceof Unknown && input.cause.kind === 'lookup' && choices.some(isKnown)),
         )
         .map((input) => ({ ...definition, input, inputNodes: [] }));
 }
 
 function isKnown(value: Value): boolean {
-  return !isPrimitive(value) && !(value instanceof Opaque);
+  return !isPrimitive(value) && !(value instanceof Unknown);
 }
 
 function textOf(value: Value): string | undefined {
@@ -122,7 +122,7 @@ function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
     const known = middle.findIndex(
       (arg) => isZod(arg) || isRawShape(arg) || hasUnknownMembers(arg),
     );
-    const index = known >= 0 ? known : middle.findLastIndex((arg) => arg instanceof Opaque);
+    const index = known >= 0 ? known : middle.findLastIndex((arg) => arg instanceof Unknown);
     const written = index >= 0 ? call.argNodes?.[index + 1] : undefined;
     return {
       ...named(first),
@@ -161,7 +161,7 @@ function hasUnknownMembers(value: Value): boolean {
   if (!isRecord(value)) return false;
   const members = Object.entries(value).filter(([key]) => !/^title$|Hint$/.test(key));
   return (
-    containerOf(value)!.gaps.length > 0 || members.some(([, one]) => force(one) instanceof Opaque)
+    containerOf(value)!.gaps.length > 0 || members.some(([, one]) => force(one) instanceof Unknown)
   );
 }
 
@@ -187,7 +187,8 @@ function fromRecord(machine: Machine, record: Members): Definition | undefined {
   const schemas = schemasIn(machine, record, key, node);
   const name = textOf(record.name);
   const isSchema = (input: Value): boolean => {
-    if (input instanceof Opaque) return name !== undefined || holdsAnnotation(machine, input, node);
+    if (input instanceof Unknown)
+      return name !== undefined || holdsAnnotation(machine, input, node);
     return isZod(input) ? isObjectSchema(input) : isRawShape(input) || isJsonSchema(input);
   };
   return choicesOf(schemas.input).some(isSchema)

@@ -1,0 +1,1 @@
+export { collectParts, nodeOf, shapeNodesOf } from './definition.js';
