@@ -6,7 +6,14 @@ from typing import Annotated, Any, Literal
 
 import pytest
 from inline_headers import InlineHeaders
-from pydantic import BaseModel, Field, ValidationError, WithJsonSchema, create_model
+from pydantic import (
+    BaseModel,
+    Field,
+    ValidationError,
+    WithJsonSchema,
+    create_model,
+    model_validator,
+)
 
 KEY = "x-mcp-header"
 
@@ -144,3 +151,35 @@ def test_examples_are_data_and_a_field_may_be_named_like_a_keyword():
     schema = arguments(x=Annotated[inner, InlineHeaders("examples.zone")]).model_json_schema()
     assert schema["properties"]["x"]["properties"]["note"]["examples"] == examples
     assert str(schema).count(KEY) == 2
+
+
+def test_a_field_that_is_given_by_name_is_not_overwritten_with_null():
+    class Pin(BaseModel, populate_by_name=True):
+        home_zone: str | None = Field(alias="homeZone")
+        rack: str | None
+
+    hint = Annotated[Pin, InlineHeaders("homeZone", "rack", optional=["homeZone", "rack"])]
+    validate = arguments(x=hint).model_validate
+    assert validate({"x": {"home_zone": "a"}}).x == Pin(home_zone="a", rack=None)
+
+
+def test_a_validator_that_reads_the_key_gets_null():
+    class Pin(BaseModel):
+        zone: str | None
+
+        @model_validator(mode="before")
+        @classmethod
+        def default_zone(cls, data):
+            return {"zone": data["zone"] or "home"}
+
+    validate = arguments(x=Annotated[Pin, InlineHeaders("zone", optional=["zone"])]).model_validate
+    assert validate({"x": {}}).x.zone == "home"
+
+
+def test_add_annotates_or_renames_at_one_use_alone():
+    marked = Annotated[Site, InlineHeaders(add={"Tier": "tier", "Area": "zone"})]
+    properties = advertised(marked)["properties"]
+    assert (properties["tier"][KEY], properties["tier"]["type"]) == ("Tier", "string")
+    assert properties["zone"][KEY] == "Area"
+    assert KEY not in Site.model_json_schema()["properties"]["tier"]
+    assert advertised(Annotated[int | None, InlineHeaders(add={"N": []})])[KEY] == "N"

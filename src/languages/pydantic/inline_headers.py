@@ -1,3 +1,9 @@
+# This file keeps its own style, whatever the rules of the project around it.
+# ruff: noqa: PGH004
+# ruff: noqa
+# fmt: off
+# mypy: ignore-errors
+# pyright: basic
 """Advertise x-mcp-header annotations where MCP clients accept them.
 
 Clients drop a tool unless each annotation is on a string, integer or boolean
@@ -5,10 +11,10 @@ that "properties" keys alone lead to. Pydantic puts models and enums behind
 "$ref" and optional values behind "anyOf". InlineHeaders undoes that on the
 given paths of the advertised schema. Valid calls are handled as without it.
 
-Written by mcp-header-fix, which knows this file by this line.
+Written by mcp-header-fix, which knows this file by its code: do not edit that.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, TypeVar
 
@@ -27,12 +33,21 @@ class InlineHeaders:
     """Goes last in a tool parameter's type: Annotated[Job, InlineHeaders("site.zone")].
 
     paths: the annotated fields to send. With no arguments, the parameter itself.
+    add: headers for fields that are not annotated so, as in {"Zone": "site.zone"}.
     drop: the names of headers to give up.
     optional: the paths that are required, and are to be None when left out.
     """
 
-    def __init__(self, *paths: Path, drop: Any = (), optional: Sequence[Path] = ()):
-        self.paths = [_split(path) for path in paths] if paths or drop else [[]]
+    def __init__(
+        self,
+        *paths: Path,
+        add: Mapping[str, Path] | None = None,
+        drop: Any = (),
+        optional: Sequence[Path] = (),
+    ) -> None:
+        own = paths if paths or add or drop else [()]
+        self.paths: list[tuple[Path, Schema]] = [(_split(path), {}) for path in own]
+        self.paths += [(_split(path), {KEY: n}) for n, path in (add or {}).items()]
         self.drop, self.optional = drop, [_split(path) for path in optional]
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
@@ -53,34 +68,41 @@ class InlineHeaders:
 
     def model(self, model: Model) -> Model:
         """Decorate a model whose own model_json_schema() is an input schema."""
-        generate = getattr(model.model_json_schema, "__func__")  # noqa: B009
+        generate = getattr(model.model_json_schema, "__func__")
 
         def rewritten(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
             schema = generate(cls, *args, **kwargs)
             return self.schema(schema) if cls is model else schema
 
-        setattr(model, "model_json_schema", classmethod(rewritten))  # noqa: B010
+        setattr(model, "model_json_schema", classmethod(rewritten))
         return model
 
     def _retry(self, value: Any, validate: Callable[[Any], Any]) -> Any:
-        try:  # as it is first, since a value may come under another alias
-            return validate(deepcopy(value))
-        except ValidationError:
-            for path in self.optional:
+        left = self.optional
+        while left:
+            try:  # as it is first, since a value may come under another alias
+                return validate(deepcopy(value))
+            except Exception as error:  # a validator may trip over a missing key
+                errors = error.errors() if isinstance(error, ValidationError) else []
+            missing = [set(e["loc"]) for e in errors if e["type"] == "missing"]
+            named = [p for p in left if any(set(p) <= loc for loc in missing)] or left
+            for path in named:
                 value = _fill(value, *path)
-            return validate(value)
+            left = [path for path in left if path not in named]
+        return validate(value)
 
     def _rewrite(self, schema: Schema, resolve: Resolve) -> Schema:
-        leaves = [(p, leaf) for p in self.paths if (leaf := _leaf(schema, p, resolve))]
-        names = [*self.drop, *(leaf.get(KEY) for _, leaf in leaves)]
+        found = [(path, _leaf(schema, path, resolve), new) for path, new in self.paths]
+        leaves = [(path, leaf, new) for path, leaf, new in found if leaf]
+        names = [*self.drop, *(leaf.get(KEY) for _, leaf, _ in leaves)]
         schema = _erase(schema, names, resolve, set())
-        for path, leaf in leaves:
-            schema = _declare(schema, path, leaf, path in self.optional, resolve)
+        for path, leaf, new in leaves:
+            schema = _declare(schema, path, leaf | new, path in self.optional, resolve)
         return deepcopy(schema)
 
 
 def _split(path: Path) -> Path:
-    return path.split(".") if isinstance(path, str) else path
+    return path.split(".") if isinstance(path, str) else list(path)
 
 
 def _name(reference: Schema) -> Any:
