@@ -1,0 +1,66 @@
+import type { Rule } from '../../analyze/finding.js';
+import { CSHARP, DATA, GO, JVM, RUST } from './remedies.js';
+import {
+  blankComments,
+  C_LIKE,
+  DASHED,
+  HASHED,
+  notebookCode,
+  scriptsOf,
+  UNKNOWN,
+  yamlData,
+} from './text.js';
+
+/** A kind of file that has no reader. */
+export interface Format {
+  /** The subject of "… is not read." */
+  readonly name: string;
+  /** The text at its own offsets, with blanks in place of comments and prose. */
+  readonly code: (text: string) => string;
+  /** A constant of one file can be used in another. */
+  readonly sharesConstants?: boolean;
+  /** `=>` and `->` start the arm of a match or a function, more often than they make a pair. */
+  readonly arrowsBranch?: boolean;
+  readonly remedies?: Partial<Record<Rule, string>>;
+}
+
+function source(name: string, syntax: RegExp, rest?: Partial<Format>): Format {
+  const code = (text: string): string => blankComments(text, syntax);
+  return { name: `${name} source`, code, sharesConstants: true, ...rest };
+}
+
+const PROSE: Format = { name: 'Prose', code: () => '' };
+const TEXT: Format = { name: 'This kind of file', code: (text) => blankComments(text, UNKNOWN) };
+
+const FORMATS: readonly (readonly [extensions: string, format: Format])[] = [
+  ['go', source('Go', C_LIKE.go, { remedies: GO })],
+  ['rs', source('Rust', C_LIKE.rust, { arrowsBranch: true, remedies: RUST })],
+  ['cs csx', source('C#', C_LIKE.csharp, { arrowsBranch: true, remedies: CSHARP })],
+  ['java kt kts', source('Java or Kotlin', C_LIKE.plain, { arrowsBranch: true, remedies: JVM })],
+  ['scala groovy', source('Scala or Groovy', C_LIKE.plain)],
+  ['c h cc cpp cxx hpp m mm', source('C or C++', C_LIKE.plain)],
+  ['swift', source('Swift', C_LIKE.plain)],
+  ['dart', source('Dart', C_LIKE.plain)],
+  ['zig', source('Zig', C_LIKE.plain, { arrowsBranch: true })],
+  ['php', source('PHP', C_LIKE.php)],
+  ['rb rake', source('Ruby', HASHED)],
+  ['ex exs', source('Elixir', HASHED)],
+  ['lua', source('Lua', DASHED)],
+  ['sh bash zsh ps1', source('Shell', HASHED, { sharesConstants: false })],
+  ['yaml yml', { name: 'YAML', code: yamlData, remedies: DATA }],
+  ['toml', { name: 'TOML', code: (text) => blankComments(text, HASHED), remedies: DATA }],
+  ['json5', { name: 'JSON5', code: (text) => blankComments(text, C_LIKE.plain), remedies: DATA }],
+  ['ipynb', { name: 'A notebook', code: notebookCode }],
+  ['vue svelte astro html htm', { name: 'A script in markup', code: scriptsOf }],
+  ['md mdx markdown mdc rst adoc asciidoc org tex pod rdoc', PROSE],
+  // These quote code that is somewhere else, or is no more.
+  ['diff patch log map', PROSE],
+];
+
+const BY_EXTENSION = new Map(
+  FORMATS.flatMap(([extensions, format]) => extensions.split(' ').map((one) => [one, format])),
+);
+
+export function formatOf(file: string): Format {
+  return BY_EXTENSION.get(/\.(\w+)$/.exec(file)?.[1]?.toLowerCase() ?? '') ?? TEXT;
+}
