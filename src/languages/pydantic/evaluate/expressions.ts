@@ -94,6 +94,7 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
       bind(machine, scope, node.name, () => bound);
       return bound;
     }
+    case 'yield':
     case 'other':
       return unknown(node, 'code');
   }

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { InputError, type Workspace } from '../../language.js';
 import { LIMITS } from '../limits.js';
 import { isMarkerFile, MARKER_MODULE } from '../marker.js';
-import type { Span } from '../python/ast.js';
+import type { Span, Statement } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
-import type { PythonParser } from '../python/parse.js';
+import { parseFile, type PythonParser } from '../python/parse.js';
 import { attribute, canonical } from './attributes.js';
 import { call } from './calls.js';
 import { tooLarge } from './containers.js';
@@ -17,6 +17,8 @@ import { external, is, unknown, type Scope, type Value } from './values.js';
 export interface Interpreter extends Machine {
   /** Runs a module once. Undefined if it cannot be read, which `errors` then explains. */
   load(file: string): Scope | undefined;
+  /** A file's statements, without running them. Undefined if it cannot be read. */
+  parse(file: string): readonly Statement[] | undefined;
   /** Runs `work` on half of the steps that are left, so that no one part can use them all. */
   ration<Result>(work: () => Result): Result;
   readonly errors: Map<string, InputError>;
@@ -49,15 +51,9 @@ export function createInterpreter(
   function load(file: string): Scope | undefined {
     if (scopes.has(file)) return scopes.get(file);
     scopes.set(file, undefined);
-    let body;
-    try {
-      const text = workspace.read(file) ?? '';
-      body = parser.module({ file, text });
-      steps += text.length * LIMITS.stepsPerChar;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return void machine.errors.set(file, error);
-    }
+    const body = parseFile(parser, workspace, file);
+    if (body instanceof InputError) return void machine.errors.set(file, body);
+    steps += (body.at(-1)?.end ?? 0) * LIMITS.stepsPerChar;
     const scope = newScope(machine, undefined, { body });
     scopes.set(file, scope);
 
@@ -137,6 +133,10 @@ export function createInterpreter(
       return result;
     },
     load,
+    parse(file) {
+      const body = parseFile(parser, workspace, file);
+      return body instanceof InputError ? undefined : body;
+    },
     nested,
     get observer() {
       return (observer ??= observe(machine));

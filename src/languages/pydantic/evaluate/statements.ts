@@ -127,7 +127,7 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
     case 'try': {
       // Handlers are for when something has gone wrong, such as a missing optional import.
       const outcome = machine.run(node.body, scope);
-      return outcome.exit === 'raise' ? machine.run(node.handlers, scope) : outcome;
+      return outcome.exit === 'raise' ? machine.run(node.handlers.flat(), scope) : outcome;
     }
   }
 }

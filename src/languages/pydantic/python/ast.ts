@@ -45,7 +45,9 @@ export type Expression = Span &
       }
     | { readonly kind: 'lambda'; readonly definition: FunctionDefinition }
     | { readonly kind: 'walrus'; readonly name: string; readonly value: Expression }
-    | { readonly kind: 'other' }
+    | { readonly kind: 'yield'; readonly value: Expression | undefined; readonly isSpread: boolean }
+    /** Its `parts` are still evaluated, for what they do. */
+    | { readonly kind: 'other'; readonly parts?: readonly Expression[] }
   );
 
 export type ExpressionOf<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;
@@ -86,23 +88,23 @@ export interface TypeParameter {
   readonly fallback: Expression | undefined;
 }
 
-interface Definition extends Span {
+interface Named extends Span {
   readonly name: string;
   /** Where `def` or `class` stands. The span begins at the first decorator. */
   readonly keywordStart: number;
   readonly decorators: readonly Expression[];
 }
 
-export interface FunctionDefinition extends Definition {
+export interface FunctionDefinition extends Named {
   readonly kind: 'function';
   readonly parameters: readonly Parameter[];
   readonly returns: Expression | undefined;
   readonly bodyStart: number;
-  /** Converted on demand, since most bodies are never run. */
+  /** Parsed on demand, since most bodies are never run. */
   body(): readonly Statement[];
 }
 
-export interface ClassDefinition extends Definition {
+export interface ClassDefinition extends Named {
   readonly kind: 'class';
   readonly typeParameters: readonly TypeParameter[];
   readonly bases: readonly Item[];
@@ -171,7 +173,7 @@ export type Statement =
         | {
             readonly kind: 'try';
             readonly body: readonly Statement[];
-            readonly handlers: readonly Statement[];
+            readonly handlers: readonly (readonly Statement[])[];
           }
       ));
 

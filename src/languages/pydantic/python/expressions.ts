@@ -1,7 +1,16 @@
 import type { Node } from 'web-tree-sitter';
 import type { Source } from '../../literal/tree.js';
 import { LIMITS } from '../limits.js';
-import type { Clause, Expression, FunctionDefinition, Item, Pair, Parameter, Span } from './ast.js';
+import type {
+  Clause,
+  Expression,
+  FunctionDefinition,
+  Item,
+  Pair,
+  Parameter,
+  Span,
+  Statement,
+} from './ast.js';
 import { decodeString } from './strings.js';
 
 /** Where the parsed text stands in its file, and how deep the conversion has gone. */
@@ -9,6 +18,8 @@ export interface Context {
   readonly source: Source;
   readonly shift: number;
   depth: number;
+  /** Parses a function again, from its `def`, for the statements of its body. */
+  readonly parseBody: (definition: Span) => Statement[];
 }
 
 export function spanOf(node: Node, { source, shift }: Context): Span {
@@ -118,7 +129,7 @@ function convert(node: Node, context: Context): Expression {
     case 'boolean_operator':
     case 'comparison_operator': {
       const [left, right, chained] = children();
-      if (chained) return { kind: 'other', ...span };
+      if (chained) return { kind: 'other', parts: [left!, right!, chained], ...span };
       const operator = node.children.find((part) => !part.isNamed)!.type;
       return { kind: 'binary', operator, left: left!, right: right!, ...span };
     }
@@ -139,8 +150,12 @@ function convert(node: Node, context: Context): Expression {
       return { kind: 'lambda', definition: toLambda(node, child('body'), context), ...span };
     case 'named_expression':
       return { kind: 'walrus', name: field(node, 'name').text, value: child('value'), ...span };
+    case 'yield': {
+      const isSpread = node.children[1]?.type === 'from';
+      return { kind: 'yield', value: children()[0], isSpread, ...span };
+    }
     default:
-      return { kind: 'other', ...span };
+      return { kind: 'other', parts: children(), ...span };
   }
 }
 

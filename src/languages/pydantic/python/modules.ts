@@ -1,6 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type { Workspace } from '../../language.js';
 import type { ModuleName } from './ast.js';
+import { createEnvironments, type Environment } from './environment.js';
 import { isKnownLibrary } from './libraries.js';
 
 export function parseModuleName(dotted: string): ModuleName {
@@ -19,6 +20,7 @@ export interface Modules {
   fileOf(module: string): string | undefined;
   /** The site-packages of the virtual environment nearest to a file, if it has one. */
   packagesFor(file: string): string | undefined;
+  environmentOf(file: string): Environment;
   /** Whether any of the run's files is inside. */
   isFolder(path: string): boolean;
   /** The folder that an import in `importer` starts from, unless it names a library. */
@@ -106,15 +108,17 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     return roots.get(key);
   }
 
+  const environments = createEnvironments(workspace);
   return {
+    environmentOf: (file) => environments(dirname(file)),
     peek,
     fileOf,
     packagesFor(file) {
-      const environments = searchPath(dirname(file)).flatMap((folder) => [
+      const prefixes = searchPath(dirname(file)).flatMap((folder) => [
         join(folder, '.venv'),
         join(folder, 'venv'),
       ]);
-      for (const environment of environments) {
+      for (const environment of prefixes) {
         const version = /^version(?:_info)? = (\d+\.\d+)/m.exec(
           peek(join(environment, 'pyvenv.cfg')),
         )?.[1];

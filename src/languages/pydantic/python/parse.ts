@@ -1,12 +1,13 @@
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
-import { Language, Parser, type Node, type Tree } from 'web-tree-sitter';
-import { InputError } from '../../language.js';
+import { Language, Parser, type Node } from 'web-tree-sitter';
+import { memoize, memoizeWeakly } from '../../../memo.js';
+import { InputError, type Workspace } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import { LIMITS } from '../limits.js';
-import type { Expression, Span, Statement } from './ast.js';
-import { childrenOf, toExpression } from './expressions.js';
-import { logicalLines } from './lines.js';
+import { textOf, type Expression, type Span, type Statement } from './ast.js';
+import { childrenOf, field, toExpression, type Context } from './expressions.js';
+import { logicalLines, type Lines } from './lines.js';
 import { toStatements } from './statements.js';
 import { findSyntaxError } from './syntax-errors.js';
 
@@ -29,73 +30,107 @@ async function createParser(): Promise<PythonParser> {
   await Parser.init();
   const grammar = createRequire(import.meta.url).resolve('#assets/tree-sitter-python.wasm');
   const parser = new Parser().setLanguage(await Language.load(grammar));
-  // The proof reads everything again, and most files are as they were.
-  const parsed = new Map<string, { text: string; body: readonly Statement[] }>();
 
-  const quotes = new WeakMap<Span, Map<string, Expression>>();
+  /** A tree lives in WebAssembly's memory, which no collector frees, so none outlives `use`. */
+  function withTree<Result>(text: string, use: (root: Node) => Result): Result {
+    const tree = parser.parse(defaultsAsBounds(text))!;
+    try {
+      return use(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  }
 
+  function contextAt(source: Source, shift: number): Context {
+    return { source, shift, depth: 0, parseBody };
+  }
+
+  function parseBody(definition: Span): Statement[] {
+    const context = contextAt(definition.source, definition.start);
+    return withTree(withLineFeeds(textOf(definition)), (root) =>
+      toStatements(field(childrenOf(root)[0]!, 'body'), context),
+    );
+  }
+
+  function parseQuoted(text: string, { source, start, end }: Span): Expression {
+    // The opening parenthesis takes the place of the opening quote.
+    return withTree(`(${text}\n)`, (root) => {
+      const [statement, extra] = childrenOf(root);
+      if (root.hasError || extra || !statement) return { kind: 'other', source, start, end };
+      return toExpression(childrenOf(statement)[0]!, contextAt(source, start));
+    });
+  }
+
+  const quotesAt = memoizeWeakly((span: Span) =>
+    memoize((text: string) => parseQuoted(text, span)),
+  );
   return {
     module(source) {
-      const known = parsed.get(source.file);
-      if (known?.text === source.text) return known.body;
-      const body = toStatements(parseModule(parser, source), { source, shift: 0, depth: 0 });
-      parsed.set(source.file, { text: source.text, body });
-      return body;
+      const text = withLineFeeds(source.text);
+      const lines = checkedLines(source.file, text);
+      return withTree(text, (root) => {
+        checkTree(root, source.file, text, lines);
+        return toStatements(root, contextAt(source, 0));
+      });
     },
-    quoted(text, span) {
-      const known = quotes.get(span) ?? new Map<string, Expression>();
-      if (!known.has(text)) quotes.set(span, known.set(text, parseQuoted(parser, text, span)));
-      return known.get(text)!;
-    },
+    quoted: (text, span) => quotesAt(span)(text),
   };
 }
 
-function parseQuoted(parser: Parser, text: string, { source, start, end }: Span): Expression {
-  // The opening parenthesis takes the place of the opening quote.
-  const root = parse(parser, `(${text}\n)`).rootNode;
-  const [statement, extra] = childrenOf(root);
-  if (root.hasError || extra || !statement) return { kind: 'other', source, start, end };
-  return toExpression(childrenOf(statement)[0]!, { source, shift: start, depth: 0 });
+/** A file's statements, or why it cannot be read. Either is kept for as long as its text is. */
+export function parseFile(
+  parser: PythonParser,
+  workspace: Workspace,
+  file: string,
+): readonly Statement[] | InputError {
+  return orError(() => {
+    const text = workspace.read(file) ?? '';
+    return workspace.cached('python', file, text, () =>
+      orError(() => parser.module({ file, text })),
+    );
+  });
 }
 
-function parse(parser: Parser, text: string): Tree {
-  return parser.parse(text)!;
+function orError<Result>(work: () => Result): Result | InputError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
 }
 
-function parseModule(parser: Parser, { file, text }: Source): Node {
+/** Python also ends a line at a lone carriage return, and the grammar does not. */
+function withLineFeeds(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
+}
+
+function checkedLines(file: string, text: string): Lines {
   if (text.length > LIMITS.fileSize) {
     throw new InputError(`The file is over the limit of ${LIMITS.fileSize} characters.`, file);
   }
-  // Python also ends a line at a lone carriage return, and the grammar does not.
-  const lines = text.replace(/\r(?!\n)/g, '\n');
-  const logical = logicalLines(lines);
-  if (logical.tooDeep !== undefined) {
-    throw new InputError(
-      `Brackets are nested past the limit of ${LIMITS.brackets}.`,
-      file,
-      logical.tooDeep,
-    );
-  }
-  let root = parse(parser, lines).rootNode;
+  const lines = logicalLines(text);
+  if (lines.tooDeep === undefined) return lines;
+  const message = `Brackets are nested past the limit of ${LIMITS.brackets}.`;
+  throw new InputError(message, file, lines.tooDeep);
+}
+
+function checkTree(root: Node, file: string, text: string, lines: Lines): void {
   if (root.descendantCount > LIMITS.syntaxNodes) {
     throw new InputError(`The file is over the limit of ${LIMITS.syntaxNodes} syntax nodes.`, file);
   }
-  if (root.hasError) {
-    const respelled = defaultsAsBounds(lines);
-    if (respelled !== lines) root = parse(parser, respelled).rootNode;
-  }
-  const error = findSyntaxError(root, lines, logical);
+  const error = findSyntaxError(root, text, lines);
   if (error) throw new InputError(error.message, file, error.offset);
-  return root;
 }
 
 /**
- * The grammar predates `class Page[T = int]`. As a bound, the default parses, keeps its offsets and
- * gives the same schema.
+ * The grammar predates `class Page[T = int]`. As the bound in `class Page[T : int]`, the default
+ * parses, keeps its offsets and gives the same schema.
  */
 function defaultsAsBounds(text: string): string {
   return text.replace(
-    /^[ \t]*(?:class|def|async def|type) +\w+\[(?:[^[\]()]|\[[^[\]]*\])*\]/gm,
-    (head) => head.replaceAll('=', ':'),
+    /^[ \t]*(?:class|def|async def|type) +\w+\[(?:[^[\]()]|\[[^[\]]*\]|\([^()]*\))*\]/gm,
+    // A keyword argument inside the default keeps its own sign.
+    (head) => head.replace(/\([^()]*\)|=/g, (part) => (part === '=' ? ':' : part)),
   );
 }

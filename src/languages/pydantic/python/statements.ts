@@ -1,5 +1,12 @@
 import type { Node } from 'web-tree-sitter';
-import type { Expression, Import, ImportedName, Statement, TypeParameter } from './ast.js';
+import type {
+  Expression,
+  ExpressionOf,
+  Import,
+  ImportedName,
+  Statement,
+  TypeParameter,
+} from './ast.js';
 import {
   childrenOf,
   field,
@@ -19,7 +26,7 @@ export function toStatements(block: Node | null, context: Context): Statement[] 
 function convert(node: Node, context: Context): Statement | Statement[] {
   const span = spanOf(node, context);
   const child = (name: string): Expression => toExpression(field(node, name), context);
-  const undecided: Expression = { kind: 'other', ...span };
+  const undecided: ExpressionOf<'other'> = { kind: 'other', ...span };
 
   switch (node.type) {
     case 'expression_statement':
@@ -60,38 +67,47 @@ function convert(node: Node, context: Context): Statement | Statement[] {
     case 'for_statement':
     case 'while_statement': {
       const known = node.type === 'for_statement';
-      const [target, value] = known ? [child('left'), child('right')] : [undecided, undecided];
+      const target = known ? child('left') : undecided;
+      const value = known ? child('right') : { ...undecided, parts: [child('condition')] };
       const otherwise = blockOf(node.childForFieldName('alternative'), context);
       return [
         { kind: 'for', target, value, body: blockOf(node, context), ...span },
         { kind: 'if', test: undecided, yes: otherwise, no: [], ...span },
       ];
     }
-    case 'match_statement':
-      return childrenOf(field(node, 'body')).map((clause) => ({
-        kind: 'if',
-        test: undecided,
-        yes: blockOf(clause, context),
-        no: [],
-        ...span,
-      }));
+    case 'match_statement': {
+      const subject = child('subject');
+      return childrenOf(field(node, 'body')).reduceRight<Statement[]>((no, clause, at) => {
+        const test = { ...undecided, parts: at === 0 ? [subject] : [] };
+        return [{ kind: 'if', test, yes: blockOf(clause, context), no, ...span }];
+      }, []);
+    }
     case 'try_statement': {
       const clauses = childrenOf(node).slice(1);
-      const blocks = (handler: boolean): Statement[] =>
+      const blocks = (handler: boolean): Statement[][] =>
         clauses
           .filter((clause) => clause.type.startsWith('except') === handler)
-          .flatMap((clause) => blockOf(clause, context));
-      const body = [...blockOf(node, context), ...blocks(false)];
+          .map((clause) => blockOf(clause, context));
+      const body = [blockOf(node, context), ...blocks(false)].flat();
       return { kind: 'try', body, handlers: blocks(true), ...span };
     }
     case 'with_statement': {
-      const names = childrenOf(node)[0]!.descendantsOfType('as_pattern_target');
-      const targets = names.map((name) => toExpression(name, context));
-      return [{ kind: 'assign', targets, value: undecided, ...span }, ...blockOf(node, context)];
+      const items = childrenOf(childrenOf(node)[0]!).map((item) => toWithItem(item, context));
+      return [...items, ...blockOf(node, context)];
     }
     default:
       return [];
   }
+}
+
+/** `with value as target` is taken for `target = value`, since most managers give themselves. */
+function toWithItem(item: Node, context: Context): Statement {
+  const span = spanOf(item, context);
+  let node = field(item, 'value');
+  while (node.type === 'parenthesized_expression') node = childrenOf(node)[0]!;
+  const parts = node.type === 'as_pattern' ? childrenOf(node) : [node];
+  const [value, ...targets] = parts.map((part) => toExpression(part, context));
+  return { kind: 'assign', targets, value: value!, ...span };
 }
 
 function blockOf(clause: Node | null, context: Context): Statement[] {
@@ -144,13 +160,14 @@ function toDefinition(node: Node, outer: Node, context: Context): Statement {
       ...common,
     };
   }
+  const undecorated = spanOf(node, context);
   let statements: Statement[] | undefined;
   return {
     kind: 'function',
     parameters: toParameters(field(node, 'parameters'), context),
     returns: optionalExpression(node.childForFieldName('return_type'), context),
     bodyStart: spanOf(body, context).start,
-    body: () => (statements ??= toStatements(body, context)),
+    body: () => (statements ??= context.parseBody(undecorated)),
     ...common,
   };
 }

@@ -31,6 +31,7 @@ export type Origin =
       readonly generated: Node;
       /** Pydantic validates the call itself, and so holds its parameters to Python's order. */
       readonly isOrdered: boolean;
+      readonly isFastMcp: boolean;
     }
   | {
       readonly kind: 'model';
@@ -94,7 +95,8 @@ export function describeTools(
       const isOrdered =
         server.isFastMcp ||
         handler.definition.decorators.some((each) => /\bvalidate_call\b/.test(textOf(each)));
-      const origin = { kind: 'parameters', handler, generated, isOrdered } as const;
+      const { isFastMcp } = server;
+      const origin = { kind: 'parameters', handler, generated, isOrdered, isFastMcp } as const;
       return {
         kind: 'read',
         name,
