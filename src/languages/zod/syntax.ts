@@ -1,18 +1,20 @@
 import { createRequire } from 'node:module';
+import type * as Morph from 'ts-morph';
 import type { ts as TS } from 'ts-morph';
 import { InputError, type Place, type Workspace } from '../language.js';
 
 export type { TS };
 
-// ts-morph's compiler is used without its wrappers, which take a third of the time to load and drop
-// the byte-order mark. `import` would have Node scan the 9 MB bundle for its exports first.
-const fromTsMorph = createRequire(createRequire(import.meta.url).resolve('ts-morph'));
-export const { ts } = fromTsMorph('@ts-morph/common') as { ts: typeof TS };
+// `import` would have Node scan ts-morph's large bundles for their exports first.
+export const morph = createRequire(import.meta.url)('ts-morph') as typeof Morph;
+export const { ts } = morph;
 
+/** ts-morph's wrappers are not used for reading, since they drop the byte-order mark. */
 export function parseFile(file: string, workspace: Workspace): TS.SourceFile | InputError {
   try {
     const text = workspace.read(file);
-    return text === undefined ? new InputError('There is no such file.', file) : parse(file, text);
+    if (text === undefined) return new InputError('There is no such file.', file);
+    return workspace.cached('typescript', file, text, () => parse(file, text));
   } catch (error) {
     if (error instanceof RangeError)
       return new InputError('It is nested too deeply to be parsed.', file);

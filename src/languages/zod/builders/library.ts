@@ -1,42 +1,48 @@
 import { createRequire } from 'node:module';
-import { memoize } from '../../../memo.js';
-import { ancestors } from '../project/config.js';
 import type { Project } from '../project/project.js';
+import { isBefore, versionOf, ZOD_RELEASES } from '../project/versions.js';
+import { memoize } from '../../../memo.js';
 import type { Library, Registry } from './model.js';
 
 const ours = createRequire(import.meta.url);
 
-/** The file of a package that the project has installed. Its own source is never a match. */
-const installedFile = memoize((request: string): string | undefined => {
-  const [specifier, from] = request.split('\0') as [string, string];
-  try {
-    const file = createRequire(from).resolve(specifier);
-    return ancestors(file).some((folder) => folder.endsWith('node_modules')) ? file : undefined;
-  } catch {
-    return undefined;
-  }
-});
+/**
+ * A checkout can bring any code under the name of zod, so its own is never loaded. We carry one copy
+ * for each run of versions that emit the same, and each serves the versions before the one given.
+ */
+const COPIES = [
+  // `z.discriminatedUnion` gives `anyOf`, and McpServer 2.x sees no metadata.
+  ['4.1.13', 'zod-4.1'],
+  // A check after `.meta()` loses the metadata.
+  ['4.3.0-0', 'zod-4.2'],
+  // A nullable is always `anyOf`, and an intersection is never merged.
+  ['4.5.0-0', 'zod-4.3'],
+] as const;
 
-const libraryAt = memoize((file: string): Library => {
-  const api = ours(file) as Library['api'];
-  const registry = api.globalRegistry as Registry | undefined;
-  const { major, minor, patch } = ((api.core as Library['api'] | undefined)?.version ??
-    api.version ??
-    {}) as Record<string, number>;
-  return {
-    api,
-    registry,
-    style: !registry ? 'v3' : 'ZodMiniType' in api ? 'mini' : 'classic',
-    version: major ? `${major}.${minor}.${patch}` : '3',
-  };
-});
+/** `entry` is what follows `zod` in a specifier, such as `/mini`. */
+const libraries = memoize((version: string) =>
+  memoize((entry: string): Library => {
+    const isThree = isBefore(version, '4.0.0-0');
+    if (entry === '/v3' || (isThree && entry === '')) {
+      const api = ours('zod/v3') as Library['api'];
+      return { api, registry: undefined, style: 'v3', version: isThree ? version : '3.25.76' };
+    }
+    const copy = COPIES.find(([next]) => isBefore(version, next))?.[1] ?? 'zod';
+    const api = ours(copy + entry) as Library['api'];
+    return {
+      api,
+      registry: api.globalRegistry as Registry,
+      style: entry.endsWith('mini') ? 'mini' : 'classic',
+      // zod 3.25 has the first zod 4 under `zod/v4`.
+      version: isThree ? '4.0.0' : version,
+    };
+  }),
+);
 
-/** The project's own zod, since what it emits changes between minor versions, or else ours. */
-export function loadZod(specifier: string, from: string, project: Project): Library {
-  const installed = installedFile(`${specifier}\0${from}`);
-  if (installed) return libraryAt(installed);
-  const isThree = specifier === 'zod' && /^\D*3\b[^|]*$/.test(project.declared('zod', from) ?? '');
-  return libraryAt(isThree ? 'zod/v3' : specifier);
+/** Our copy of zod that behaves as the one which `from` installs, locks or pins. */
+export function loadZod(specifier: string, from: string, { workspace }: Project): Library {
+  const version = versionOf('zod', from, workspace) ?? ZOD_RELEASES.at(-1)!;
+  return libraries(version)(specifier.slice('zod'.length));
 }
 
 export interface ZodToJsonSchema {
@@ -45,8 +51,6 @@ export interface ZodToJsonSchema {
   readonly ignoreOverride: unknown;
 }
 
-export function loadZodToJsonSchema(from: string): ZodToJsonSchema {
-  return ours(
-    installedFile(`zod-to-json-schema\0${from}`) ?? 'zod-to-json-schema',
-  ) as ZodToJsonSchema;
+export function loadZodToJsonSchema(_from?: string): ZodToJsonSchema {
+  return ours('zod-to-json-schema') as ZodToJsonSchema;
 }

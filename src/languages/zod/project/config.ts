@@ -1,25 +1,38 @@
-import { dirname } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { isObject, type Schema } from '../../../analyze/schema.js';
 import type { Workspace } from '../../language.js';
 
-/** The folder and those above it, nearest first. */
-export function ancestors(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
-}
-
-/** A package.json or tsconfig.json, as far as it can be understood. */
+/** A package.json, tsconfig.json or lock file, as far as it can be understood. */
 export function readConfig(file: string, workspace: Workspace): Schema | undefined {
-  const config: unknown = parse(workspace.peek(file).replace(/^\uFEFF/, ''));
+  if (workspace.kind(file) !== 'file') return undefined;
+  const text = workspace.peek(file);
+  const config = workspace.cached('config', file, text, () => parseLeniently(text));
   return isObject(config) ? config : undefined;
 }
 
-/** Applies one entry of a map such as `"@/*": ["src/*"]`. Empty if the pattern does not match. */
-export function substitute(pattern: string, targets: readonly string[], name: string): string[] {
-  const [head = '', tail] = pattern.split('*');
-  if (tail === undefined) return name === pattern ? [...targets] : [];
-  if (!name.startsWith(head) || !name.endsWith(tail)) return [];
-  const middle = name.slice(head.length, name.length - tail.length);
-  return targets.map((target) => target.replaceAll('*', () => middle));
+export function manifestIn(folder: string, workspace: Workspace): Schema | undefined {
+  return readConfig(join(folder, 'package.json'), workspace);
+}
+
+/** Most of these files have no comments, and `JSON.parse` is ten times as fast. */
+function parseLeniently(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parse(text.replace(/^\uFEFF/, ''));
+  }
+}
+
+/** The strings in a setting that is one string or a list. */
+export function stringsOf(setting: unknown): string[] {
+  return [setting].flat().filter((item) => typeof item === 'string');
+}
+
+export function firstOf<T, R>(items: Iterable<T>, find: (item: T) => R | undefined): R | undefined {
+  for (const item of items) {
+    const found = find(item);
+    if (found !== undefined) return found;
+  }
+  return undefined;
 }

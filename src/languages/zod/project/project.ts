@@ -1,67 +1,109 @@
-import { normalize, relative } from 'node:path';
+import { dirname } from 'node:path';
 import { globSync } from 'tinyglobby';
-import type { Input, Workspace } from '../../language.js';
 import { memoize } from '../../../memo.js';
-import { dependents, MENTION, relevantFiles, scanImports } from './relevance.js';
-import { createResolver, EXTENSIONS, type Resolver } from './resolve.js';
+import type { Input, ReadOptions, Workspace } from '../../language.js';
+import { dependents, scanImports } from './graph.js';
+import { declarationOf, isInNodeModules } from './packages.js';
+import { relevantFiles } from './relevance.js';
+import { createResolver, isSource, type Resolver } from './resolve.js';
 
 /** What is known of a run's files before any is parsed. */
 export interface Project extends Resolver {
   readonly workspace: Workspace;
   readonly inputs: readonly Input[];
-  /** The inputs that are evaluated: those that can hold an annotation, and named ones that can hold a tool. */
+  /** Whether every tool is wanted, and not only those that an annotation can reach. */
+  readonly every: boolean;
+  /** The inputs that are evaluated: the relevant ones, and those whose tools were asked for. */
   readonly entries: ReadonlySet<string>;
   readonly named: ReadonlySet<string>;
-  /** Whether an annotation can come out of this file, be it an input or not. */
+  /** The other inputs that seem to register tools. */
+  readonly passedOver: readonly string[];
+  /** Whether an annotation can reach this file, be it an input or not. */
   isRelevant(file: string): boolean;
+  /** Whether the file belongs to an installed package. */
+  isInstalled(file: string): boolean;
   /** The file, and all that import it however indirectly. */
   dependentsOf(file: string): ReadonlySet<string>;
-  /** Whether the installed package in this folder mentions the annotation's key. */
+  /** Tells whether a file, or any of the project's that it imports however indirectly, matches. */
+  leadsTo(pattern: RegExp): (file: string) => boolean;
+  /** The version range that the nearest manifest which names the package gives it. */
+  declared(name: string, from: string): string | undefined;
+  /** @deprecated A target of the kind `package` gives no annotation. */
   packageAnnotates(folder: string): boolean;
 }
 
-const TEST_FILE = /\.(?:test|spec)\.\w+$/;
-const TEST_FOLDER = /(?:^|[\\/])(?:__tests__|(?:\w+-)?tests?)[\\/]/;
-const TOOL_WORDS = /input_?schema|(?:register|add)\w*Tool|\.tool\(/i;
+const TOOL_WORDS =
+  /input_?schema|(?:register|add|define|create)\w*Tool|[.@]tool\(|tools\/list|ListTools/i;
+const REGISTRATION = /\binput_?schema['"]?\s*:|\.(?:registerTool|addTool|tool)\(/i;
+const TEST =
+  /['"](?:vitest|@jest\/globals|node:test|bun:test|mocha)['"]|^(?:describe|test|it)(?:\.\w+)*\(/m;
 
-export function openProject(inputs: readonly Input[], workspace: Workspace): Project {
+export function openProject(
+  inputs: readonly Input[],
+  workspace: Workspace,
+  { every = false }: ReadOptions = {},
+): Project {
   const files = new Set(inputs.map(({ file }) => file));
+  const named = new Set(inputs.filter((input) => input.named).map(({ file }) => file));
   const resolver = createResolver(files, workspace);
   const graph = scanImports(files, resolver, workspace);
-  const relevant = relevantFiles(graph);
-  const named = new Set(inputs.filter((input) => input.named).map(({ file }) => file));
-  const isEntry = (file: string): boolean => {
-    const text = graph.texts.get(file)!;
-    if (MENTION.test(text)) return true;
-    // Tests register the project's tools again and again, with mocks, and add none that clients see.
-    if (TEST_FILE.test(file)) return false;
-    if (named.has(file))
-      return (
-        relevant.has(file) || TOOL_WORDS.test(text) || (text.includes('zod') && /tool/i.test(text))
-      );
-    return relevant.has(file) && !TEST_FOLDER.test(relative(workspace.root, file));
-  };
+  const relevant = relevantFiles(graph, workspace);
+
+  const textOf = (file: string): string => graph.texts.get(file)!;
+  const mayHoldTools = (file: string): boolean =>
+    TOOL_WORDS.test(textOf(file)) || (textOf(file).includes('zod') && /tool/i.test(textOf(file)));
+  // The tools that a test makes up are no part of a server, unless an annotation reaches them.
+  const isServer = (file: string): boolean => !TEST.test(textOf(file));
+  const toolFiles = every ? [...files].filter((file) => mayHoldTools(file) && isServer(file)) : [];
+  const withTools = dependents(graph, toolFiles);
+  const entries = new Set(
+    [...files].filter(
+      (file) =>
+        relevant.has(file) ||
+        (withTools.has(file) && isServer(file)) ||
+        (named.has(file) && mayHoldTools(file)),
+    ),
+  );
+  const isInstalled = (file: string): boolean => !files.has(file) && isInNodeModules(file);
   return {
-    ...resolver,
     workspace,
     inputs,
-    entries: new Set([...files].filter(isEntry)),
+    every,
+    entries,
     named,
-    isRelevant: (file) => relevant.has(file),
-    dependentsOf: memoize((file: string) => dependents(graph, file)),
-    packageAnnotates: memoize((folder: string) =>
-      sourcesIn(folder).some((file) => MENTION.test(workspace.peek(file))),
+    passedOver: [...files].filter(
+      (file) => !entries.has(file) && REGISTRATION.test(textOf(file)) && isServer(file),
     ),
+    tsconfigs: resolver.tsconfigs,
+    resolve(specifier, from, loader) {
+      const target = resolver.resolve(specifier, from, loader);
+      return target.kind === 'package' && target.file !== undefined && relevant.has(target.file)
+        ? { kind: 'source', file: target.file }
+        : target;
+    },
+    isRelevant: (file) => relevant.has(file),
+    isInstalled,
+    dependentsOf: memoize((file: string) => dependents(graph, [file])),
+    leadsTo: memoize((pattern: RegExp) => {
+      const own = [...graph.texts.keys()].filter((file) => !isInstalled(file));
+      const found = dependents(
+        graph,
+        own.filter((file) => pattern.test(textOf(file))),
+      );
+      return (file: string) => found.has(file);
+    }),
+    declared: (name, from) => declarationOf(name, dirname(from), workspace)?.range,
+    packageAnnotates: () => false,
   };
 }
 
+/** @deprecated Use `workspace.projectFiles`. */
 export function sourcesIn(folder: string, ignore: readonly string[] = []): string[] {
-  return globSync(`**/*{${EXTENSIONS.join(',')}}`, {
+  return globSync('**/*', {
     cwd: folder,
     absolute: true,
-    followSymbolicLinks: false,
     ignore: ['**/node_modules', '**/*.d.ts', ...ignore],
   })
-    .map(normalize)
+    .filter(isSource)
     .sort();
 }

@@ -1,101 +1,119 @@
-import { append, closure } from '../../../collections.js';
+import { append } from '../../../collections.js';
+import { memoize } from '../../../memo.js';
 import type { Workspace } from '../../language.js';
-import type { Resolver } from './resolve.js';
+import { mayHoldAnnotation } from '../../mention.js';
+import type { Edge, ImportGraph } from './graph.js';
+import { clauseOf } from './imports.js';
+import { statementsIn, wordsIn, type Statement } from './statements.js';
 
-/** The key however it is misspelled, or the start of one that is put together from parts. */
-export const MENTION = /mcp[-_]?header|x-mcp-['"`$]/i;
-
-const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
-const CLAUSE = /\b(import|export)\s+(type\s+)?(?:\{([^{}]*)\}|(\*))\s*$/;
-const CLAUSE_REACH = 2000;
-const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
-
-interface Import {
-  readonly importer: string;
-  /** Where the `from`, `import` or `require` stands in the importer's text. */
-  readonly offset: number;
-}
-
-export interface ImportGraph {
-  /** The text of every file that the given ones lead to. */
-  readonly texts: ReadonlyMap<string, string>;
-  readonly importsOf: ReadonlyMap<string, readonly Import[]>;
-}
-
-export function scanImports(
-  files: Iterable<string>,
-  resolver: Resolver,
-  workspace: Workspace,
-): ImportGraph {
-  const texts = new Map<string, string>();
-  const importsOf = new Map<string, Import[]>();
-  const reached = new Set(files);
-  for (const file of reached) {
-    const text = workspace.peek(file);
-    texts.set(file, text);
-    for (const match of text.matchAll(SPECIFIER)) {
-      const target = resolver.resolve(match[1]!, file);
-      if (target.kind !== 'source') continue;
-      reached.add(target.file);
-      append(importsOf, target.file, { importer: file, offset: match.index });
-    }
-  }
-
-  return { texts, importsOf };
-}
-
-export function dependents({ importsOf }: ImportGraph, start: string): Set<string> {
-  return closure([start], (file) => importsOf.get(file)?.map(({ importer }) => importer) ?? []);
-}
+/** @deprecated Use `mayHoldAnnotation`. */
+export const MENTION = { test: mayHoldAnnotation };
 
 /**
- * The files that can hold an annotated schema: those that mention the key, and those that import a
- * name from one of them. It works on text alone and errs towards too many, so that a repository is
- * parsed only where it matters.
+ * The files that an annotation can reach. It starts at the statements that may write the key, and
+ * spreads to each statement that uses a name which they declare, in that file and in its importers:
+ *
+ *     export const routed = (schema) => schema.meta({ 'x-mcp-header': 'Zone' });
+ *     export const isRouted = (json) => 'x-mcp-header' in json;
+ *
+ * A file that calls `routed` is relevant, and one that only calls `isRouted` is not. This works on
+ * text alone and errs towards too many, so that a repository is parsed only where it matters.
  */
-export function relevantFiles({ texts, importsOf }: ImportGraph): Set<string> {
-  const relevant = new Set<string>();
-  const tainted = new Set<string>();
+export function relevantFiles(
+  { texts, importsOf }: ImportGraph,
+  workspace: Workspace,
+): Set<string> {
+  const statementsOf = (file: string): Statement[] => {
+    const text = texts.get(file)!;
+    return workspace.cached('statements', file, text, () => statementsIn(text));
+  };
+  /** For each file, the statements that have not been reached, by the words that they use. */
+  const waiting = memoize((file: string) => {
+    const byWord = new Map<string, Statement[]>();
+    for (const statement of statementsOf(file))
+      for (const word of statement.uses) append(byWord, word, statement);
+    return byWord;
+  });
+  const clauses = memoize((edge: Edge) => clauseOf(texts.get(edge.importer)!, edge));
+  const reached = new Set<Statement>();
   const offered = new Map<string, Set<string>>();
-  const queue: [file: string, names: ReadonlySet<string>][] = [];
+  /** Files with names that their importers have yet to be told of. */
+  const news = new Map<string, Set<string>>();
 
-  /** An index file offers only the names that it passes on, or all its importers would matter. */
-  function offer(file: string, names: Iterable<string>): void {
-    const before = offered.get(file) ?? new Set();
-    const added = new Set([...names].filter((name) => !before.has(name)));
-    if (added.size === 0) return;
-    for (const name of added) before.add(name);
-    offered.set(file, before);
-    relevant.add(file);
-    queue.push([file, added]);
-  }
-  function taint(file: string): void {
-    if (tainted.has(file)) return;
-    tainted.add(file);
-    offer(file, ['default', ...(texts.get(file)!.match(/[\p{ID_Continue}$]+/gu) ?? [])]);
-  }
-
-  for (const [file, text] of texts) if (MENTION.test(text)) taint(file);
-  for (const [file, names] of queue) {
-    for (const { importer, offset } of importsOf.get(file) ?? []) {
-      if (tainted.has(importer)) continue;
-      const before = texts.get(importer)!.slice(Math.max(0, offset - CLAUSE_REACH), offset);
-      const [clause, keyword, typeOnly, list, star] = CLAUSE.exec(before) ?? [];
-      if (typeOnly) continue;
-      const taken = star ? names : takenNames(list ?? '', names);
-      if (keyword === 'export') offer(importer, taken);
-      else if (!clause || [...taken].length > 0) taint(importer);
+  function offer(file: string, names: readonly string[]): void {
+    const known = offered.get(file) ?? new Set();
+    offered.set(file, known);
+    for (const name of names.filter((one) => !known.has(one))) {
+      known.add(name);
+      news.set(file, (news.get(file) ?? new Set<string>()).add(name));
     }
   }
-  return relevant;
+
+  function reach(file: string, start: readonly Statement[]): void {
+    const queue = new Set(start);
+    for (const statement of queue) {
+      if (reached.has(statement)) continue;
+      reached.add(statement);
+      if (!statement.gives) return reachAll(file);
+      offer(file, statement.gives);
+      // The export `default` is not the word in `.default(…)`.
+      const locals = statement.gives.filter((name) => name !== 'default');
+      for (const user of usersOf(file, locals)) queue.add(user);
+    }
+  }
+
+  function reachAll(file: string): void {
+    for (const statement of statementsOf(file)) reached.add(statement);
+    offer(file, ['default', ...wordsIn(texts.get(file)!)]);
+  }
+
+  function usersOf(file: string, words: readonly string[]): Statement[] {
+    return words.flatMap((word) => waiting(file).get(word) ?? []);
+  }
+
+  function take(edge: Edge, names: ReadonlySet<string>): void {
+    const { importer, offset } = edge;
+    const clause = clauses(edge);
+    if (clause.kind === 'star') return offer(importer, [...names]);
+    if (clause.kind === 'names') {
+      const locals = clause.names.filter(([name]) => names.has(name)).map(([, local]) => local);
+      if (locals.length === 0) return;
+      return clause.isPassedOn
+        ? offer(importer, locals)
+        : reach(importer, usersOf(importer, locals));
+    }
+    if (clause.kind === 'namespace') {
+      const members = membersOf(clause.local, texts.get(importer)!);
+      const words = members?.filter((name) => names.has(name)) ?? [clause.local];
+      return reach(importer, usersOf(importer, words));
+    }
+    const around = statementsOf(importer).find(({ end }) => end > offset);
+    return around?.gives?.length ? reach(importer, [around]) : reachAll(importer);
+  }
+
+  for (const [file, text] of texts) {
+    if (!mayHoldAnnotation(text)) continue;
+    if (file.endsWith('.json')) reachAll(file);
+    else
+      reach(
+        file,
+        statementsOf(file).filter(({ mayWrite }) => mayWrite),
+      );
+  }
+  for (const [file, names] of news) {
+    news.delete(file);
+    for (const edge of importsOf.get(file) ?? []) take(edge, names);
+  }
+  return new Set(offered.keys());
 }
 
-/** The local names that `a, b as c` gives to those of `names`. */
-function takenNames(list: string, names: ReadonlySet<string>): string[] {
-  return list
-    .replace(COMMENT, '')
-    .split(',')
-    .map((item) => item.trim().split(/\s+as\s+/))
-    .filter(([name]) => names.has(name!))
-    .map((pair) => pair.at(-1)!);
+/** The names after `local.` in a text, unless `local` is also used as a whole. */
+function membersOf(local: string, text: string): string[] | undefined {
+  const uses = text.matchAll(
+    new RegExp(`(?<![\\w$/'"-])${local.replaceAll('$', '\\$')}(?![\\w$])(?:\\.([\\w$]+))?`, 'g'),
+  );
+  const members = [...uses].map(([, member]) => member);
+  const named = members.filter((member) => member !== undefined);
+  // It stands alone once, where it is declared.
+  return members.length - named.length > 1 ? undefined : named;
 }

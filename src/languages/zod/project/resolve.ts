@@ -1,149 +1,216 @@
-import { realpathSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { dirname, join, resolve, sep } from 'node:path';
-import { isObject, own, type Schema } from '../../../analyze/schema.js';
-import type { Workspace } from '../../language.js';
+import { dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { memoize } from '../../../memo.js';
-import { ancestors, readConfig, substitute } from './config.js';
-import { pathAliases } from './tsconfig.js';
+import { isInside } from '../../../project/top.js';
+import type { Workspace } from '../../language.js';
+import { firstOf, manifestIn, stringsOf } from './config.js';
+import {
+  behindLinks,
+  createPackageFinder,
+  isInNodeModules,
+  isPath,
+  mappedTargets,
+  needsOf,
+  splitSpecifier,
+} from './packages.js';
+import { openTsconfigs, type Tsconfig, type Tsconfigs } from './tsconfig.js';
 
 export type Target =
-  /** Source of the project, which is read and may be patched. */
+  /** A module to evaluate. */
   | { readonly kind: 'source'; readonly file: string }
-  /** An installed package, which is only searched for the annotation's key. */
-  | { readonly kind: 'package'; readonly folder: string }
+  /** An installed package out of which no annotation comes, with the module that is meant. */
+  | {
+      readonly kind: 'package';
+      readonly name: string;
+      readonly folder: string;
+      readonly file: string | undefined;
+      /** Whether it depends on an MCP SDK, and so may register tools. */
+      readonly servesMcp: boolean;
+    }
   /** Node's own modules, zod and the MCP SDKs, which annotate nothing by themselves. */
   | { readonly kind: 'platform' }
   | { readonly kind: 'missing' };
 
+export type Loader = 'import' | 'require';
+
 export interface Resolver {
-  resolve(specifier: string, from: string): Target;
-  /** The version range that the nearest manifest which names the package gives it. */
-  declared(name: string, from: string): string | undefined;
+  readonly resolve: (specifier: string, from: string, loader?: Loader) => Target;
+  readonly tsconfigs: Tsconfigs;
 }
 
-export const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
+/** What decides where a specifier leads, apart from the importer's folder. */
+interface Importer {
+  readonly isTyped: boolean;
+  readonly loader: Loader;
+  readonly tsconfig: Tsconfig | undefined;
+}
 
+const TYPED = ['.ts', '.tsx', '.mts', '.cts'];
+const UNTYPED = ['.js', '.jsx', '.mjs', '.cjs'];
+/** The sources that TypeScript compiles to a file with each extension. */
+const COMPILED_FROM: Readonly<Record<string, readonly string[]>> = {
+  '.js': ['.ts', '.tsx'],
+  '.jsx': ['.tsx', '.ts'],
+  '.mjs': ['.mts'],
+  '.cjs': ['.cts'],
+};
+const DECLARATIONS = /\.d\.[cm]?ts$/;
+/** Tried where Node's own conditions lead nowhere, as in a package that only a bundler loads. */
+const OTHER_CONDITIONS = 'source development import require module bun deno workerd worker types';
 const PLATFORM =
-  /^(?:zod(?:-to-json-schema)?|fastmcp|mcp-header-fix)(?:\/|$)|^@modelcontextprotocol\//;
-const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|types|src)\/)?/;
+  /^(?:zod(?:-to-json-schema)?|fastmcp|mcp-header-fix)(?:\/|$)|^@modelcontextprotocol\/|^(?:node|bun|cloudflare):/;
+const SDK = /^(?:@modelcontextprotocol\/|fastmcp$)/;
+const BUILD_FOLDER = /^(?:dist|build|lib|out)[\\/](?:(?:esm?|cjs|mjs|types|src)[\\/])?/;
+const MISSING: Target = { kind: 'missing' };
+
+export function isSource(file: string): boolean {
+  const extension = extname(file).toLowerCase();
+  return TYPED.includes(extension) || UNTYPED.includes(extension);
+}
 
 /** Deno writes `npm:zod@4/mini` where Node writes `zod/mini`. */
 export function plainSpecifier(specifier: string): string {
   return specifier.replace(/^npm:(@?[^@]+)(?:@[^/]*)?/, '$1');
 }
 
-/** Resolves imports without the compiler, which takes longer to load than most runs last. */
-export function createResolver(known: ReadonlySet<string>, workspace: Workspace): Resolver {
-  const isFile = memoize((file: string) => known.has(file) || kindOf(file) === 'file');
-  const manifestIn = memoize((folder: string) =>
-    readConfig(join(folder, 'package.json'), workspace),
+/** Resolves imports as TypeScript does in its files and Node in all others, to code and never to types. */
+export function createResolver(inputs: ReadonlySet<string>, workspace: Workspace): Resolver {
+  const findPackage = createPackageFinder(inputs, workspace);
+  const tsconfigs = openTsconfigs(workspace, findPackage);
+  /** The nearest folder with a manifest. */
+  const scopeOf: (folder: string) => string = memoize((folder: string) =>
+    manifestIn(folder, workspace) || dirname(folder) === folder ? folder : scopeOf(dirname(folder)),
   );
-  const aliasesIn = pathAliases(workspace);
 
-  const findSource = memoize((base: string): string | undefined => {
-    const stem = base.replace(/(?:\.d)?\.[cm]?[jt]sx?$/, '');
-    const typed = base.replace(/\.([cm]?)js(x?)$/, '.$1ts$2');
-    const names = [
-      ...(stem !== base || base.endsWith('.json') ? [typed, base] : []),
-      ...EXTENSIONS.map((extension) => stem + extension),
-      ...EXTENSIONS.map((extension) => `${base}${sep}index${extension}`),
-    ];
-    return names.filter((name) => !name.endsWith('.d.ts')).find(isFile);
-  });
+  function existing(file: string): string | undefined {
+    if (DECLARATIONS.test(file)) return undefined;
+    if (inputs.has(file)) return file;
+    if (workspace.kind(file) !== 'file') return undefined;
+    return isInNodeModules(file) ? file : behindLinks(file, workspace);
+  }
+
+  function findModule(path: string, isTyped: boolean): string | undefined {
+    const file = firstOf(spellings(path, isTyped), existing);
+    if (file !== undefined || workspace.kind(path) !== 'folder') return file;
+    const mains = [...stringsOf(manifestIn(path, workspace)?.main), '.'].flatMap((main) => [
+      ...(main === '.' ? [] : [join(path, main)]),
+      join(path, main, 'index'),
+    ]);
+    return firstOf(mains, (main) => firstOf(spellings(main, isTyped), existing));
+  }
 
   /** A package of this repository is read from its source, whether or not it was built. */
-  const findEntry = (folder: string, targets: readonly string[]): string | undefined =>
-    firstOf([...targets.map((path) => path.replace(BUILD_FOLDER, 'src/')), ...targets], (path) =>
-      findSource(join(folder, path)),
-    );
-
-  let siblings: Map<unknown, string> | undefined;
-  const findSibling = (name: string): string | undefined => {
-    if (!siblings) {
-      const folders = new Set([...known].map((file) => dirname(file)));
-      const all = [...folders].flatMap(ancestors);
-      siblings = new Map(all.map((folder) => [manifestIn(folder)?.name, folder]));
-    }
-    return siblings.get(name);
-  };
-
-  const findInstalled = memoize((path: string) =>
-    kindOf(path) === 'folder' ? realpathSync(path) : undefined,
-  );
-
-  function resolveBare(specifier: string, folder: string): Target {
-    const aliased = firstOf(aliasesIn(folder)(specifier), findSource);
-    if (aliased) return source(aliased);
-    if (specifier.startsWith('#')) {
-      const home = ancestors(folder).find(manifestIn) ?? folder;
-      return source(findEntry(home, subpathTargets(manifestIn(home)?.imports, specifier)));
-    }
-    const name = /^(?:@[^/]+\/)?[^/]*/.exec(specifier)![0];
-    const home =
-      firstOf(ancestors(folder), (above) => findInstalled(join(above, 'node_modules', name))) ??
-      findSibling(name);
-    if (!home) return { kind: 'missing' };
-    if (home.split(sep).includes('node_modules')) return { kind: 'package', folder: home };
-    return source(
-      findEntry(home, entryTargets(manifestIn(home), `.${specifier.slice(name.length)}`)),
+  function findInPackage(home: string, target: string, isTyped: boolean): string | undefined {
+    const path = join(home, target);
+    if (isInNodeModules(path)) return findModule(path, false);
+    const stem = path.replace(/(?:\.d)?\.[cm]?[jt]s$/, '');
+    const compiled = ['tsconfig.build.json', 'tsconfig.json'].flatMap((name) => {
+      const { outDir, rootDir } = tsconfigs.at(join(home, name)) ?? {};
+      if (outDir === undefined || !isInside(outDir, stem)) return [];
+      const roots = rootDir === undefined ? [join(home, 'src'), home] : [rootDir];
+      return roots.map((root) => join(root, relative(outDir, stem)));
+    });
+    const bundled = BUILD_FOLDER.test(relative(home, stem))
+      ? [join(home, relative(home, stem).replace(BUILD_FOLDER, `src${sep}`))]
+      : [];
+    return (
+      firstOf([...compiled, ...bundled], (source) => findModule(source, true)) ??
+      findModule(path, isTyped)
     );
   }
 
-  return {
-    resolve(written, from) {
-      if (written.startsWith('.')) return source(findSource(resolve(dirname(from), written)));
-      const specifier = plainSpecifier(written);
-      if (isBuiltin(specifier) || PLATFORM.test(specifier)) return { kind: 'platform' };
-      return resolveBare(specifier, dirname(from));
-    },
-    declared: (name, from) =>
-      firstOf(ancestors(dirname(from)), (folder) =>
-        ['dependencies', 'devDependencies', 'peerDependencies']
-          .map((field) => own(manifestIn(folder)?.[field], name))
-          .find((range) => typeof range === 'string'),
+  function resolveInPackage(home: string, subpath: string, importer: Importer): Target {
+    const manifest = manifestIn(home, workspace);
+    const conditions = ['node', importer.loader, ...(importer.tsconfig?.conditions ?? [])];
+    const mains = stringsOf([manifest?.source, manifest?.main, manifest?.module, 'src', '.']);
+    const unmapped = subpath === '' ? mains : [subpath, `src/${subpath}`];
+    const targets = [
+      ...mappedTargets(manifest, subpath, conditions),
+      ...mappedTargets(manifest, subpath, OTHER_CONDITIONS.split(' ')),
+    ];
+    const [first] = targets;
+    // Only `imports` can lead to another package.
+    if (first !== undefined && !isPath(first) && !first.startsWith('#'))
+      return resolveBare(first, home, importer);
+    const published =
+      subpath === '' ? stringsOf([manifest?.main, '.', manifest?.module]) : [subpath];
+    return source(
+      firstOf([...targets, ...(isInNodeModules(home) ? published : unmapped)], (target) =>
+        findInPackage(home, target, importer.isTyped),
       ),
+    );
+  }
+
+  function resolveBare(specifier: string, scope: string, importer: Importer): Target {
+    if (isBuiltin(specifier) || PLATFORM.test(specifier)) return { kind: 'platform' };
+    const aliased = firstOf(importer.tsconfig?.aliases(specifier) ?? [], (path) =>
+      findModule(resolve(path), importer.isTyped),
+    );
+    if (aliased !== undefined) return source(aliased);
+    if (specifier.startsWith('#')) return resolveInPackage(scopeOf(scope), specifier, importer);
+
+    const [name, subpath] = splitSpecifier(specifier);
+    const manifest = manifestIn(scopeOf(scope), workspace);
+    const isSelf = manifest?.name === name && manifest.exports !== undefined;
+    const folder = isSelf ? scopeOf(scope) : findPackage(name, scope);
+    if (folder === undefined) return MISSING;
+    const target = resolveInPackage(folder, subpath, importer);
+    if (isSelf || !isInNodeModules(folder)) return target;
+    const file = target.kind === 'source' ? target.file : undefined;
+    const servesMcp = needsOf(manifestIn(folder, workspace)).some((one) => SDK.test(one));
+    return { kind: 'package', name, folder, file, servesMcp };
+  }
+
+  function resolvePath(path: string, from: string): Target {
+    const isTyped = TYPED.includes(extname(from));
+    const file = findModule(path, isTyped);
+    if (file !== undefined) return source(file);
+    const roots = tsconfigs.of(from)?.rootDirs ?? [];
+    const root = roots.findLast((one) => isInside(one, path));
+    if (root === undefined) return MISSING;
+    return source(firstOf(roots, (one) => findModule(join(one, relative(root, path)), isTyped)));
+  }
+
+  /** Folders that have no packages of their own all resolve a name as the one above them does. */
+  const startOf: (folder: string) => string = memoize((folder: string) =>
+    folder === scopeOf(folder) || workspace.kind(join(folder, 'node_modules'))
+      ? folder
+      : startOf(dirname(folder)),
+  );
+  const resolved = new Map<string, Target>();
+
+  return {
+    tsconfigs,
+    resolve(specifier, from, loader = from.endsWith('.cts') ? 'require' : 'import') {
+      const folder = dirname(from);
+      if (isPath(specifier)) return resolvePath(resolve(folder, specifier), from);
+      const isTyped = TYPED.includes(extname(from));
+      const tsconfig = isInNodeModules(from) ? undefined : tsconfigs.of(from);
+      const scope = startOf(folder);
+      const key = `${specifier}\0${scope}\0${tsconfig?.file}\0${loader}\0${isTyped}`;
+      if (!resolved.has(key))
+        resolved.set(
+          key,
+          resolveBare(plainSpecifier(specifier), scope, { isTyped, loader, tsconfig }),
+        );
+      return resolved.get(key)!;
+    },
   };
 }
 
 function source(file: string | undefined): Target {
-  return file === undefined ? { kind: 'missing' } : { kind: 'source', file };
+  return file === undefined ? MISSING : { kind: 'source', file };
 }
 
-function kindOf(path: string): 'file' | 'folder' | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() ? 'file' : stats?.isDirectory() ? 'folder' : undefined;
-  } catch {
-    // A specifier is users' text: it can run through a file, or be too long for a path.
-    return undefined;
-  }
-}
-
-function firstOf<T, R>(items: readonly T[], find: (item: T) => R | undefined): R | undefined {
-  for (const item of items) {
-    const found = find(item);
-    if (found !== undefined) return found;
-  }
-  return undefined;
-}
-
-function entryTargets(manifest: Schema | undefined, subpath: string): string[] {
-  const mapped = subpathTargets(manifest?.exports, subpath);
-  if (subpath !== '.') return [...mapped, join('src', subpath), subpath];
-  const main = leaves([manifest?.source, manifest?.main]);
-  return [...(mapped.length > 0 ? mapped : leaves(manifest?.exports)), ...main, 'src', '.'];
-}
-
-/** The files that an `exports` or `imports` map gives for a subpath, under any condition. */
-function subpathTargets(map: unknown, subpath: string): string[] {
-  if (!isObject(map)) return [];
-  return Object.entries(map).flatMap(([pattern, targets]) =>
-    substitute(pattern, leaves(targets), subpath),
-  );
-}
-
-function leaves(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(leaves) : [];
+/**
+ * The files that a path may stand for, the best first. `./a.js` is a.ts before a.js in a TypeScript
+ * file, and a.js before a.ts in a JavaScript file.
+ */
+function spellings(path: string, isTyped: boolean): string[] {
+  const extension = extname(path);
+  if (extension === '.json' || TYPED.includes(extension)) return [path];
+  const sources = COMPILED_FROM[extension]?.map((one) => path.slice(0, -extension.length) + one);
+  if (sources) return isTyped ? [...sources, path] : [path, ...sources];
+  const extensions = isTyped ? [...TYPED, ...UNTYPED, '.json'] : [...UNTYPED, '.json', ...TYPED];
+  return extensions.map((one) => path + one);
 }

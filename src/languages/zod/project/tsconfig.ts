@@ -1,63 +1,139 @@
 import { dirname, join, resolve } from 'node:path';
+import { createFilesMatcher, createPathsMatcher } from 'get-tsconfig';
 import { isObject, own } from '../../../analyze/schema.js';
-import type { Workspace } from '../../language.js';
+import { closure } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
-import { ancestors, readConfig, substitute } from './config.js';
+import type { Workspace } from '../../language.js';
+import { manifestIn, readConfig, stringsOf } from './config.js';
+import { isPath, mappedTargets, splitSpecifier, type PackageFinder } from './packages.js';
 
-interface Mapping {
-  readonly baseUrl?: string;
-  readonly paths?: { readonly folder: string; readonly map: Readonly<Record<string, unknown>> };
+/** What a tsconfig.json or jsconfig.json says about where imports lead. Its paths are absolute. */
+export interface Tsconfig {
+  readonly file: string;
+  /** The paths that `paths` and `baseUrl` give for a specifier, the best first. */
+  readonly aliases: (specifier: string) => string[];
+  readonly conditions: readonly string[];
+  readonly rootDirs: readonly string[];
+  readonly rootDir: string | undefined;
+  readonly outDir: string | undefined;
+  readonly references: readonly string[];
+  readonly includes: (file: string) => boolean;
 }
 
-/** For a folder, the paths that its tsconfig.json or jsconfig.json maps a specifier to. */
-export function pathAliases(
-  workspace: Workspace,
-): (folder: string) => (specifier: string) => string[] {
-  const configAt = memoize((file: string) => readConfig(file, workspace));
+export interface Tsconfigs {
+  at(file: string): Tsconfig | undefined;
+  /** The configuration that a source file is compiled under. */
+  of(file: string): Tsconfig | undefined;
+}
 
-  function mappingOf(file: string, seen: Set<string>): Mapping {
-    if (seen.has(file)) return {};
-    seen.add(file);
-    const config = configAt(file);
-    const folder = dirname(file);
+/** Each setting with the folder of the file that states it, which its paths start from. */
+type Settings = Map<string, { readonly value: unknown; readonly folder: string }>;
+
+/** The compiler could do this, but takes longer to load than most runs last. */
+export function openTsconfigs(workspace: Workspace, findPackage: PackageFinder): Tsconfigs {
+  const at = memoize((file: string) =>
+    readConfig(file, workspace) ? interpret(file, settingsOf(file, [])) : undefined,
+  );
+  const nearest: (folder: string) => Tsconfig | undefined = memoize(
+    (folder: string) =>
+      at(join(folder, 'tsconfig.json')) ??
+      at(join(folder, 'jsconfig.json')) ??
+      (dirname(folder) === folder ? undefined : nearest(dirname(folder))),
+  );
+  const withReferences = memoize((config: Tsconfig) => [
+    ...closure([config], ({ references }) => references.flatMap((file) => at(file) ?? [])),
+  ]);
+  const of = memoize((file: string) => {
+    const config = nearest(dirname(file));
+    if (!config || config.references.length === 0) return config;
     // A solution file holds no options itself, and leaves them to the projects that it references.
-    const references = [config?.references].flat().map((reference) => own(reference, 'path'));
-    const inherited = [...references, ...[config?.extends].flat()]
-      .filter((name) => typeof name === 'string')
-      .flatMap((name) => baseFiles(name, folder).find(configAt) ?? [])
-      .map((base) => mappingOf(base, seen));
-    const baseUrl = own(config?.compilerOptions, 'baseUrl');
-    const map = own(config?.compilerOptions, 'paths');
-    return Object.assign(
-      {},
+    return withReferences(config).find(({ includes }) => includes(file)) ?? config;
+  });
+
+  function settingsOf(file: string, children: readonly string[]): Settings {
+    const config = children.includes(file) ? undefined : readConfig(file, workspace);
+    const folder = dirname(file);
+    const inherited = stringsOf(config?.extends)
+      .flatMap((name) => baseOf(name, folder) ?? [])
+      .flatMap((base) => [...settingsOf(base, [...children, file])])
+      .filter(([name]) => name !== 'references');
+    const stated = { ...config, ...(isObject(config?.compilerOptions) && config.compilerOptions) };
+    return new Map([
       ...inherited,
-      typeof baseUrl === 'string' && { baseUrl: resolve(folder, baseUrl) },
-      isObject(map) && { paths: { folder, map } },
-    ) as Mapping;
+      ...Object.entries(stated).map(([name, value]) => [name, { value, folder }] as const),
+    ]);
   }
 
-  return memoize((folder: string) => {
-    const file = ancestors(folder)
-      .flatMap((above) => [join(above, 'tsconfig.json'), join(above, 'jsconfig.json')])
-      .find(configAt);
-    const { baseUrl, paths } = file ? mappingOf(file, new Set()) : {};
-    const entries = Object.entries(paths?.map ?? {}).sort(
-      ([a], [b]) => `${b}*`.indexOf('*') - `${a}*`.indexOf('*'),
-    );
-    return (specifier) => [
-      ...entries
-        .flatMap(([pattern, targets]) =>
-          substitute(pattern, [targets].flat().map(String), specifier),
-        )
-        .map((target) => resolve(baseUrl ?? paths!.folder, target)),
-      ...(baseUrl ? [resolve(baseUrl, specifier)] : []),
-    ];
-  });
+  /** The file that `extends` names: `./base`, `@acme/tsconfig` or `@acme/tsconfig/node.json`. */
+  function baseOf(specifier: string, folder: string): string | undefined {
+    const paths = isPath(specifier) ? [resolve(folder, specifier)] : inPackage(specifier, folder);
+    return paths
+      .flatMap((path) => [path, `${path}.json`, join(path, 'tsconfig.json')])
+      .find((file) => workspace.kind(file) === 'file');
+  }
+
+  function inPackage(specifier: string, folder: string): string[] {
+    const [name, subpath] = splitSpecifier(specifier);
+    const home = findPackage(name, folder);
+    if (home === undefined) return [];
+    const manifest = manifestIn(home, workspace);
+    return [
+      ...mappedTargets(manifest, subpath, ['node', 'require', 'types']),
+      ...(subpath ? [] : stringsOf(manifest?.tsconfig)),
+      subpath,
+    ].map((path) => join(home, path));
+  }
+
+  return { at, of };
 }
 
-function baseFiles(name: string, folder: string): string[] {
-  const bases = name.startsWith('.')
-    ? [resolve(folder, name)]
-    : ancestors(folder).map((above) => join(above, 'node_modules', name));
-  return bases.flatMap((base) => [base, `${base}.json`, join(base, 'tsconfig.json')]);
+function interpret(file: string, settings: Settings): Tsconfig {
+  const home = dirname(file);
+  const absolute = (folder: string, path: string): string =>
+    resolve(
+      folder,
+      path.replace(/^\$\{configDir\}/, () => home),
+    );
+  const pathsOf = (name: string): string[] => {
+    const setting = settings.get(name);
+    return setting ? stringsOf(setting.value).map((path) => absolute(setting.folder, path)) : [];
+  };
+
+  const [baseUrl] = pathsOf('baseUrl');
+  const { value: patterns, folder = home } = settings.get('paths') ?? {};
+  const paths = Object.entries(isObject(patterns) ? patterns : {})
+    .filter(([pattern]) => hasOneStarAtMost(pattern))
+    .map(([pattern, targets]): [string, string[]] => [
+      pattern,
+      stringsOf(targets)
+        .filter(hasOneStarAtMost)
+        .map((target) => absolute(baseUrl ?? folder, target)),
+    ]);
+  const compilerOptions = { ...(baseUrl && { baseUrl }), paths: Object.fromEntries(paths) };
+
+  const lists = ['files', 'include', 'exclude'].filter((name) => settings.has(name));
+  const config = Object.fromEntries(lists.map((name) => [name, pathsOf(name)]));
+  let matcher: ReturnType<typeof createFilesMatcher> | undefined;
+  return {
+    file,
+    aliases: createPathsMatcher({ path: file, config: { compilerOptions } })!,
+    conditions: stringsOf(settings.get('customConditions')?.value),
+    rootDirs: pathsOf('rootDirs'),
+    rootDir: pathsOf('rootDir')[0],
+    outDir: pathsOf('outDir')[0],
+    references: stringsOf([settings.get('references')?.value].flat().map((one) => own(one, 'path')))
+      .map((path) => resolve(home, path))
+      .map((path) => (path.endsWith('.json') ? path : join(path, 'tsconfig.json'))),
+    includes(source) {
+      matcher ??= createFilesMatcher(
+        { path: file, config: { ...config, compilerOptions: { allowJs: true } } },
+        true,
+      );
+      return matcher(source) !== undefined;
+    },
+  };
+}
+
+function hasOneStarAtMost(pattern: string): boolean {
+  return pattern.indexOf('*') === pattern.lastIndexOf('*');
 }

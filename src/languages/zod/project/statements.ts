@@ -1,0 +1,128 @@
+import { mayHoldAnnotation } from '../../mention.js';
+import { aliasesIn } from './imports.js';
+
+/** A top-level statement, as far as it shows without a parser. */
+export interface Statement {
+  /** Where it ends in the file. */
+  readonly end: number;
+  /** The words that it does more with than look up or compare. */
+  readonly uses: ReadonlySet<string>;
+  /** The names that it gives a value. Undefined for a statement that may do anything. */
+  readonly gives: readonly string[] | undefined;
+  /** Whether it may write the key, rather than read it or speak of it. */
+  readonly mayWrite: boolean;
+}
+
+const TOKEN = new RegExp(
+  [
+    /(?<comment>(?<![^\s;{(,])(?:\/\/.*|\/\*[^]*?\*\/))/,
+    /'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`\\]*(?:\\[^][^`\\]*)*`/,
+    // A regular expression, where no division can stand.
+    /\/(?<=(?:[=(,:!&|?[]|=>|return)\s*\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//,
+    /[{}()[\];]|\n(?=[\w$@])/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+const NEXT_DECLARATION = /\s*(?:export|import|const|let|var|function|async|class)\b/y;
+const UNFINISHED = /(?:[=,?:&|+>.]|\b(?:export|default))\s*$/;
+
+const WORD = /[\p{ID_Continue}$]+/gu;
+const NO_CODE =
+  /^(?:$|['"]use \w+['"]|#!|import\b(?!\s*[('".])|export\s*(?:\*\s*|\{[^{}]*\}\s*)from\b|(?:export\s+)?(?:type|interface|declare)\s+[\w${])/;
+const DECLARATION =
+  /^(?:export\s+(default\s+)?)?(?:(?:abstract|async|const)\s+)?(?:function\b\s*\*?|class\s|enum\s|(const|let|var)\s)\s*([\p{ID_Continue}$]+)/u;
+/** `a = …`, `a.b[c] = …`, `a.push(…)`, `registry.add(a, …)` */
+const CHANGE =
+  /(?<![\w$.])([\w$]+)(?:\.[\w$]+|\[[^[\]]*\])*(?:\s*(?:\?\?|\|\|)?=(?![=>])|\.(?:push|unshift|splice|add\w*|set\w*|register\w*)\()|\.(?:add|assign|set|defineProperty)\(\s*([\w$]+)/g;
+
+const KEY = String.raw`(?:[\w$.]+|'[\w-]+'|"[\w-]+")`;
+/** The forms in which a key is read, or a sentence names it. */
+const HARMLESS = new RegExp(
+  [
+    String.raw`\[(?<=(?:[\w$)\]!]|\?\.)\[)(?<!\b(?:return|of|yield|default)\[)${KEY}\](?!\s*(?:\?\?|\|\|)?=(?!=))`,
+    String.raw`(?<![\w$.])${KEY}\s+in\b`,
+    String.raw`[=!]==?\s*${KEY}(?![\w$.(])`,
+    String.raw`\.hasOwn\([\w$.]+,\s*${KEY}\)`,
+    String.raw`(?<=[\w,:] )x-mcp-header(?![\w:-])|x-mcp-header(?= [\w'$])`,
+  ].join('|'),
+  'g',
+);
+/** `scanMcpHeaders` is a name of its own, and counts for what it is declared as. */
+const LONGER_NAME = /(?<![\w-])\w*header[a-z]\w*/gi;
+
+/** A text whose brackets do not pair off, as JSX can cause, is one statement that may do anything. */
+export function statementsIn(text: string): Statement[] {
+  const found = split(text);
+  if (!found) return [anything(text, text.length)];
+  const names = new Set(found.flatMap(([code]) => DECLARATION.exec(code)?.[3] ?? []));
+  return found.flatMap(([code, end]) => describe(code, end, names));
+}
+
+/** The code of each statement without its comments, and where it ends. */
+function split(text: string): [code: string, end: number][] | undefined {
+  const found: [string, number][] = [];
+  let [depth, code, start] = [0, '', 0];
+  for (const { 0: token, index, groups } of text.matchAll(TOKEN)) {
+    const end = index + token.length;
+    if (groups!.comment) {
+      code += text.slice(start, index);
+      start = end;
+    } else if ('{(['.includes(token)) depth++;
+    else if ('})]'.includes(token) && --depth < 0) return undefined;
+    if (depth > 0 || !'};\n'.includes(token)) continue;
+
+    code += text.slice(start, end);
+    start = end;
+    NEXT_DECLARATION.lastIndex = end;
+    const isEnd =
+      token === '}'
+        ? NEXT_DECLARATION.test(text)
+        : token === ';' || !UNFINISHED.test(code.trimEnd().slice(-8));
+    if (!isEnd) continue;
+    found.push([code.trim(), end]);
+    code = '';
+  }
+  return depth === 0 ? [...found, [(code + text.slice(start)).trim(), text.length]] : undefined;
+}
+
+function describe(code: string, end: number, topLevel: ReadonlySet<string>): Statement[] {
+  if (NO_CODE.test(code)) return [{ end, uses: new Set(), gives: [], mayWrite: false }];
+  const list = /^export\s*\{([^{}]*)\};?$/.exec(code)?.[1];
+  if (list !== undefined) {
+    return aliasesIn(list).map(([name, exported]) => ({
+      end,
+      uses: new Set([name]),
+      gives: [exported],
+      mayWrite: false,
+    }));
+  }
+  const declared = declaredBy(code);
+  const changed = [...code.matchAll(CHANGE)].map(([, target, argument]) => (target ?? argument)!);
+  const gives = declared && [...declared, ...changed.filter((name) => topLevel.has(name))];
+  return [{ ...anything(code, end), gives }];
+}
+
+function declaredBy(code: string): string[] | undefined {
+  const [, isDefault, isVariable, name] = DECLARATION.exec(code) ?? [];
+  if (name === undefined) {
+    const exported = /^(?:module\.)?exports\.([\w$]+)\s*=(?!\s*exports)/.exec(code)?.[1];
+    return exported === undefined ? undefined : [exported, 'default'];
+  }
+  if (isDefault) return [name, 'default'];
+  const further = isVariable
+    ? code.matchAll(/,\s*(?:([\w$]+)\s*(?::[^=,;]*)?=(?![=>])|[{[][^=;]*[}\]]\s*=(?![=>]))/g)
+    : [];
+  return [name, ...[...further].flatMap(([match]) => wordsIn(match))];
+}
+
+function anything(code: string, end: number): Statement {
+  const active = code.replace(HARMLESS, ' ');
+  const mayWrite = mayHoldAnnotation(active) && mayHoldAnnotation(active.replace(LONGER_NAME, ''));
+  return { end, uses: new Set(wordsIn(active)), gives: undefined, mayWrite };
+}
+
+export function wordsIn(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
