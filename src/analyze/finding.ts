@@ -6,8 +6,10 @@ export type Severity = 'error' | 'warning';
 export type Clause = 1 | 2 | 3 | 4 | 5 | 6 | 7;
 
 export interface RuleInfo {
-  /** What a finding of this rule makes of its tool. A rule that leaves it conforming warns. */
+  /** What a finding of this rule makes of its tool, whose verdict is about the seven clauses. */
   readonly verdict: Verdict;
+  /** Without this, a finding of the rule is an error. */
+  readonly warns?: boolean;
   readonly clause?: Clause;
   readonly summary: string;
 }
@@ -53,17 +55,67 @@ const rules = {
     verdict: 'unknown',
     summary: 'Source that could affect an annotation cannot be read without running it.',
   },
-  'sensitive-value': {
+  unaccounted: {
     verdict: 'conforms',
-    summary: 'A secret or a personal datum is copied into a header.',
+    summary: 'An annotation is written, and no tool that was read accounts for it.',
   },
   'lost-annotation': {
     verdict: 'conforms',
     summary: 'An annotation in the source never reaches the advertised schema.',
   },
+  'list-rejected': {
+    verdict: 'conforms',
+    summary: 'Clients get no tool list at all, so they lose the annotated tools too.',
+  },
+  'old-revision': {
+    verdict: 'conforms',
+    summary: 'The server speaks a revision before 2026-07-28, so no client sends it a header.',
+  },
+  'missing-header': {
+    verdict: 'conforms',
+    summary: 'An argument that the contract lists sends no header.',
+  },
+  'wrong-header': {
+    verdict: 'conforms',
+    summary: 'An argument that the contract lists sends another header.',
+  },
+  'unused-header': {
+    verdict: 'conforms',
+    summary: 'No tool sends a header that the contract lists.',
+  },
+  'changed-header': {
+    verdict: 'conforms',
+    summary: 'A header of the earlier list is gone, or has another name, argument or type.',
+  },
+  'new-header': {
+    verdict: 'conforms',
+    warns: true,
+    summary: 'A tool sends a header that it did not send in the earlier list.',
+  },
+  'sensitive-value': {
+    verdict: 'conforms',
+    warns: true,
+    summary: 'A secret or a personal datum is copied into a header.',
+  },
+  'risky-name': {
+    verdict: 'conforms',
+    warns: true,
+    summary: 'The header name is one that proxies remove, or repeats the prefix.',
+  },
   portability: {
     verdict: 'conforms',
+    warns: true,
     summary: 'A released client mishandles this tool, although it conforms.',
+  },
+  'untested-version': {
+    verdict: 'conforms',
+    warns: true,
+    summary: 'The project uses a schema library that is newer than any that is known here.',
+  },
+  'unused-ignore': {
+    verdict: 'conforms',
+    warns: true,
+    summary: 'An ignore excuses no finding.',
   },
 } satisfies Record<string, RuleInfo>;
 
@@ -78,13 +130,19 @@ export interface Finding {
   readonly pointer: Pointer;
   /** The keyword there that is at fault. */
   readonly keyword?: string;
+  /** The header that the contract asks for, in a finding about that. */
+  readonly header?: string;
 }
 
 export function finding(rule: Rule, message: string, pointer: Pointer, keyword?: string): Finding {
-  const severity = RULES[rule].verdict === 'conforms' ? 'warning' : 'error';
+  const severity = RULES[rule].warns ? 'warning' : 'error';
   return keyword === undefined
     ? { rule, severity, message, pointer }
     : { rule, severity, message, pointer, keyword };
+}
+
+export function isError({ severity }: Pick<Finding, 'severity'>): boolean {
+  return severity === 'error';
 }
 
 const WORST_FIRST = ['dropped', 'ambiguous', 'unknown'] as const;

@@ -1,35 +1,30 @@
-import { sep } from 'node:path';
 import { InputError } from '../languages/language.js';
+import { memoize } from '../memo.js';
+import { labelOf } from '../project/discover.js';
+import { encode } from '../project/encoding.js';
+import { isReadOnly } from '../project/scope.js';
+import { replaceFiles, type Replacement } from '../project/write.js';
 import { printable } from '../report/printable.js';
 import { withoutPatches, type FileChange, type Patch, type RunResult } from '../run/results.js';
-import { labelOf } from '../project/discover.js';
-import { encode, encodeEdited } from '../project/encoding.js';
 import type { Session } from './session.js';
-import { isReadOnly, realFile, replaceFiles, type Replacement } from '../project/write.js';
 
-/** Why a fix may not edit a file. A read-only one is also an error, which goes into `errors`. */
-export function forbidding(
+/** Why a fix may not write a file. A read-only one is also an error, which goes into `errors`. */
+export function forbidReadOnly(
   { sources }: Session,
   errors: InputError[],
 ): (file: string) => string | undefined {
-  const reasons = new Map<string, string | undefined>();
-  const reasonFor = (file: string): string | undefined => {
-    const name = sources.label(file);
-    if (name.split('/').includes('node_modules') || file.includes(`${sep}site-packages${sep}`)) {
-      return `The fix would edit ${name}, which belongs to an installed package.`;
-    }
+  return memoize((file: string) => {
     if (!isReadOnly(file)) return undefined;
     errors.push(new InputError('It is read-only.', file));
-    return `The fix would edit ${name}, which is read-only.`;
-  };
-  return (file) => (reasons.has(file) ? reasons : reasons.set(file, reasonFor(file))).get(file);
+    return `The fix would edit ${sources.label(file)}, which is read-only.`;
+  });
 }
 
 export function replacementsOf({ disk }: Session, changes: readonly FileChange[]): Replacement[] {
-  return changes.map(({ file, before = '', edits }) => ({
+  return changes.map(({ file, after }) => ({
     file,
     before: disk.bytes(file),
-    after: encodeEdited(disk.bytes(file) ?? Buffer.alloc(0), before, edits),
+    after: encode(after, disk.encoding(file)),
   }));
 }
 
@@ -57,7 +52,7 @@ export async function printDiff(
   const { unifiedDiff } = await import('../report/diff.js');
   for (const { file, before, edits } of patches.flatMap(({ changes }) => changes)) {
     // `git apply` does not follow links.
-    const name = stream ? 'tools.json' : labelOf(disk.root, realFile(file));
+    const name = stream ? 'tools.json' : labelOf(disk.root, disk.real(file));
     const encoding = disk.encoding(file);
     if (process.stdout.isTTY)
       process.stdout.write(printable(unifiedDiff(name, before, edits), '\t\r\n'));

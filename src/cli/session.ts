@@ -1,16 +1,20 @@
-import { languageOf } from '../languages/index.js';
-import { InputError, type Input } from '../languages/language.js';
-import { serverFrom, serverLabel, type Server, type ServerOptions } from '../live/server.js';
+import { UsageError } from '../errors.js';
+import { InputError } from '../languages/language.js';
+import { serverFrom, serverLabel, type ServerOptions } from '../live/server.js';
+import { memoize } from '../memo.js';
+import { MAX_BYTES, TOO_LARGE } from '../project/bytes.js';
+import { discover, labelOf, type Discovery } from '../project/discover.js';
+import { openDisk, type Disk } from '../project/disk.js';
+import { editScope } from '../project/scope.js';
 import { createSources, type Sources } from '../report/sources.js';
+import { examine } from '../run/examine.js';
 import type { RunResult } from '../run/results.js';
-import { run, type RunOptions } from '../run/run.js';
-import { discover, labelOf } from '../project/discover.js';
-import { MAX_BYTES, openDisk, TOO_LARGE, type Disk } from '../project/disk.js';
-import { createProgress, UsageError } from './terminal.js';
+import type { RunOptions } from '../run/run.js';
+import { createProgress } from './terminal.js';
+import { examineServer, SERVER } from './with-server.js';
 
-/** Names that no file has, since files go by absolute paths. */
+/** A name that no file has, since files go by absolute paths. */
 export const STDIN = '<stdin>';
-export const SERVER = '<server>';
 
 export interface InputArguments extends ServerOptions {
   readonly paths?: readonly string[] | undefined;
@@ -29,63 +33,57 @@ export interface Session {
 export async function openSession(args: InputArguments): Promise<Session> {
   const { paths = [], exclude = [] } = args;
   const server = serverFrom(args);
-  if (server && paths.length > 0) throw new UsageError('Give paths or a server, not both.');
-  if (paths.includes('-') && paths.length > 1)
-    throw new UsageError('Give "-" alone, without other paths.');
+  if (paths.includes('-') && (paths.length > 1 || server))
+    throw new UsageError('Give "-" alone, without other paths or a server.');
 
   const disk = openDisk(process.cwd());
-  const stream = server ? SERVER : paths[0] === '-' ? STDIN : undefined;
-  const { inputs, errors } = stream
-    ? await openStream(disk, server)
-    : await discover(paths.length > 0 ? paths : ['.'], exclude, disk);
+  const stream = paths[0] === '-' ? STDIN : server && paths.length === 0 ? SERVER : undefined;
+  const label = memoize((file: string) => {
+    if (file === SERVER && server) return serverLabel(server);
+    return file === STDIN ? STDIN : labelOf(disk.root, file);
+  });
 
-  const labels = new Map<string, string>([[STDIN, STDIN]]);
-  if (server) labels.set(SERVER, serverLabel(server));
-  const label = (file: string): string => {
-    if (!labels.has(file)) labels.set(file, labelOf(disk.root, file));
-    return labels.get(file) ?? file;
-  };
+  async function examinePaths(options: RunOptions): Promise<RunResult> {
+    const { inputs, errors, given } = stream
+      ? await readStandardInput(disk)
+      : await discover(paths.length > 0 ? paths : ['.'], exclude, disk);
+    const outOfScope = editScope(disk, given);
+    const progress = createProgress();
+    const peek = (file: string): string => {
+      progress.show(() => `Reading ${inputs.length} files…`);
+      return disk.peek(file);
+    };
+    const result = await examine(
+      inputs,
+      { ...disk, peek },
+      {
+        ...options,
+        forbids: (file) => (stream ? undefined : (outOfScope(file) ?? options.forbids?.(file))),
+        onProgress: (done, total) => progress.show(() => `Checking tool ${done} of ${total}…`),
+      },
+    ).finally(() => progress.clear());
+    return { ...result, errors: [...errors, ...result.errors] };
+  }
 
   return {
     disk,
     stream,
-    sources: createSources((file) => disk.read(file), label),
-    async run(options) {
-      const progress = createProgress();
-      const workspace = {
-        ...disk,
-        peek(file: string): string {
-          progress.show(() => `Reading ${inputs.length} files…`);
-          return disk.peek(file);
-        },
-      };
-      const onProgress = (done: number, total: number): void =>
-        progress.show(() => `Checking tool ${done} of ${total}…`);
-      const result = await run(inputs, languageOf, workspace, { ...options, onProgress }).finally(
-        () => progress.clear(),
-      );
-      return { ...result, errors: [...errors, ...result.errors] };
-    },
+    sources: createSources((file) => disk.peek(file), label),
+    run: (options) =>
+      server
+        ? examineServer(server, disk, options, stream ? undefined : examinePaths)
+        : examinePaths(options),
   };
 }
 
-async function openStream(
-  disk: Disk,
-  server: Server | undefined,
-): Promise<{ inputs: Input[]; errors: InputError[] }> {
-  if (server) {
-    const { listTools } = await import('../live/list.js');
-    const tools = await listTools(server);
-    disk.add(SERVER, Buffer.from(`${JSON.stringify({ tools }, null, 2)}\n`));
-    return { inputs: tools.length > 0 ? [{ file: SERVER, named: true }] : [], errors: [] };
-  }
+async function readStandardInput(disk: Disk): Promise<Discovery> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     if ((size += chunk.length) > MAX_BYTES)
-      return { inputs: [], errors: [new InputError(TOO_LARGE, STDIN)] };
+      return { inputs: [], errors: [new InputError(TOO_LARGE, STDIN)], given: [] };
     chunks.push(chunk);
   }
   disk.add(STDIN, Buffer.concat(chunks));
-  return { inputs: [{ file: STDIN, named: true }], errors: [] };
+  return { inputs: [{ file: STDIN, named: true }], errors: [], given: [] };
 }

@@ -1,5 +1,4 @@
-/** The command line is wrong. The run exits with 2. */
-export class UsageError extends Error {}
+export { UsageError } from '../errors.js';
 
 export function hasColour(stream: NodeJS.WriteStream): boolean {
   // On a pipe `isTTY` is undefined, which picocolors would take as leave to guess.

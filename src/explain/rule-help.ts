@@ -46,6 +46,56 @@ export const RULE_HELP: Readonly<Record<Rule, { readonly why: string; readonly r
       remedy:
         'Check the running server with "mcp-header-fix check --stdio COMMAND" or "--url URL".',
     },
+    unaccounted: {
+      why: 'A pass claims that every annotation was judged. This one is in a language that is not read, or goes where the reader cannot follow, so its tool may be dropped.',
+      remedy:
+        'Check the source together with its server, by "mcp-header-fix check . --stdio COMMAND" or "--url URL". Leave test data out with .mcp-header-fix-ignore.',
+    },
+    'list-rejected': {
+      why: 'Clients take or reject a tool list as a whole. One root without "type": "object", or one schema that the SDK cannot advertise, takes every tool with it.',
+      remedy:
+        '"mcp-header-fix fix" gives a root its type. Otherwise make the change that the message names.',
+    },
+    'old-revision': {
+      why: 'Clients copy arguments into headers only under MCP 2026-07-28 or later. A server that negotiates an earlier revision gets none, whatever its tools say.',
+      remedy: 'Upgrade the SDK or the framework to a release that speaks 2026-07-28.',
+    },
+    'missing-header': {
+      why: 'The contract says that the gateway routes on this argument, and calls of this tool reach it without the header.',
+      remedy:
+        '"mcp-header-fix fix" adds the annotation. Excuse a tool that is not behind the gateway under "ignore" in mcp-header-fix.json.',
+    },
+    'wrong-header': {
+      why: 'The argument goes under a name that the gateway does not know, so its calls are not routed.',
+      remedy:
+        'Rename the header, as "mcp-header-fix fix --unsafe" does. Callers with a cached tool list get error -32020 until they list again.',
+    },
+    'unused-header': {
+      why: 'A header that no tool sends is a slip in the contract, or a sign that the server was not among the paths that were checked.',
+      remedy: 'Correct the argument in mcp-header-fix.json, or remove the header from it.',
+    },
+    'changed-header': {
+      why: 'A gateway that routes on the earlier header no longer gets it, or gets another value.',
+      remedy:
+        'Restore the header. If the change is meant, change the gateway first, and save the list again.',
+    },
+    'new-header': {
+      why: 'A server enforces each header that it advertises, so callers with a cached tool list get error -32020 until they list again.',
+      remedy: 'Tell callers or let their cached lists expire, and save the list again.',
+    },
+    'risky-name': {
+      why: 'By default nginx removes a header whose name has an underscore or a dot. Clients add the prefix Mcp-Param- themselves, so a name that has it is sent with it twice.',
+      remedy: 'Use letters, digits and hyphens, without the prefix, here and at the gateway.',
+    },
+    'untested-version': {
+      why: 'Your own copy of a library is never run. Its schemas are made by the newest release that is known here, and a later one may emit others.',
+      remedy:
+        'Upgrade mcp-header-fix, or check the running server with "--stdio COMMAND" or "--url URL".',
+    },
+    'unused-ignore': {
+      why: 'An ignore that outlives its finding would hide the next one.',
+      remedy: 'Remove it.',
+    },
     'sensitive-value': {
       why: 'Proxies can read and log headers, so the specification advises against annotating secrets and personal data.',
       remedy: 'Delete the annotation, and route on another argument.',

@@ -25,3 +25,15 @@ export function applyEdits(
   });
   return result + text.slice(done, end);
 }
+
+/** The one splice that leads from one text to the other, and leaves their common lines at both ends. */
+export function spliceBetween(before: string, after: string): Splice {
+  const shorter = Math.min(before.length, after.length);
+  let same = 0;
+  while (same < shorter && before[same] === after[same]) same++;
+  const start = same === 0 ? 0 : before.lastIndexOf('\n', same - 1) + 1;
+  let tail = 0;
+  while (tail < shorter - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const end = before.indexOf('\n', before.length - tail) + 1 || before.length;
+  return { start, end, text: after.slice(start, after.length - (before.length - end)) };
+}

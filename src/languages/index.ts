@@ -1,41 +1,60 @@
-import type { Language } from './language.js';
+import { append } from '../collections.js';
+import type { Input, Language, Workspace } from './language.js';
+import { mayHoldAnnotation } from './mention.js';
 
-export interface LanguageEntry {
-  /** The extensions that a walk picks up. */
-  readonly extensions: readonly string[];
-  /** A parser is heavy, so it is loaded only for a run that has files for it. */
-  load(): Promise<Language>;
-}
+/**
+ * A parser is heavy, so it is loaded only for a run that has files for it. Source comes before JSON,
+ * since it decides for a JSON file that it imports.
+ */
+const LOADERS = {
+  zod: async () => (await import('./zod/index.js')).zod,
+  pydantic: async () => (await import('./pydantic/index.js')).pydantic,
+  json: async () => (await import('./json/index.js')).json,
+  foreign: async () => (await import('./foreign/index.js')).foreign,
+} satisfies Record<string, () => Promise<Language>>;
 
-/** Also reads any named file whose extension no other language has. */
-const JSON_LANGUAGE: LanguageEntry = {
-  extensions: ['.json', '.jsonc', '.jsonl', '.ndjson'],
-  load: async () => (await import('./json/index.js')).json,
-};
+export type LanguageName = keyof typeof LOADERS;
 
-const ZOD_LANGUAGE: LanguageEntry = {
-  extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
-  load: async () => (await import('./zod/index.js')).zod,
-};
-
-const LANGUAGES: readonly LanguageEntry[] = [
-  JSON_LANGUAGE,
-  ZOD_LANGUAGE,
-  { extensions: ['.py'], load: async () => (await import('./pydantic/index.js')).pydantic },
+const BY_EXTENSION: readonly (readonly [RegExp, LanguageName])[] = [
+  [/\.(?:[cm]?[jt]s|[jt]sx)$/i, 'zod'],
+  [/\.py$/i, 'pydantic'],
+  [/\.(?:json[cl]?|ndjson)$/i, 'json'],
+  // A notebook is JSON only on the outside.
+  [/\.ipynb$/i, 'foreign'],
 ];
 
-const BY_EXTENSION = new Map(
-  LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language])),
-);
+/** An object, a list of objects, or a reply or an event stream as curl saves it. */
+const STARTS_AS_JSON =
+  /^(?:\s|\/\/.*\n|\/\*[^]*?\*\/)*?(?:(?:\[\s*)*\{\s*["/]|HTTP\/\d|(?:(?:event|id|retry)?:.*\s+)*data: ?\{)/;
 
-function byExtension(file: string): LanguageEntry | undefined {
-  return BY_EXTENSION.get(file.slice(file.lastIndexOf('.')).toLowerCase());
+/** The language that a file's name shows, if it shows one. */
+export function languageByName(file: string): LanguageName | undefined {
+  return BY_EXTENSION.find(([extension]) => extension.test(file))?.[1];
 }
 
-export function hasLanguage(file: string): boolean {
-  return byExtension(file) !== undefined;
+/** Any other file goes by its text. */
+function languageOfInput({ file, named }: Input, workspace: Workspace): LanguageName {
+  // Standard input, a server's list and a pipe cannot be looked at twice.
+  if (named && workspace.kind(file) !== 'file') return languageByName(file) ?? 'json';
+  const byName = languageByName(file);
+  if (byName) return byName;
+  const text = workspace.peek(file);
+  const isJson = (named || mayHoldAnnotation(text)) && STARTS_AS_JSON.test(text.slice(0, 4096));
+  return isJson ? 'json' : 'foreign';
 }
 
-export function languageOf(file: string): LanguageEntry {
-  return byExtension(file) ?? JSON_LANGUAGE;
+export async function groupByLanguage(
+  inputs: readonly Input[],
+  workspace: Workspace,
+): Promise<{ language: Language; inputs: Input[] }[]> {
+  const groups = new Map<string, Input[]>();
+  for (const input of inputs) append(groups, languageOfInput(input, workspace), input);
+  const present = Object.entries(LOADERS).filter(([name]) => groups.has(name));
+  return Promise.all(
+    present.map(async ([name, load]) => ({ language: await load(), inputs: groups.get(name)! })),
+  );
+}
+
+export function languageOf(file: string): LanguageName {
+  return languageByName(file) ?? 'json';
 }

@@ -31,6 +31,8 @@ export interface Workspace {
   read(file: string): string | undefined;
   /** Text that is only good for deciding whether a file matters. Never throws. */
   peek(file: string): string;
+  /** Why `peek` gave no text, for a file that is there and may hold the annotation. */
+  fault(file: string): string | undefined;
   /** What is at a path, behind any links. */
   kind(path: string): 'file' | 'folder' | undefined;
   /** The names in a folder, sorted. None if it is not a folder. */
@@ -219,7 +221,7 @@ export interface Language {
    * and a fix may edit those. The proof calls it again on the edited workspace.
    */
   read(inputs: readonly Input[], workspace: Workspace, options?: ReadOptions): Promise<Reading>;
-  /** Formats an edited file before the proof reads it. `before` is undefined for a new file. */
+  /** Formats an edited file that is to be written or shown. `before` is undefined for a new file. */
   polish?(
     file: string,
     before: string | undefined,

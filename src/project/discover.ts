@@ -1,12 +1,14 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import { hasLanguage } from '../languages/index.js';
 import { InputError, type Input, type Workspace } from '../languages/language.js';
-import { UsageError } from '../cli/terminal.js';
+import { UsageError } from '../errors.js';
+import { walk } from './walk.js';
 
 export interface Discovery {
   readonly inputs: readonly Input[];
   readonly errors: readonly InputError[];
+  /** The files and folders that the paths stand for. For a glob, the files that it matches. */
+  readonly given: readonly string[];
 }
 
 /** A path as users and `git apply` see it. */
@@ -23,6 +25,7 @@ export async function discover(
   const { root } = workspace;
   const inputs = new Map<string, Input>();
   const errors: InputError[] = [];
+  const given: string[] = [];
   const add = (file: string, real: string, named: boolean): void => {
     const known = inputs.get(real);
     inputs.set(real, {
@@ -30,46 +33,51 @@ export async function discover(
       named: named || known?.named === true,
     });
   };
-  const addUnder = async (folder: string, wants: (file: string) => boolean): Promise<number> => {
-    const { walk } = await import('./walk.js');
-    const real = realpathSync(folder);
-    let count = 0;
+  const addUnder = (folder: string, wants?: (file: string) => boolean): string[] => {
+    const real = workspace.real(folder);
+    const found: string[] = [];
     const onFile = (file: string, linked: boolean): void => {
-      add(file, linked ? realpathSync(file) : real + file.slice(folder.length), false);
-      count++;
+      if (wants && !wants(file)) return;
+      add(file, linked ? workspace.real(file) : real + file.slice(folder.length), false);
+      found.push(file);
     };
-    walk(folder, { workspace, exclude, wants, onFile, onError: (error) => errors.push(error) });
-    return count;
+    walk(folder, { workspace, exclude, onFile, onError: (error) => errors.push(error) });
+    return found;
   };
 
-  for (const given of paths) {
+  for (const written of paths) {
     // A script that was written on Windows names the same files here.
-    const path = existsSync(resolve(root, given)) ? given : given.replaceAll('\\', '/');
+    const path = existsSync(resolve(root, written)) ? written : written.replaceAll('\\', '/');
     const file = resolve(root, path);
-    const stats = existsSync(file) ? statSync(file) : undefined;
-    if (stats?.isDirectory()) await addUnder(file, hasLanguage);
-    else if (stats) add(file, stats.isFile() ? realpathSync(file) : file, true);
-    else {
-      const { default: picomatch } = await import('picomatch');
-      if (path.startsWith('!'))
-        throw new UsageError(`Leave paths out with --exclude, not with "${given}".`);
-      // Outside an extglob, parentheses are part of a name.
-      const pattern = path.replace(/(?<![@!?*+])\(([^()]*)\)/g, '\\($1\\)');
-      const { glob, isGlob, base: escaped } = picomatch.scan(pattern);
-      const base = escaped.replaceAll('\\', '');
-      const folder = resolve(root, base);
-      const matches = isGlob && existsSync(folder) ? picomatch(glob, { dot: true }) : undefined;
-      // A glob that does not end in an extension of its own takes what a walk would.
-      const wants = (each: string): boolean =>
-        matches?.(labelOf(folder, each)) === true && (!glob.endsWith('*') || hasLanguage(each));
-      if (matches && (await addUnder(folder, wants)) > 0) continue;
-      errors.push(
-        new InputError(
-          isGlob ? 'No file matches this pattern.' : 'There is no such file or folder.',
-          file,
-        ),
-      );
+    if (existsSync(file)) {
+      given.push(file);
+      const kind = workspace.kind(file);
+      if (kind === 'folder') addUnder(file);
+      else add(file, kind ? workspace.real(file) : file, true);
+      continue;
     }
+    const glob = await parseGlob(path, root);
+    const found = glob && existsSync(glob.folder) ? addUnder(glob.folder, glob.matches) : [];
+    for (const each of found) given.push(each);
+    const message = glob ? 'No file matches this pattern.' : 'There is no such file or folder.';
+    if (found.length === 0) errors.push(new InputError(message, file));
   }
-  return { inputs: [...inputs.values()], errors };
+  return { inputs: [...inputs.values()], errors, given };
+}
+
+/** The folder that a glob starts from, and its test of a file. Undefined for a plain path. */
+async function parseGlob(
+  path: string,
+  root: string,
+): Promise<{ folder: string; matches: (file: string) => boolean } | undefined> {
+  if (path.startsWith('!'))
+    throw new UsageError(`Leave paths out with --exclude, not with "${path}".`);
+  const { default: picomatch } = await import('picomatch');
+  // Outside an extglob, parentheses are part of a name.
+  const pattern = path.replace(/(?<![@!?*+])\(([^()]*)\)/g, '\\($1\\)');
+  const { glob, isGlob, base } = picomatch.scan(pattern);
+  if (!isGlob) return undefined;
+  const folder = resolve(root, base.replaceAll('\\', ''));
+  const test = picomatch(glob, { dot: true });
+  return { folder, matches: (file) => test(labelOf(folder, file)) };
 }

@@ -2,13 +2,15 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { memoize } from '../memo.js';
 import { InputError, type Workspace } from '../languages/language.js';
 import { createCache } from '../run/workspace.js';
+import { mayHoldAnnotation } from '../languages/mention.js';
+import { MAX_BYTES, partsOf, readBounded, TOO_LARGE } from './bytes.js';
 import { causeOf } from './cause.js';
 import { decode, encodingOf, type Encoding } from './encoding.js';
 import { topOf } from './top.js';
 import { walk } from './walk.js';
 
-export const MAX_BYTES = 400 * 2 ** 20;
-export const TOO_LARGE = `It is larger than ${MAX_BYTES / 2 ** 20} MB, which is the limit.`;
+/** Past this size, a look at a file's start for signs of binary data is worth its cost. */
+const LARGE = 2 ** 18;
 
 /** The files on disk. Each is read once, so that a run sees one version of it. */
 export interface Disk extends Workspace {
@@ -21,6 +23,7 @@ export interface Disk extends Workspace {
 
 export function openDisk(root: string, cached = createCache()): Disk {
   const loaded = new Map<string, Buffer | undefined>();
+  const faults = new Map<string, string>();
   const texts = new Map<string, string | undefined>();
 
   const bytes = (file: string): Buffer | undefined => {
@@ -30,8 +33,16 @@ export function openDisk(root: string, cached = createCache()): Disk {
   const filesUnder = memoize((top: string) => {
     const files: string[] = [];
     const onFile = (file: string): void => void files.push(file);
-    walk(top, { workspace: disk, exclude: [], wants: () => true, onFile, onError() {} });
+    walk(top, { workspace: disk, unchecked: true, onFile });
     return files;
+  });
+  const peek = memoize((file: string) => {
+    try {
+      return glance(file);
+    } catch (error) {
+      faults.set(file, asInputError(error, file).message);
+      return '';
+    }
   });
   const disk: Disk = {
     root,
@@ -48,7 +59,8 @@ export function openDisk(root: string, cached = createCache()): Disk {
       if (!texts.has(file)) texts.set(file, textOf(bytes(file), file));
       return texts.get(file);
     },
-    peek: (file) => texts.get(file) ?? glance(file),
+    peek: (file) => texts.get(file) ?? peek(file),
+    fault: (file) => faults.get(file),
   };
   return disk;
 }
@@ -67,29 +79,55 @@ function orElse<T>(ask: () => T, fallback: T): T {
   }
 }
 
-/** A walk does this to every file, so it takes Node's quickest way to a string. */
+/**
+ * A walk does this to every file, so it takes Node's quickest way to a string. Throws for a file
+ * that may hold the annotation and cannot be read.
+ */
 function glance(file: string): string {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.size > MAX_BYTES) return '';
-    const text = readFileSync(file, 'utf8');
-    // That is how the mark of UTF-16 reads.
-    return text.startsWith('\uFFFD') ? decode(readFileSync(file), false) : text;
-  } catch {
+  const stats = orElse(() => statSync(file, { throwIfNoEntry: false }), undefined);
+  if (!stats?.isFile() || (stats.size > LARGE && isBinary(file))) return '';
+  if (stats.size > MAX_BYTES) {
+    if (mentionsAnnotation(file)) throw new InputError(TOO_LARGE, file);
     return '';
   }
+  const text = readFileSync(file, 'utf8');
+  // That is how the mark of UTF-16 reads.
+  return text.startsWith('\uFFFD') ? decode(readFileSync(file), false) : text;
+}
+
+/** As git tells it: by a zero byte near the start. */
+function isBinary(file: string): boolean {
+  const [start] = partsOf(file, 8000);
+  return start !== undefined && encodingOf(start) === 'utf-8' && start.includes(0);
+}
+
+function mentionsAnnotation(file: string): boolean {
+  let text = '';
+  for (const part of partsOf(file)) {
+    text = text.slice(-100) + part.toString('latin1').replaceAll('\0', '');
+    if (mayHoldAnnotation(text)) return true;
+  }
+  return false;
 }
 
 function load(file: string): Buffer | undefined {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats || stats.isDirectory()) return undefined;
-    if (stats.size <= MAX_BYTES) return readFileSync(file);
+    const bytes = stats.isFile()
+      ? stats.size <= MAX_BYTES && readFileSync(file)
+      : readBounded(file);
+    if (bytes) return bytes;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
-    throw new InputError(`It cannot be read: ${causeOf(error)}.`, file);
+    throw asInputError(error, file);
   }
   throw new InputError(TOO_LARGE, file);
+}
+
+function asInputError(error: unknown, file: string): InputError {
+  if (error instanceof InputError) return error;
+  return new InputError(`It cannot be read: ${causeOf(error)}.`, file);
 }
 
 function textOf(bytes: Buffer | undefined, file: string): string | undefined {

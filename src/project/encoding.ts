@@ -1,5 +1,3 @@
-import { sortEdits, type Splice } from '../languages/edits.js';
-
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 /** A file is UTF-8 unless its byte-order mark says otherwise, as that of PowerShell's output does. */
@@ -17,22 +15,4 @@ export function encode(text: string, encoding: Encoding): Buffer {
   if (encoding === 'utf-8') return Buffer.from(text);
   const bytes = Buffer.from(text, 'utf16le');
   return encoding === 'utf-16le' ? bytes : bytes.swap16();
-}
-
-/**
- * `bytes`, which decode to `text`, after edits to it, in parts. Encoding a whole catalogue again is
- * slower, and so is joining the parts.
- */
-export function encodeEdited(bytes: Buffer, text: string, edits: readonly Splice[]): Buffer[] {
-  const encoding = encodingOf(bytes);
-  const size = (start: number, end: number): number =>
-    Buffer.byteLength(text.slice(start, end), encoding === 'utf-8' ? 'utf8' : 'utf16le');
-  const parts: Buffer[] = [];
-  let [done, from] = [0, 0];
-  for (const edit of sortEdits(edits)) {
-    const to = from + size(done, edit.start);
-    parts.push(bytes.subarray(from, to), encode(edit.text, encoding));
-    from = to + size(edit.start, (done = edit.end));
-  }
-  return [...parts, bytes.subarray(from)];
 }

@@ -1,18 +1,16 @@
-import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { readdirSync, type Dirent } from 'node:fs';
+import { join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { InputError, type Workspace } from '../languages/language.js';
+import { memoize } from '../memo.js';
 import { causeOf } from './cause.js';
+import { foldersFrom } from './top.js';
+import { trackedIn } from './tracked.js';
 
-const IGNORE_FILES = ['.gitignore', '.mcp-header-fix-ignore'];
-const SKIPPED_FOLDERS = new Set([
-  'node_modules',
-  '.git',
-  '.hg',
-  '.svn',
-  '__pycache__',
-  'site-packages',
-]);
+const GIT_IGNORE = '.gitignore';
+const IGNORE_FILES = [GIT_IGNORE, '.mcp-header-fix-ignore'];
+export const INSTALL_FOLDERS = new Set(['node_modules', 'site-packages', 'dist-packages']);
+const SKIPPED_FOLDERS = new Set([...INSTALL_FOLDERS, '.git', '.hg', '.svn', '__pycache__']);
 /** What a virtual environment has at its top, whatever it is called. */
 const ENVIRONMENT_MARKS = new Set(['pyvenv.cfg', 'conda-meta']);
 
@@ -20,85 +18,83 @@ const ENVIRONMENT_MARKS = new Set(['pyvenv.cfg', 'conda-meta']);
 interface Rules {
   readonly prefix: string;
   readonly patterns: Ignore;
+  /** They are git's, and so say nothing of a file that it tracks. */
+  readonly ofGit: boolean;
 }
 
-export interface Walk {
+export interface WalkOptions {
   readonly workspace: Workspace;
   /** Patterns to leave out, which start from the working folder. */
-  readonly exclude: readonly string[];
-  readonly wants: (file: string) => boolean;
+  readonly exclude?: readonly string[];
+  /** Also visit what .mcp-header-fix-ignore leaves out. */
+  readonly unchecked?: boolean;
   readonly onFile: (file: string, linked: boolean) => void;
-  readonly onError: (error: InputError) => void;
+  readonly onError?: (error: InputError) => void;
 }
 
-/** Visits the wanted files under `top`, in the order of their names. */
-export function walk(top: string, { workspace, exclude, wants, onFile, onError }: Walk): void {
+/** Visits the project's own files under `top`, in the order of their names. */
+export function walk(top: string, options: WalkOptions): void {
+  const { workspace, exclude = [], onFile, onError } = options;
   const rulesIn = (folder: string, has: (name: string) => boolean): Rules[] =>
-    IGNORE_FILES.filter(has).map((name) => rulesOf(folder, workspace.peek(join(folder, name))));
-  const excluded = exclude.length > 0 ? [rulesOf(workspace.root, exclude.join('\n'))] : [];
+    (options.unchecked ? [GIT_IGNORE] : IGNORE_FILES)
+      .filter(has)
+      .map((name) => rulesOf(folder, workspace.peek(join(folder, name)), name === GIT_IGNORE));
+  const excluded = exclude.length > 0 ? [rulesOf(workspace.root, exclude.join('\n'), false)] : [];
+  const tracked = memoize(trackedIn);
 
-  const visit = (folder: string, outer: readonly Rules[]): void => {
+  const visit = (folder: string, outer: readonly Rules[], outerRepository?: string): void => {
     let entries: Dirent[];
     try {
       entries = readdirSync(folder, { withFileTypes: true });
     } catch (error) {
-      return onError(new InputError(`It cannot be read: ${causeOf(error)}.`, folder));
+      return onError?.(new InputError(`It cannot be read: ${causeOf(error)}.`, folder));
     }
     if (folder !== top && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) return;
-    const rules = [
-      ...outer,
-      ...rulesIn(folder, (name) => entries.some((entry) => entry.name === name)),
-    ];
-    const all = [...rules, ...excluded];
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    const repository = has('.git') ? folder : outerRepository;
+    const rules = [...outer, ...rulesIn(folder, has)];
+    const innermostFirst = [...rules, ...excluded].reverse();
+    const isTracked = (path: string): boolean =>
+      repository !== undefined && tracked(repository).has(path);
 
     for (const entry of entries) {
       const path = withSeparator(folder) + entry.name;
-      if (entry.isDirectory()) {
-        if (!SKIPPED_FOLDERS.has(entry.name) && !isIgnored(all, path + sep)) visit(path, rules);
-      } else if (wants(path) && !isIgnored(all, path) && (entry.isFile() || isLinkToFile(path))) {
-        onFile(path, entry.isSymbolicLink());
-      }
+      const isFolder = entry.isDirectory();
+      if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : !entry.isFile() && !isLink(path)) continue;
+      if (isIgnored(innermostFirst, isFolder ? path + sep : path, () => isTracked(path))) continue;
+      if (isFolder) visit(path, rules, repository);
+      else onFile(path, entry.isSymbolicLink());
     }
   };
+  const isLink = (path: string): boolean => workspace.kind(path) === 'file';
 
+  const folders = foldersFrom(top);
+  const depth = folders.findIndex((folder) => workspace.kind(join(folder, '.git')));
+  const around = folders
+    .slice(1, depth + 1)
+    .reverse()
+    .flatMap((folder) => rulesIn(folder, (name) => workspace.kind(join(folder, name)) === 'file'));
   // A folder that is named is walked, even if the rules around it leave it out.
-  const around = foldersAbove(top).flatMap((folder) =>
-    rulesIn(folder, (name) => existsSync(join(folder, name))),
-  );
-  visit(
-    top,
-    around.filter((rules) => !isIgnored([rules], withSeparator(top))),
-  );
+  const kept = around.filter((rules) => !isIgnored([rules], withSeparator(top), () => false));
+  visit(top, kept, folders[depth]);
 }
 
-function rulesOf(folder: string, text: string): Rules {
+function rulesOf(folder: string, text: string, ofGit: boolean): Rules {
   const patterns = ignore({ ignoreCase: false, allowRelativePaths: true }).add(
     text.replace(/^\uFEFF/, ''),
   );
-  return { prefix: withSeparator(folder), patterns };
+  return { prefix: withSeparator(folder), patterns, ofGit };
 }
 
-/** The innermost rule that speaks of a path decides. */
-function isIgnored(all: readonly Rules[], path: string): boolean {
-  for (const { prefix, patterns } of all.toReversed()) {
+/** The first rule that speaks of a path decides. Git is asked only about what it would leave out. */
+function isIgnored(all: readonly Rules[], path: string, isTracked: () => boolean): boolean {
+  for (const { prefix, patterns, ofGit } of all) {
     if (!path.startsWith(prefix) || path === prefix) continue;
     const { ignored, unignored } = patterns.test(path.slice(prefix.length));
-    if (ignored || unignored) return ignored;
+    if (unignored) return false;
+    if (ignored && !(ofGit && isTracked())) return true;
   }
   return false;
-}
-
-/** The folders from the top of the repository down to the parent of `folder`. None outside one. */
-function foldersAbove(folder: string): string[] {
-  const above: string[] = [];
-  for (let at = folder; !existsSync(join(at, '.git')); above.unshift((at = dirname(at)))) {
-    if (dirname(at) === at) return [];
-  }
-  return above;
-}
-
-function isLinkToFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }
 
 function withSeparator(folder: string): string {

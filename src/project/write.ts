@@ -1,45 +1,29 @@
 import {
-  accessSync,
   closeSync,
-  constants,
   existsSync,
   fchmodSync,
   fchownSync,
+  fsyncSync,
   mkdirSync,
   openSync,
-  readSync,
+  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
-  writevSync,
+  type Stats,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../languages/language.js';
 import { causeOf } from './cause.js';
+import { holdSignals } from './signals.js';
 
 /** Undefined stands for a file that does not exist. */
 export interface Replacement {
   readonly file: string;
   readonly before: Buffer | undefined;
-  readonly after: readonly Buffer[] | undefined;
-}
-
-/** The file behind any links. Writing there keeps them. */
-export function realFile(file: string): string {
-  return existsSync(file) ? realpathSync(file) : file;
-}
-
-export function isReadOnly(file: string): boolean {
-  if (!existsSync(file)) return false;
-  try {
-    accessSync(file, constants.W_OK);
-  } catch {
-    return true;
-  }
-  // The superuser could write to it, but its mode says what its owner wants.
-  return (statSync(file).mode & 0o222) === 0;
+  readonly after: Buffer | Buffer[] | undefined;
 }
 
 /**
@@ -47,17 +31,17 @@ export function isReadOnly(file: string): boolean {
  * space happens beside the files first. Each then changes by one rename.
  */
 export function replaceFiles(replacements: readonly Replacement[]): void {
+  holdSignals();
   const done: Replacement[] = [];
   let current = '';
   try {
     for (const { file, after } of replacements) {
       current = file;
-      if (after) stage(temporary(file), after, file);
+      if (after) stage(file, Buffer.concat([after].flat()));
     }
     for (const { file, before } of replacements) {
       current = file;
-      if (before ? !holds(file, before) : existsSync(file))
-        throw new Error('it changed after it was read');
+      if (!holds(file, before)) throw new Error('it changed after it was read');
     }
     // New files come first, so that a kill between renames leaves no import of a missing file.
     for (const replacement of replacements.toSorted(
@@ -76,24 +60,16 @@ export function replaceFiles(replacements: readonly Replacement[]): void {
 }
 
 export function reversed({ file, before, after }: Replacement): Replacement {
-  return { file, before: after && Buffer.concat(after), after: before && [before] };
+  return { file, before: after as Buffer | undefined, after: before };
 }
 
-/** Reads a little at a time, since a buffer for a whole catalogue costs more than comparing it. */
-function holds(file: string, bytes: Buffer): boolean {
-  if (statSync(file, { throwIfNoEntry: false })?.size !== bytes.length) return false;
-  const chunk = Buffer.allocUnsafe(Math.min(bytes.length, 2 ** 18));
-  const descriptor = openSync(file, 'r');
-  try {
-    for (let at = 0, read = 0; at < bytes.length; at += read) {
-      read = readSync(descriptor, chunk);
-      if (read === 0 || !chunk.subarray(0, read).equals(bytes.subarray(at, at + read)))
-        return false;
-    }
-    return true;
-  } finally {
-    closeSync(descriptor);
-  }
+function holds(file: string, bytes: Buffer | undefined): boolean {
+  return existsSync(file) ? bytes?.equals(readFileSync(file)) === true : bytes === undefined;
+}
+
+/** The file behind any links. Writing there keeps them. */
+function realFile(file: string): string {
+  return existsSync(file) ? realpathSync(file) : file;
 }
 
 function temporary(file: string): string {
@@ -101,18 +77,31 @@ function temporary(file: string): string {
   return join(dirname(real), `.${basename(real).slice(0, 64)}.${process.pid}.tmp`);
 }
 
-function stage(staged: string, parts: readonly Buffer[], file: string): void {
+function stage(file: string, bytes: Buffer): void {
   const stats = statSync(file, { throwIfNoEntry: false });
+  const staged = temporary(file);
   mkdirSync(dirname(staged), { recursive: true });
   const descriptor = openSync(staged, 'wx', stats?.mode);
   try {
-    const written = writevSync(descriptor, parts);
-    // A write that stops short does not say why. Writing the rest does.
-    if (written < parts.reduce((size, { length }) => size + length, 0))
-      writeFileSync(descriptor, Buffer.concat(parts).subarray(written));
-    if (stats && process.getuid?.() === 0) fchownSync(descriptor, stats.uid, stats.gid);
-    if (stats) fchmodSync(descriptor, stats.mode);
+    writeFileSync(descriptor, bytes);
+    if (stats) {
+      keepOwner(descriptor, stats);
+      fchmodSync(descriptor, stats.mode);
+    }
+    // Without this, a power cut after the rename can leave an empty file.
+    fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);
+  }
+}
+
+/** Only the superuser may give a file away. Others may still keep a group that they are in. */
+function keepOwner(descriptor: number, { uid, gid }: Stats): void {
+  for (const owner of [uid, -1]) {
+    try {
+      return fchownSync(descriptor, owner, gid);
+    } catch {
+      continue;
+    }
   }
 }

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import type { Severity } from '../analyze/finding.js';
 import { printable } from './printable.js';
 import type { Report } from './report.js';
-import { listAlerts } from './sarif-alerts.js';
+import { listAlerts } from './alerts.js';
 import type { Sources } from './sources.js';
 
 interface Command {
@@ -23,7 +23,11 @@ export function formatGithub(report: Report): string {
     })),
     ...listAlerts(report).map((alert) => ({ ...alert, title: `mcp-header-fix (${alert.rule})` })),
   ];
-  return commands.map((command) => formatCommand(command, report.sources)).join('');
+  const { server, sources } = report;
+  const revision = server
+    ? [`The server negotiated revision ${printable(server.revision)}.\n`]
+    : [];
+  return [...commands.map((command) => formatCommand(command, sources)), ...revision].join('');
 }
 
 function formatCommand({ severity, title, message, place }: Command, sources: Sources): string {

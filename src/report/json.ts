@@ -1,6 +1,8 @@
 import type { Place } from '../languages/language.js';
-import { verdictAfter, type Outcome, type ToolResult } from '../run/results.js';
+import type { Finding } from '../analyze/finding.js';
+import { verdictAfter, type Outcome, type Placed, type ToolResult } from '../run/results.js';
 import { printable } from './printable.js';
+import { formatRemedy } from './remedy.js';
 import type { Report } from './report.js';
 import type { Sources } from './sources.js';
 import { summarize, type Summary } from './summary.js';
@@ -17,7 +19,10 @@ export function stringify(value: object): string {
 /** The format of docs/command-line.md. Programs read it, so fields are only ever added. */
 export function describeReport(report: Report): {
   tools: object[];
+  findings: object[];
   errors: object[];
+  passedOver: string[];
+  server: Report['server'];
   summary: Summary;
 } {
   const { sources } = report;
@@ -26,7 +31,15 @@ export function describeReport(report: Report): {
     message,
   }));
   const tools = report.tools.map((result) => describeTool(sources, result));
-  return { tools, errors, summary: summarize(report) };
+  const findings = report.findings.map((finding) => describeFinding(sources, finding));
+  const passedOver = report.passedOver.map((file) => sources.label(file));
+  return { tools, findings, errors, passedOver, server: report.server, summary: summarize(report) };
+}
+
+function describeFinding(sources: Sources, finding: Placed<Finding>): object {
+  const { rule, severity, message, pointer, place } = finding;
+  const { line: endLine, column: endColumn } = sources.locate({ ...place, offset: place.end });
+  return { rule, severity, message, pointer, ...where(sources, place), endLine, endColumn };
 }
 
 function describeTool(sources: Sources, result: ToolResult): object {
@@ -38,13 +51,7 @@ function describeTool(sources: Sources, result: ToolResult): object {
     verdict: verdictAfter(result),
     headers: headers.map(({ name, path, type }) => ({ name, path, type })),
     outOfScope: result.outOfScope,
-    findings: result.findings.map(({ rule, severity, message, pointer, place }) => ({
-      rule,
-      severity,
-      message,
-      pointer,
-      ...where(sources, place),
-    })),
+    findings: result.findings.map((finding) => describeFinding(sources, finding)),
     fix: outcome && describeOutcome(sources, outcome),
   };
 }
@@ -53,6 +60,7 @@ function describeOutcome(sources: Sources, outcome: Outcome): object {
   if (outcome.kind === 'refused') {
     const refusals = outcome.refusals.map(({ place, ...refusal }) => ({
       ...refusal,
+      remedy: formatRemedy(refusal),
       ...where(sources, place),
     }));
     return { status: 'refused', refusals };

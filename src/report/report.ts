@@ -1,3 +1,4 @@
+import type picocolors from 'picocolors';
 import type { RunResult } from '../run/results.js';
 import type { Sources } from './sources.js';
 
@@ -7,3 +8,5 @@ export interface Report extends RunResult {
   readonly sources: Sources;
   readonly colour: boolean;
 }
+
+export type Colours = ReturnType<typeof picocolors.createColors>;

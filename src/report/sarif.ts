@@ -1,10 +1,11 @@
+import { isAbsolute } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { finding, RULES, type Rule } from '../analyze/finding.js';
 import { RULE_HELP } from '../explain/rule-help.js';
 import { stringify } from './json.js';
 import { printable } from './printable.js';
 import type { Report } from './report.js';
-import { listAlerts } from './sarif-alerts.js';
+import { listAlerts, type Alert } from './alerts.js';
 import type { Sources } from './sources.js';
 
 const RULE_IDS = Object.keys(RULES) as Rule[];
@@ -12,22 +13,28 @@ const RULE_IDS = Object.keys(RULES) as Rule[];
 /** A SARIF 2.1.0 log. Input that could not be read is a notification, not a result. */
 export function formatSarif(report: Report): string {
   const { sources, errors } = report;
-  const results = listAlerts(report).map(({ rule, severity, message, pointer, place, tool }) => ({
-    ruleId: rule,
-    ruleIndex: RULE_IDS.indexOf(rule),
-    level: severity,
-    message: messageOf(message),
-    locations: [
-      {
-        physicalLocation: locationOf(sources, place.file, place.offset),
-        logicalLocations: [{ name: tool, fullyQualifiedName: `${tool}#${pointer}` }],
-      },
-    ],
-  }));
-  const toolExecutionNotifications = errors.map(({ message, file, offset }) => ({
+  const counts = new Map<string, number>();
+  const results = listAlerts(report).map((alert) => {
+    const { rule, severity, message, pointer, place, tools } = alert;
+    const identity = identityOf(alert, sources);
+    counts.set(identity, (counts.get(identity) ?? 0) + 1);
+    const logicalLocations = [...new Set(tools)].map((name) => ({
+      name,
+      fullyQualifiedName: `${name}#${pointer}`,
+    }));
+    return {
+      ruleId: rule,
+      ruleIndex: RULE_IDS.indexOf(rule),
+      level: severity,
+      message: messageOf(message),
+      locations: [{ physicalLocation: locationOf(sources, place), logicalLocations }],
+      partialFingerprints: { 'finding/v1': `${identity}:${counts.get(identity)}` },
+    };
+  });
+  const toolExecutionNotifications = errors.map((error) => ({
     level: 'error',
-    message: messageOf(printable(message)),
-    locations: [{ physicalLocation: locationOf(sources, file, offset) }],
+    message: messageOf(printable(error.message)),
+    locations: [{ physicalLocation: locationOf(sources, error) }],
   }));
   const { name, version } = manifest;
   const log = {
@@ -39,6 +46,7 @@ export function formatSarif(report: Report): string {
         invocations: [{ executionSuccessful: errors.length === 0, toolExecutionNotifications }],
         columnKind: 'utf16CodeUnits',
         results,
+        properties: report.server && { revision: report.server.revision },
       },
     ],
   };
@@ -65,11 +73,32 @@ function messageOf(text: string): { text: string } {
   return { text: unlinked.replace(/[{}]/g, '$&$&') };
 }
 
-function locationOf(sources: Sources, file: string, offset: number | undefined): object {
+/** What stays the same while lines move, and while a server changes its address. */
+function identityOf({ rule, pointer, place, tools }: Alert, sources: Sources): string {
+  const file = isAbsolute(place.file) ? sources.label(place.file) : '';
+  const subject =
+    tools.toSorted()[0] ??
+    (file && sources.line(place.file, sources.locate(place).line)?.trim().slice(0, 200));
+  return JSON.stringify([rule, file, subject, pointer]);
+}
+
+/** Standard input and a server's list are no files, and so have no location. */
+function locationOf(
+  sources: Sources,
+  { file, offset, end }: { file: string; offset: number | undefined; end?: number },
+): object | undefined {
+  if (!isAbsolute(file)) return undefined;
   const uri = sources.label(file).split('/').map(encodeURIComponent).join('/');
-  const at = offset === undefined ? undefined : sources.locate({ file, offset });
+  const [from, to] = [offset, end].map((at) =>
+    at === undefined ? undefined : sources.locate({ file, offset: at }),
+  );
   return {
     artifactLocation: { uri, uriBaseId: '%SRCROOT%' },
-    region: at && { startLine: at.line, startColumn: at.column },
+    region: from && {
+      startLine: from.line,
+      startColumn: from.column,
+      endLine: to?.line,
+      endColumn: to?.column,
+    },
   };
 }

@@ -1,34 +1,41 @@
 import picocolors from 'picocolors';
-import { RULES, type Verdict } from '../analyze/finding.js';
+import { isError, type Finding } from '../analyze/finding.js';
+import { append } from '../collections.js';
 import type { InputError, Place } from '../languages/language.js';
 import type { Step } from '../rewrite/types.js';
-import type { Outcome, ToolResult } from '../run/results.js';
+import { keyOf } from '../run/ledger.js';
+import type { Outcome, Placed, ToolResult } from '../run/results.js';
 import { codeFrame } from './frame.js';
-import { plural, printable } from './printable.js';
-import type { Report } from './report.js';
+import { clustersOf, namesOf, type Cluster } from './groups.js';
+import { headlineOf } from './headline.js';
+import { printable } from './printable.js';
+import { formatRemedy } from './remedy.js';
+import type { Colours, Report } from './report.js';
 import type { Sources } from './sources.js';
-import { summarize, type Summary } from './summary.js';
+import { summarize } from './summary.js';
+import { formatSummary } from './text-summary.js';
 
-export type Colours = ReturnType<typeof picocolors.createColors>;
+export type { Colours };
 
-export const HEADLINES: Record<Verdict, string> = {
-  dropped: 'is dropped by clients',
-  ambiguous: 'is dropped by the official clients',
-  unknown: 'could not be decided',
-  conforms: 'has a warning',
-};
-
-/** Nobody reads a thousand code frames. Past so many tools, each finding takes two lines. */
-export const TOOLS_IN_FULL = 25;
+/** Nobody reads a thousand code frames. Past so many blocks, a finding has none. */
+const FRAMED = 25;
 
 /** The report for people. Errors are not in it: they go to standard error, by `formatError`. */
 export function formatText(report: Report): string {
   const colours = picocolors.createColors(report.colour);
-  const blocks = report.tools
-    .filter(({ findings }) => findings.length > 0)
-    .map((result, index) => formatTool(report, result, colours, index < TOOLS_IN_FULL));
+  const blocks = clustersOf(report.tools).map((cluster, index) =>
+    formatCluster(report, cluster, colours, index < FRAMED),
+  );
+  for (const finding of report.findings) {
+    const lines = [
+      formatHead(report.sources, finding, headlineOf(finding, []), colours),
+      `  ${printable(finding.message)}`,
+      ...(blocks.length < FRAMED ? formatFrame(report.sources, finding.place, colours) : []),
+    ];
+    blocks.push(lines.join('\n'));
+  }
   const summary = summarize(report);
-  if (summary.tools > 0 || summary.errors === 0)
+  if (summary.tools > 0 || summary.errors === 0 || blocks.length > 0)
     blocks.push(formatSummary(report, summary, colours));
   return blocks.map((block) => `${block}\n`).join('\n');
 }
@@ -44,39 +51,69 @@ export function formatPlace(sources: Sources, place: Pick<Place, 'file' | 'offse
   return `${printable(sources.label(place.file))}:${line}:${column}`;
 }
 
-export function formatTool(
+/** One tool's findings and fix. */
+export function formatTool(report: Report, result: ToolResult, colours: Colours): string {
+  return clustersOf([result])
+    .map((cluster) => formatCluster(report, cluster, colours, true))
+    .join('');
+}
+
+function formatCluster(
   report: Report,
-  { tool, findings, outcome }: ToolResult,
+  cluster: Cluster,
   colours: Colours,
-  framed = true,
+  framed: boolean,
 ): string {
-  const { sources } = report;
   const lines: string[] = [];
-  findings.forEach(({ rule, severity, message, place }, index) => {
-    const headline = `${printable(tool.name)} ${HEADLINES[RULES[rule].verdict]}`;
-    const paint = severity === 'error' ? colours.red : colours.yellow;
-    lines.push(
-      `${colours.bold(formatPlace(sources, place))}  ${paint(headline)}  ${colours.dim(`[${rule}]`)}`,
-      `  ${printable(message)}`,
-    );
+  for (const [index, { finding, messages, results }] of cluster.findings.entries()) {
+    const names = namesOf(results);
+    const [first] = results;
+    const headline = headlineOf(finding, names, first?.tool.stack);
+    lines.push(formatHead(report.sources, finding, headline, colours));
+    for (const message of messages) lines.push(`  ${printable(message)}`);
     // Findings at one place share a frame.
-    const next = findings[index + 1]?.place;
-    if (framed && (next?.file !== place.file || next.offset !== place.offset)) {
-      lines.push(
-        colours.dim(
-          `  ${codeFrame(sources, place.file, sources.locate(place)).replaceAll('\n', '\n  ')}`,
-        ),
-      );
-    }
-  });
-  return [...lines, ...(outcome ? formatOutcome(report, outcome, colours) : [])].join('\n');
+    const next = cluster.findings[index + 1]?.finding.place;
+    if (framed && (!next || keyOf(next) !== keyOf(finding.place)))
+      lines.push(...formatFrame(report.sources, finding.place, colours));
+    if (names.length > 1) lines.push(`  tools: ${printable(names.join(', '))}`);
+  }
+
+  const byOutcome = new Map<string, ToolResult[]>();
+  for (const result of cluster.results) {
+    if (result.outcome)
+      append(byOutcome, formatOutcome(report, result.outcome, colours).join('\n'), result);
+  }
+  for (const [text, results] of byOutcome) {
+    if (results.length < cluster.results.length)
+      lines.push(`  for ${printable(namesOf(results).join(', '))}:`);
+    lines.push(text);
+  }
+  return lines.join('\n');
+}
+
+function formatHead(
+  sources: Sources,
+  finding: Placed<Finding>,
+  headline: string,
+  colours: Colours,
+): string {
+  const paint = isError(finding) ? colours.red : colours.yellow;
+  const place = colours.bold(formatPlace(sources, finding.place));
+  return `${place}  ${paint(printable(headline))}  ${colours.dim(`[${finding.rule}]`)}`;
+}
+
+/** A finding about a whole file has an empty place, and no frame. */
+function formatFrame(sources: Sources, place: Place, colours: Colours): string[] {
+  if (place.end === 0) return [];
+  const frame = codeFrame(sources, place.file, sources.locate(place));
+  return [colours.dim(`  ${frame.replaceAll('\n', '\n  ')}`)];
 }
 
 function formatOutcome({ mode, sources }: Report, outcome: Outcome, colours: Colours): string[] {
   if (outcome.kind === 'refused') {
-    return outcome.refusals.flatMap(({ reason, remedy, place }) => [
-      `  ${colours.red('no fix:')} ${printable(reason)} (${formatPlace(sources, place)})`,
-      `    ${printable(remedy)}`,
+    return outcome.refusals.flatMap((refusal) => [
+      `  ${colours.red('no fix:')} ${printable(refusal.reason)} (${formatPlace(sources, refusal.place)})`,
+      `    ${printable(formatRemedy(refusal))}`,
     ]);
   }
   const label = colours.green(outcome.kind === 'fixed' && mode === 'fix' ? 'fixed:' : 'fix:');
@@ -90,46 +127,4 @@ function formatStep({ message, level, cost }: Step, colours: Colours): string {
   const text = printable(message);
   if (level === 'exact') return `${text} (exact)`;
   return `${text} (${colours.yellow(level === 'unsafe' ? 'unsafe' : 'not exact')})\n    ${printable(cost ?? '')}`;
-}
-
-function formatSummary({ mode, patches }: Report, summary: Summary, colours: Colours): string {
-  const { tools, fixable, fixed, refused, warnings } = summary;
-  if (tools === 0) return 'No tool with an x-mcp-header annotation was found.';
-
-  const counts: [number, string][] = [
-    [summary.conforms - fixed, summary.conforms - fixed === 1 ? 'conforms' : 'conform'],
-    [fixed, mode === 'fix' ? 'fixed' : 'would be fixed'],
-    [summary.dropped, 'dropped'],
-    [summary.ambiguous, 'ambiguous'],
-    [summary.unknown, 'unknown'],
-  ];
-  const parts = counts.flatMap(([count, words]) => (count > 0 ? `${count} ${words}` : []));
-  const paint = summary.conforms === tools ? colours.green : colours.red;
-  const lines = [
-    paint(`${plural(tools, 'tool')}: ${parts.join(', ')}.`) +
-      (warnings > 0 ? ` ${plural(warnings, 'warning')}.` : ''),
-  ];
-
-  if (mode === 'check' && fixable + refused < summary.dropped + summary.ambiguous) {
-    lines.push('Only the first fixes are shown. "mcp-header-fix fix --dry-run" shows them all.');
-  } else if (mode === 'check' && fixable > 0) {
-    const rest =
-      refused > 0 ? ` The other ${refused} need${refused === 1 ? 's' : ''} your decision.` : '';
-    lines.push(`"mcp-header-fix fix" can repair ${fixable}; add --dry-run to see the diff.${rest}`);
-  }
-  if (mode !== 'check' && fixable > 0) {
-    lines.push(`${plural(fixable, 'tool')} stayed unfixed: a file with an error is never written.`);
-  }
-  if (fixed > 0 && patches.length > 0) {
-    const files = plural(patches.flatMap(({ changes }) => changes).length, 'file');
-    lines.push(
-      mode === 'fix' ? `Changed ${files}.` : `Nothing was written. The fix would change ${files}.`,
-    );
-  }
-  if (fixed > 0) {
-    lines.push(
-      'Once a tool conforms, its server enforces the headers: a call without them fails with error -32020.',
-    );
-  }
-  return lines.join('\n');
 }

@@ -20,17 +20,17 @@ export function applyApart(batch: Batch): Applier {
   const tools = new Map<string, Tool[]>();
 
   return {
-    async add(jobs) {
-      const spellings = await Promise.all(
-        jobs.map(async ({ tool, fix }) => tool.spell(fix, batch)),
-      );
-      jobs.forEach((job, index) => {
-        const proved = prove(batch, job, spellings[index] as Spelling);
-        outcomes.set(job.tool, 'kind' in proved ? proved : fixed(job));
-        if ('kind' in proved) return;
-        append(tools, job.tool.place.file, job.tool);
-        proved.forEach((edit) => append(edits, edit.file, edit));
-      });
+    async add(job, chosen) {
+      if (!chosen) return;
+      const { tool, fix } = job;
+      const proved = prove(batch, job, await tool.spell(fix, batch));
+      if ('kind' in proved) {
+        outcomes.set(tool, proved);
+        return;
+      }
+      outcomes.set(tool, fixed(job, proved));
+      append(tools, tool.place.file, tool);
+      for (const edit of proved) append(edits, edit.file, edit);
     },
     finish() {
       const patches = [...edits].map(([file, ofFile]) => {
@@ -46,7 +46,7 @@ export function applyApart(batch: Batch): Applier {
 function prove(batch: Batch, job: Job, spelling: Spelling): readonly Edit[] | Outcome {
   const { tool, fix } = job;
   if (spelling.kind === 'declined')
-    return refused(job, spelling.reason, spelling.remedy, spelling.place);
+    return refused(job, 'source', spelling.reason, spelling.remedy, spelling.place);
   let problem: string | undefined;
   for (const edits of spelling.candidates) {
     problem = disprove(tool.schema, fix, tool.reread?.(edits), tool.host);

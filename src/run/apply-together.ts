@@ -1,3 +1,4 @@
+import { spliceBetween } from '../languages/edits.js';
 import type { Edit, Tool } from '../languages/language.js';
 import {
   disproved,
@@ -10,8 +11,8 @@ import {
   type Job,
 } from './jobs.js';
 import { mergeEdits } from './merge-edits.js';
-import type { Outcome } from './results.js';
-import { tryEdits, type State } from './trial.js';
+import type { Outcome, Patch } from './results.js';
+import { compile, editedTexts, tryTexts, type Planned, type State } from './trial.js';
 
 /**
  * Fixes tools that may share source, where an edit for one can change another. All are tried at
@@ -19,10 +20,54 @@ import { tryEdits, type State } from './trial.js';
  */
 export function applyTogether(batch: Batch): Applier {
   const jobs: Job[] = [];
-  return { add: (more) => void jobs.push(...more), finish: () => settle({ ...batch, jobs }) };
+  const chosen: Job[] = [];
+  return {
+    add(job, isChosen) {
+      jobs.push(job);
+      if (isChosen) chosen.push(job);
+    },
+    async finish() {
+      const all = { ...batch, jobs };
+      let { outcomes, state } = await applyInGroups(all, chosen, false);
+      if (!batch.writes) return { outcomes, patches: patchesOf(batch, outcomes, state) };
+      // The compiler costs more than all the rest, so each trial asks it only once it has objected.
+      if ((await compile(batch, state.texts)) !== undefined)
+        ({ outcomes, state } = await applyInGroups(all, chosen, true));
+      return { outcomes, patches: patchesOf(batch, outcomes, await polished(all, state)) };
+    },
+  };
 }
 
-async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise<Applied> {
+function patchesOf({ workspace }: Batch, outcomes: Applied['outcomes'], { texts }: State): Patch[] {
+  const changes = [...texts].flatMap(([file, after]) => {
+    const before = workspace.read(file);
+    return before === after
+      ? []
+      : { file, before, after, edits: [spliceBetween(before ?? '', after)] };
+  });
+  const tools = [...outcomes].flatMap(([tool, { kind }]) => (kind === 'fixed' ? tool : []));
+  return changes.length > 0 ? [{ changes, tools }] : [];
+}
+
+/** Formatting changes no schema. If it somehow does, the proved text stays as it is. */
+async function polished(batch: Planned, state: State): Promise<State> {
+  const { language, workspace } = batch;
+  const texts = new Map<string, string>();
+  for (const [file, after] of state.texts)
+    texts.set(
+      file,
+      (await language.polish?.(file, workspace.read(file), after, workspace)) ?? after,
+    );
+  if ([...texts].every(([file, text]) => text === state.texts.get(file))) return state;
+  const trial = await tryTexts(batch, state, [], texts);
+  return trial.kind === 'proved' ? trial.state : state;
+}
+
+async function applyInGroups(
+  batch: Planned,
+  chosen: readonly Job[],
+  compiles: boolean,
+): Promise<{ outcomes: Applied['outcomes']; state: State }> {
   const outcomes = new Map<Tool, Outcome>();
   /** For each job, why each candidate so far has failed. */
   const failures = new Map<Job, Outcome[]>();
@@ -38,7 +83,7 @@ async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise
       // Places are reported in the text as first read.
       const place =
         spelling.place && !state.texts.has(spelling.place.file) ? spelling.place : undefined;
-      return refused(job, spelling.reason, spelling.remedy, place);
+      return refused(job, 'source', spelling.reason, spelling.remedy, place);
     }
     for (const edits of spelling.candidates.slice(failures.get(job)?.length)) {
       const refusal = forbidden(batch, job, edits);
@@ -49,7 +94,7 @@ async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise
     return failures.get(job)?.[0] ?? disproved(job, 'no edit was found');
   };
 
-  const groups: (readonly Job[])[] = [batch.jobs];
+  const groups: (readonly Job[])[] = [chosen];
   for (let group = groups.pop(); group; group = groups.pop()) {
     const wanted = new Map<Job, readonly Edit[]>();
     for (const job of group) {
@@ -62,7 +107,10 @@ async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise
 
     const { edits, clusters, waiting } = mergeEdits(wanted);
     const tried = clusters.flat();
-    const trial = await tryEdits(batch, state, tried, edits);
+    let trial = await tryTexts(batch, state, tried, editedTexts(batch, state, edits));
+    const problem =
+      compiles && trial.kind === 'proved' && (await compile(batch, trial.state.texts));
+    if (problem) trial = { kind: 'harmful', problem };
     groups.push(waiting);
     if (trial.kind === 'proved') {
       state = trial.state;
@@ -78,18 +126,12 @@ async function settle(batch: Batch & { readonly jobs: readonly Job[] }): Promise
     if (others.length > 0) groups.push(clusters.filter(isSuspect).flat(), others.flat());
     else {
       for (const job of tried) {
-        const problem = trial.kind === 'wrong' ? trial.problems.get(job) : trial.problem;
-        if (problem !== undefined) fail(job, disproved(job, problem));
+        const own = trial.kind === 'wrong' ? trial.problems.get(job) : trial.problem;
+        if (own !== undefined) fail(job, disproved(job, own));
       }
       groups.push(tried);
     }
   }
 
-  const changes = [...state.texts].flatMap(([file, after]) => {
-    const before = batch.workspace.read(file);
-    const edits = [{ start: 0, end: before?.length ?? 0, text: after }];
-    return before === after ? [] : { file, before, after, edits };
-  });
-  const tools = [...outcomes].flatMap(([tool, { kind }]) => (kind === 'fixed' ? tool : []));
-  return { outcomes, patches: changes.length > 0 ? [{ changes, tools }] : [] };
+  return { outcomes, state };
 }

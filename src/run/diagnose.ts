@@ -1,60 +1,80 @@
 import { analyze, countOutOfScope, type Analysis } from '../analyze/analyze.js';
-import { finding, type Finding } from '../analyze/finding.js';
+import { finding, RULES, type Finding } from '../analyze/finding.js';
 import { appendPointer } from '../analyze/pointer.js';
-import type { ReadTool, Tool } from '../languages/language.js';
-import { plan } from '../rewrite/plan.js';
-import type { Fix, FixOptions } from '../rewrite/types.js';
-import type { Outcome, Placed, ToolResult } from './results.js';
+import { checkListable } from '../analyze/rules/listable.js';
+import type { Path, Pointer } from '../analyze/schema.js';
+import { checkWanted } from '../contract/rules.js';
+import type { WantedHeader } from '../rewrite/types.js';
+import type { ReadTool, Stack, Tool } from '../languages/language.js';
+import type { Placed, ToolResult } from './results.js';
 
-const NONE = [] as const;
+export interface Diagnosis {
+  readonly result: ToolResult;
+  /** Only for a tool whose schema had to be looked at. */
+  readonly analysis?: Analysis;
+}
 
-/** Diagnoses one tool. Throws a `LimitError` for a schema past the limits. */
-export function diagnose(tool: Tool): { result: ToolResult; analysis?: Analysis } {
-  const lost =
-    tool.lost?.map(({ message, place }) => ({
-      ...finding('lost-annotation', message, ''),
-      place,
-    })) ?? NONE;
+/** Diagnoses one tool by itself. Throws a `LimitError` for a schema past the limits. */
+export function diagnose(tool: Tool, wanted: readonly WantedHeader[] = []): Diagnosis {
+  const lost = (tool.lost ?? []).map(({ message, place }) => ({
+    ...finding('lost-annotation', message, ''),
+    place,
+  }));
   if (tool.kind === 'unknown') {
-    const findings = [
-      { ...finding('unreadable-source', tool.reason, ''), place: tool.cause },
-      ...lost,
-    ];
-    return { result: { tool, verdict: 'unknown', findings, headers: NONE, outOfScope: 0 } };
+    const cause = { ...finding('unreadable-source', tool.reason, ''), place: tool.cause };
+    const findings = [cause, ...lost];
+    return { result: { tool, verdict: 'unknown', findings, headers: [], outOfScope: 0 } };
   }
+  const unmet = wanted.length > 0 ? checkWanted(tool.schema, wanted) : [];
+  const others = [...unmet.map((one) => placed(tool, one)), ...lost];
+  if (tool.plain)
+    return { result: { tool, verdict: 'conforms', findings: others, headers: [], outOfScope: 0 } };
 
-  if (tool.plain) {
-    const result: ToolResult = {
-      tool,
-      verdict: 'conforms',
-      findings: lost,
-      headers: NONE,
-      outOfScope: 0,
-    };
-    return { result };
-  }
   const outOfScope = countOutOfScope(tool.outputSchema);
   const analysis = analyze(tool.schema, tool);
   const { verdict, headers } = analysis;
-  const findings =
-    analysis.findings.length === 0
-      ? lost
-      : [...analysis.findings.map((each) => placed(tool, each)), ...lost];
-  return { result: { tool, verdict, findings, headers, outOfScope }, analysis };
+  const own = analysis.findings.map((one) => placed(tool, onStack(one, tool.stack)));
+  return {
+    result: { tool, verdict, findings: [...own, ...others], headers, outOfScope },
+    analysis,
+  };
 }
 
-/** The fix for a tool that does not conform, or why it has none. */
-export function prescribe(tool: ReadTool, analysis: Analysis, options: FixOptions): Fix | Outcome {
-  const planned = plan(tool.schema, options, tool.host, analysis);
-  if (planned.kind === 'fix') return planned;
-  const refusals = planned.kind === 'refused' ? planned.refusals : [];
-  return { kind: 'refused', refusals: refusals.map((each) => placed(tool, each)) };
+/** What makes clients reject any list that has this tool. */
+export function listFault(tool: Tool): Placed<Finding> | undefined {
+  const { unlistable } = tool;
+  if (unlistable)
+    return { ...finding('list-rejected', unlistable.message, ''), place: unlistable.place };
+  if (tool.kind === 'unknown' || tool.plain) return undefined;
+  const fault = checkListable(tool.schema);
+  return fault && placed(tool, fault);
 }
 
-function placed<T extends Pick<Finding, 'pointer' | 'keyword'>>(
+/** Whether the tool's author wants a header from it, whether or not one is sent. */
+export function isAnnotated({ headers, verdict, findings }: ToolResult): boolean {
+  return (
+    headers.length > 0 ||
+    verdict !== 'conforms' ||
+    findings.some(({ rule }) => rule === 'lost-annotation' || rule === 'missing-header')
+  );
+}
+
+/** A broken clause does not end in a dropped tool on every stack. */
+function onStack(found: Finding, stack: Stack | undefined): Finding {
+  if (!stack?.refusesInvalid || RULES[found.rule].clause === undefined) return found;
+  const effect = `${stack.name} raises when it registers this tool, so the server does not start.`;
+  return { ...found, message: `${found.message} ${effect}` };
+}
+
+export function placed<T extends Pick<Finding, 'pointer' | 'keyword'>>(
   tool: ReadTool,
   item: T,
 ): Placed<T> {
   const { pointer, keyword } = item;
-  return { place: tool.locate(keyword ? appendPointer(pointer, keyword) : pointer), ...item };
+  return { ...item, place: tool.locate(keyword ? appendPointer(pointer, keyword) : pointer) };
+}
+
+/** The pointer to an argument that `properties` alone lead to. */
+export function pointerTo(path: Path): Pointer {
+  return path.reduce((pointer, name) => appendPointer(`${pointer}/properties`, name), '');
 }

@@ -1,13 +1,14 @@
 import type {
   Edit,
-  Input,
+  EditScope,
+  Reading,
   Language,
   Place,
   ReadTool,
   Tool,
   Workspace,
 } from '../languages/language.js';
-import type { Fix } from '../rewrite/types.js';
+import type { Fix, RefusalKind } from '../rewrite/types.js';
 import type { Outcome, Patch } from './results.js';
 
 /** A tool, as first read, with the fix that is planned for it. */
@@ -17,13 +18,15 @@ export interface Job {
 }
 
 /** One language's part of a run. */
-export interface Batch {
+export interface Batch extends EditScope {
   readonly language: Language;
-  readonly inputs: readonly Input[];
   readonly workspace: Workspace;
-  readonly tools: readonly Tool[];
-  /** Why a file may not be edited, if it may not. */
-  readonly forbids: (file: string) => string | undefined;
+  /** What the language first read. */
+  readonly reading: Reading;
+  /** Reads the same inputs in the same way, from another workspace. */
+  readonly read: (workspace: Workspace) => Promise<Reading>;
+  /** The edits are to be written or shown, so they are formatted, and the compiler is asked. */
+  readonly writes: boolean;
 }
 
 export interface Applied {
@@ -33,31 +36,29 @@ export interface Applied {
 
 /** Takes jobs as they are planned, and has their outcomes at the end. */
 export interface Applier {
-  add(jobs: readonly Job[]): void | Promise<void>;
+  /** A job that is not `chosen` gets no edit of its own, but another's edit may fix it. */
+  add(job: Job, chosen: boolean): void | Promise<void>;
   finish(): Applied | Promise<Applied>;
 }
 
-export function fixable({ steps, headers }: Fix): Outcome {
-  return { kind: 'fixable', fix: { steps, headers } };
-}
-
-export function fixed({ fix: { steps, headers } }: Job): Outcome {
-  return { kind: 'fixed', fix: { steps, headers }, proof: 'static' };
+export function fixed({ fix: { steps, headers } }: Job, edits?: readonly Edit[]): Outcome {
+  return { kind: 'fixed', fix: { steps, headers, edits }, proof: 'static' };
 }
 
 export function refused(
   { tool }: Job,
+  kind: RefusalKind,
   reason: string,
   remedy: string,
   place: Place = tool.place,
 ): Outcome {
-  return { kind: 'refused', refusals: [{ pointer: '', reason, remedy, place }] };
+  return { kind: 'refused', refusals: [{ kind, pointer: '', reason, remedy, place }] };
 }
 
 /** `problem` completes "After the edit, …". */
 export function disproved(job: Job, problem: string): Outcome {
   const reason = `The edit did not pass the proof, and was not made: ${problem}.`;
-  return refused(job, reason, 'Make the change by hand, and check again.');
+  return refused(job, 'proof', reason, 'Make the change by hand, and check again.');
 }
 
 export function forbidden(
@@ -70,8 +71,9 @@ export function forbidden(
     if (reason)
       return refused(
         job,
+        'forbidden',
         reason,
-        'Fix a copy that may be written, or the source that the file comes from.',
+        'Fix that file where it is maintained, and check again.',
       );
   }
   return undefined;

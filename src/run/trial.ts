@@ -1,10 +1,13 @@
 import { append } from '../collections.js';
 import { sameJson } from '../analyze/schema.js';
 import { applyEdits } from '../languages/edits.js';
-import type { Edit, Tool } from '../languages/language.js';
+import type { Edit, Reading, Tool } from '../languages/language.js';
 import { disprove, withoutAnnotations } from '../rewrite/proof.js';
 import type { Batch, Job } from './jobs.js';
+import { settleLedger } from './ledger.js';
 import { overlay } from './workspace.js';
+
+export type Planned = Batch & { readonly jobs: readonly Job[] };
 
 /** The files with the edits that have been proved so far, and the tools as they read in them. */
 export interface State {
@@ -21,15 +24,14 @@ export type Trial =
   /** Something else broke, and it is not known by which edit. */
   | { readonly kind: 'harmful'; readonly problem: string };
 
-/** Makes `edits` in memory, reads every file again, and holds all the tools against the plans. */
-export async function tryEdits(
-  batch: Batch & { readonly jobs: readonly Job[] },
+/** Reads every file again with these texts, and holds all the tools against the plans. */
+export async function tryTexts(
+  batch: Planned,
   state: State,
   jobs: readonly Job[],
-  edits: readonly Edit[],
+  texts: State['texts'],
 ): Promise<Trial> {
-  const texts = await editedTexts(batch, state, edits);
-  const reading = await batch.language.read(batch.inputs, overlay(batch.workspace, texts));
+  const reading = await batch.read(overlay(batch.workspace, texts));
   const error = reading.errors.find(({ file }) => texts.has(file));
   if (error) return { kind: 'harmful', problem: `a file would not parse (${error.message})` };
 
@@ -39,9 +41,10 @@ export async function tryEdits(
   const tools = new Map<Tool, Tool>();
   const fixed: Job[] = [];
   const problems = new Map<Job, string>();
-  let harm = found.size > batch.tools.length ? 'the file would have other tools' : undefined;
+  let harm =
+    found.size > batch.reading.tools.length ? 'the file would have other tools' : undefined;
 
-  for (const [identity, first] of byIdentity(batch.tools)) {
+  for (const [identity, first] of byIdentity(batch.reading.tools)) {
     const job = planned.get(first);
     const [last, now] = [state.tools.get(first) ?? first, found.get(identity)];
     if (now) tools.set(first, now);
@@ -53,23 +56,41 @@ export async function tryEdits(
     else harm ??= `it would also change the tool ${first.name}`;
   }
   if (problems.size > 0) return { kind: 'wrong', problems };
+  if (harm === undefined && countOpen(reading) > countOpen(batch.reading))
+    harm = 'an annotation would be lost, or could no longer be followed';
   return harm
     ? { kind: 'harmful', problem: harm }
     : { kind: 'proved', state: { texts, tools }, fixed };
 }
 
-async function editedTexts(
+/** What the compiler newly objects to with these texts. */
+export async function compile(
   { language, workspace }: Batch,
+  texts: ReadonlyMap<string, string>,
+): Promise<string | undefined> {
+  if (texts.size === 0) return undefined;
+  return language.compile?.([...texts.keys()], workspace, overlay(workspace, texts));
+}
+
+/** The errors of a reading that no schema shows. */
+function countOpen(reading: Reading): number {
+  const { tools, findings } = settleLedger([reading]);
+  const lost = tools.flat().flatMap((tool) => tool.lost ?? []);
+  const unknown = tools.flat().filter(({ kind }) => kind === 'unknown');
+  return findings.length + lost.length + unknown.length;
+}
+
+export function editedTexts(
+  { workspace }: Batch,
   state: State,
   edits: readonly Edit[],
-): Promise<Map<string, string>> {
+): State['texts'] {
   const byFile = new Map<string, Edit[]>();
   for (const edit of edits) append(byFile, edit.file, edit);
   const texts = new Map(state.texts);
   for (const [file, ofFile] of byFile) {
     const before = state.texts.get(file) ?? workspace.read(file);
-    const after = applyEdits(before ?? '', ofFile);
-    texts.set(file, (await language.polish?.(file, before, after, workspace)) ?? after);
+    texts.set(file, applyEdits(before ?? '', ofFile));
   }
   return texts;
 }

@@ -4,6 +4,7 @@ const NOTHING: Workspace = {
   root: '/',
   read: () => undefined,
   peek: () => '',
+  fault: () => undefined,
   kind: () => undefined,
   list: () => [],
   real: (path) => path,

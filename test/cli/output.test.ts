@@ -159,7 +159,7 @@ describe('writing', () => {
     const change = (name: string, before?: string) => ({
       file: path(name),
       before: before === undefined ? undefined : Buffer.from(before),
-      after: [Buffer.from('new')],
+      after: Buffer.from('new'),
     });
     expect(() => replaceFiles([change('c'), change('a', old), change('b', old)])).toThrow(
       'changed after it was read',

@@ -1,5 +1,4 @@
 import type { Argv } from 'yargs';
-import { TOOLS_IN_FULL } from '../../report/text.js';
 import {
   FIX_OPTIONS,
   fixOptionsOf,
@@ -31,8 +30,7 @@ export function addCheck(cli: Argv): Argv {
     async (args) => {
       const options = fixOptionsOf(args);
       const session = await openSession({ ...args, paths: pathsOf(args) });
-      const plans = args.format === 'text' ? TOOLS_IN_FULL : Infinity;
-      const result = await session.run({ ...options, plans });
+      const result = await session.run(options);
       finish({ ...result, mode: 'check', sources: session.sources }, args.format, process.stdout);
     },
   );

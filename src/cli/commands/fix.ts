@@ -14,7 +14,7 @@ import {
   withUsage,
 } from '../options.js';
 import { finish } from '../output.js';
-import { forbidding, printDiff, writePatches } from '../patches.js';
+import { forbidReadOnly, printDiff, writePatches } from '../patches.js';
 import { openSession, STDIN, type Session } from '../session.js';
 import { UsageError } from '../terminal.js';
 import { writeAndVerify } from '../verify.js';
@@ -67,7 +67,7 @@ export function addFix(cli: Argv): Argv {
         verify === undefined ? { ...args, paths } : { paths, exclude },
       );
       const errors: InputError[] = [];
-      const forbids = session.stream ? undefined : forbidding(session, errors);
+      const forbids = forbidReadOnly(session, errors);
       let result = await session.run({ ...options, fix: true, forbids });
       result = { ...result, errors: [...result.errors, ...errors] };
 

@@ -1,0 +1,19 @@
+import { spawnSync } from 'node:child_process';
+import { dirname, join } from 'node:path';
+
+/** The files that git tracks in the repository at `top`, and the folders that lead to them. */
+export function trackedIn(top: string): ReadonlySet<string> {
+  // A repository's configuration may name a program to run as its monitor. With that off, it is
+  // safe to read one that another user owns, as the checkout in a CI container often is.
+  const settings = ['-c', 'core.fsmonitor=false', '-c', 'safe.directory=*'];
+  const { stdout } = spawnSync('git', [...settings, '-C', top, 'ls-files', '-z'], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const tracked = new Set([top]);
+  for (const name of (stdout as string | null)?.split('\0') ?? []) {
+    for (let path = join(top, name); !tracked.has(path); path = dirname(path)) tracked.add(path);
+  }
+  return tracked;
+}

@@ -1,0 +1,53 @@
+import { RULES, type Finding, type Rule, type Verdict } from '../analyze/finding.js';
+import type { Stack } from '../languages/language.js';
+
+/** What is said of one tool, and of several. */
+type Predicate = readonly [string, string];
+
+const BY_VERDICT: Record<Verdict, Predicate> = {
+  dropped: ['is dropped by clients', 'are dropped by clients'],
+  ambiguous: ['is dropped by the official clients', 'are dropped by the official clients'],
+  unknown: ['could not be decided', 'could not be decided'],
+  conforms: ['has a warning', 'have a warning'],
+};
+
+const BY_RULE: Partial<Record<Rule, Predicate>> = {
+  'lost-annotation': ['loses an annotation', 'lose an annotation'],
+  'list-rejected': ['costs clients the whole list', 'cost clients the whole list'],
+  'old-revision': ['gets no header', 'get no header'],
+  'missing-header': ['lacks a header', 'lack a header'],
+  'wrong-header': ['sends the wrong header', 'send the wrong header'],
+  'changed-header': ['has changed a header', 'have changed a header'],
+};
+
+const STOPS: Predicate = ['stops its server from starting', 'stop their server from starting'];
+const LATER: Predicate = [
+  'will be dropped once its server speaks 2026-07-28',
+  'will be dropped once their server speaks 2026-07-28',
+];
+
+const OF_NO_TOOL: Partial<Record<Rule, string>> = {
+  unaccounted: 'An annotation could not be decided',
+  'lost-annotation': 'An annotation is lost',
+  'list-rejected': 'Clients reject the whole list',
+  'old-revision': 'No client sends this server a header',
+  'unused-header': 'The contract is not met',
+  'changed-header': 'A header is gone',
+  'untested-version': 'A library is newer than is known',
+  'unused-ignore': 'An ignore is idle',
+};
+
+/** What a finding means for the tools that have it: "find is dropped by clients". */
+export function headlineOf({ rule }: Finding, names: readonly string[], stack?: Stack): string {
+  const [name, other] = names;
+  if (name === undefined) return OF_NO_TOOL[rule] ?? RULES[rule].summary;
+  const [one, several] = predicateOf(rule, stack);
+  return other === undefined ? `${name} ${one}` : `${names.length} tools ${several}`;
+}
+
+function predicateOf(rule: Rule, stack: Stack | undefined): Predicate {
+  const { clause, verdict } = RULES[rule];
+  if (clause && stack?.refusesInvalid) return STOPS;
+  if (clause && stack?.sendsNoHeaders) return LATER;
+  return BY_RULE[rule] ?? BY_VERDICT[verdict];
+}
