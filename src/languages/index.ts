@@ -1,4 +1,5 @@
 import { append } from '../collections.js';
+import { formatOf } from './foreign/formats.js';
 import type { Input, Language, Workspace } from './language.js';
 import { mayHoldAnnotation } from './mention.js';
 
@@ -23,9 +24,9 @@ const BY_EXTENSION: readonly (readonly [RegExp, LanguageName])[] = [
   [/\.ipynb$/i, 'foreign'],
 ];
 
-/** An object, a list of objects, or a reply or an event stream as curl saves it. */
+/** Past white space, comments and brackets: an object, or a reply or an event stream as curl saves it. */
 const STARTS_AS_JSON =
-  /^(?:\s|\/\/.*\n|\/\*[^]*?\*\/)*?(?:(?:\[\s*)*\{\s*["/]|HTTP\/\d|(?:(?:event|id|retry)?:.*\s+)*data: ?\{)/;
+  /^(?:[\s[]|\/\/.*[\r\n]|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:\{\s*["/]|HTTP\/\d|: |event: ?\w+\s|data: ?[[{])/;
 
 /** The language that a file's name shows, if it shows one. */
 export function languageByName(file: string): LanguageName | undefined {
@@ -39,8 +40,10 @@ function languageOfInput({ file, named }: Input, workspace: Workspace): Language
   const byName = languageByName(file);
   if (byName) return byName;
   const text = workspace.peek(file);
-  const isJson = (named || mayHoldAnnotation(text)) && STARTS_AS_JSON.test(text.slice(0, 4096));
-  return isJson ? 'json' : 'foreign';
+  const mentions = mayHoldAnnotation(text);
+  if ((named || mentions) && STARTS_AS_JSON.test(text.slice(0, 2 ** 16))) return 'json';
+  // What is named and is of no known kind was meant to be JSON, so the error says why it is not.
+  return named && !mentions && formatOf(file) === formatOf('') ? 'json' : 'foreign';
 }
 
 export async function groupByLanguage(

@@ -113,7 +113,7 @@ describe('a walk', () => {
       'env/pyvenv.cfg': '',
       'env/tools.json': tool,
       'node_modules/a/tools.json': tool,
-      'notes.md': tool,
+      'notes.md': `# Notes\n\n${tool}`,
       'package.json': '{"type": "module", "keywords": ["x-mcp-header"]}',
       'unrelated.json': '{"cut": ',
       'tools.json': tool,
@@ -142,7 +142,7 @@ describe('a walk', () => {
     });
     expect(files(run, 'x (old)/*.json')).toEqual(['x (old)/t.json']);
     expect(files(run, '**/*.snap')).toEqual(['a/b/one.snap']);
-    expect(files(run, 'a/**')).toEqual(['a/[id].json', 'a/two.json']);
+    expect(files(run, 'a/**')).toEqual(['a/[id].json', 'a/b/one.snap', 'a/two.json']);
     expect(files(run, 'a\\two.json', './a/two.json', 'a/[id].json')).toEqual([
       'a/two.json',
       'a/[id].json',
