@@ -50,25 +50,49 @@ export function dotAfter(node: TS.Node): string {
   return indent === undefined ? '.' : `${styleOf(node.getSourceFile()).eol}${indent}.`;
 }
 
-/** Adds members after `anchor`, each on a line of its own if the anchor has one. */
 export function insertMembers(
   literal: TS.ObjectLiteralExpression,
   members: readonly string[],
   anchor = literal.properties.at(-1),
 ): Edit[] {
   if (members.length === 0) return [];
+  if (anchor) return [insertItems(anchor, literal.properties, members)];
   const style = styleOf(literal.getSourceFile());
-  if (!anchor) return [insert(literal, literal.properties.pos, style.object(members).slice(1, -1))];
-  const text = textOf(literal);
+  return [insert(literal, literal.properties.pos, style.object(members).slice(1, -1))];
+}
+
+/** Adds items to a list after `anchor`, each on a line of its own if the anchor has one. */
+export function insertItems(
+  anchor: TS.Node,
+  list: TS.NodeArray<TS.Node>,
+  items: readonly string[],
+): Edit {
+  const text = textOf(anchor);
   const indent = indentBefore(text, anchor.getStart());
-  const comma = commaEnd(anchor, literal.properties);
+  const comma = commaEnd(anchor, list);
   const rest = matchAt(REST_OF_LINE, text, comma ?? anchor.end);
   if (indent === undefined || rest === undefined)
-    return [insert(literal, anchor.end, `, ${members.join(', ')}`)];
+    return insert(anchor, anchor.end, `, ${items.join(', ')}`);
 
-  const lines = members.map((member) => style.eol + indent + member).join(',');
-  if (comma !== undefined) return [insert(literal, comma + rest.length, `${lines},`)];
-  return [replace(literal, `,${rest}${lines}`, anchor.end, anchor.end + rest.length)];
+  const { eol } = styleOf(anchor.getSourceFile());
+  const lines = items.map((item) => eol + indent + item).join(',');
+  if (comma !== undefined) return insert(anchor, comma + rest.length, `${lines},`);
+  return replace(anchor, `,${rest}${lines}`, anchor.end, anchor.end + rest.length);
+}
+
+/**
+ * Adds a paragraph after a statement. The edit takes in the line's end, so that two of them overlap
+ * and the second is spelled again when the first has been made.
+ */
+export function insertLines(statement: TS.Statement, lines: readonly string[]): Edit {
+  const text = textOf(statement);
+  const { eol } = styleOf(statement.getSourceFile());
+  const indent = indentBefore(text, statement.getStart()) ?? '';
+  const start = statement.end + (matchAt(REST_OF_LINE, text, statement.end)?.length ?? 0);
+  const end = start + (matchAt(LINE_END, text, start)?.length ?? 0);
+  const gap = matchAt(/\s*$|[ \t]*[\r\n}]/y, text, end) === undefined ? eol : '';
+  const paragraph = lines.map((line) => indent + line + eol).join('');
+  return replace(statement, eol + eol + paragraph + gap, start, end);
 }
 
 /** Deletes items of a list with their commas, and their lines if nothing else is on them. */
@@ -97,12 +121,17 @@ export function deleteItems(items: ReadonlySet<TS.Node>, list: TS.NodeArray<TS.N
   return [...edits, replace(lastKept, '', comma - 1, comma)];
 }
 
-function hasComment(node: TS.Node, start: number, end: number): boolean {
-  return /\/[/*]/.test(
-    textOf(node)
-      .slice(start, end)
-      .replace(/'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"/g, ''),
-  );
+/** The comments between the tokens of a node. */
+function commentsIn(node: TS.Node): string[] {
+  const parts = node.getChildren();
+  return parts.flatMap((part, index) => {
+    const gap = index === 0 ? '' : textOf(node).slice(part.pos, part.getStart());
+    return [...(gap.match(styleOf(node.getSourceFile()).comment) ?? []), ...commentsIn(part)];
+  });
+}
+
+export function hasComment(node: TS.Node): boolean {
+  return commentsIn(node).length > 0;
 }
 
 /** Deletes a method call from its chain. Undefined if a comment would go with it. */
@@ -110,16 +139,33 @@ export function deleteCall(call: TS.CallExpression): Edit | undefined {
   if (!ts.isPropertyAccessExpression(call.expression)) return undefined;
   const { expression: receiver, name } = call.expression;
   const dot = name.pos - 1;
-  if (hasComment(call, dot, call.end)) return undefined;
-  if (!hasComment(call, receiver.end, dot)) return replace(call, '', receiver.end);
+  const before = textOf(call).slice(receiver.end, dot);
+  if (commentsIn(call).length > commentsIn(call.expression).length) return undefined;
+  if (!before.trim()) return replace(call, '', receiver.end);
   return replace(call, '', dot, call.end + matchAt(/\s*/y, textOf(call), call.end)!.length);
 }
 
-/** Deletes a statement that has lines of its own, and no comment on them. */
-export function deleteStatement(statement: TS.Statement): Edit[] | undefined {
+/** Deletes a statement, with its lines if nothing else is on them. Its comments stay. */
+export function deleteStatement(statement: TS.Statement): Edit {
   const [text, start, end] = [textOf(statement), statement.getStart(), statement.end];
-  const [indent, lineEnd] = [indentBefore(text, start), matchAt(LINE_END, text, end)];
-  const isFree = 'statements' in statement.parent && !hasComment(statement, start, end);
-  if (!isFree || indent === undefined || !lineEnd) return undefined;
-  return [replace(statement, '', start - indent.length, end + lineEnd.length)];
+  const { eol } = styleOf(statement.getSourceFile());
+  const lead = /^\uFEFF?$/.test(text.slice(0, start)) ? '' : indentBefore(text, start);
+  const comments = commentsIn(statement).map((comment) => (lead ?? '') + comment + eol);
+  const lineEnd = matchAt(LINE_END, text, end);
+  if (lead === undefined || lineEnd === undefined)
+    return replace(
+      statement,
+      comments.join(''),
+      start,
+      end + matchAt(/[ \t]*/y, text, end)!.length,
+    );
+  const isParagraph =
+    comments.length === 0 && /(?:^\uFEFF?|\n\r?\n)$/.test(text.slice(0, start - lead.length));
+  const blank = isParagraph ? (matchAt(LINE_END, text, end + lineEnd.length) ?? '') : '';
+  return replace(
+    statement,
+    comments.join(''),
+    start - lead.length,
+    end + lineEnd.length + blank.length,
+  );
 }

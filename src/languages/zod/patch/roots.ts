@@ -2,14 +2,12 @@ import { append } from '../../../collections.js';
 import { sameJson } from '../../../analyze/schema.js';
 import { conversionOf } from '../builders/convert.js';
 import { factsOf, isZod, type Zod } from '../builders/model.js';
-import { isCurrent } from '../evaluate/program.js';
-import { containerOf, force, isRecord, Opaque, type Value } from '../evaluate/values.js';
+import { containerOf, force, isRecord, Unknown, type Value } from '../evaluate/values.js';
 import { memoizeWeakly } from '../../../memo.js';
 import { openProject, sourcesIn } from '../project/project.js';
 import { encloses, keyOf, variableOf, type TS } from '../syntax.js';
-import { collectParts, nodeOf, shapeNodesOf } from '../tools/definition.js';
+import { collectParts, nodeOf, shapeNodesOf } from '../tools/parts.js';
 import { findTools, type Found, type Program } from '../tools/find.js';
-import { otherPurposes } from '../tools/inferred.js';
 import { mapUsage, type Root, type Usage } from './uses.js';
 
 export interface Surroundings {
@@ -40,7 +38,7 @@ export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => 
     if (root.tool)
       for (const key of [siteOf(root.tool), originOf(root.tool)]) append(index, key, root);
   }
-  const schemaOf = ({ input }: Found): unknown => input instanceof Opaque || input.schema;
+  const schemaOf = ({ input }: Found): unknown => input instanceof Unknown || input.schema;
   const rootOf = (tool: Found): Root | undefined => {
     const namesakes = index.get(siteOf(tool)) ?? [];
     const same =
@@ -48,7 +46,7 @@ export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => 
       namesakes.find((root) => sameJson(schemaOf(root.tool!), schemaOf(tool)));
     // What is a lone schema to this run can be a registered tool's input in the wider view.
     return (
-      same ?? (tool.definition.kind === 'inferred' ? index.get(originOf(tool))?.[0] : undefined)
+      same ?? (tool.registration.kind === 'inferred' ? index.get(originOf(tool))?.[0] : undefined)
     );
   };
   const mentions = (pattern: RegExp): boolean =>
@@ -59,14 +57,14 @@ export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => 
   return { usage: mapUsage(roots), takesRawCalls, rootOf };
 });
 
-function siteOf({ name, definition }: Found): string {
-  return `${keyOf(definition.node)}\0${name}`;
+function siteOf({ name, registration }: Found): string {
+  return `${keyOf(registration.node)}\0${name}`;
 }
 
-function originOf({ input, definition }: Found): string {
+function originOf({ input, registration }: Found): string {
   const made =
-    input instanceof Opaque || !input.root || input.isRaw ? undefined : factsOf(input.root).made;
-  return keyOf(made?.call.node ?? containerOf(definition.input)?.node ?? definition.node);
+    input instanceof Unknown || !input.root || input.isRaw ? undefined : factsOf(input.root).made;
+  return keyOf(made?.call.node ?? containerOf(registration.input)?.node ?? registration.node);
 }
 
 function widen(program: Program): Program {
@@ -97,8 +95,9 @@ function schemasIn(value: Value): Zod[] {
       : [];
 }
 
-function rootsOf({ machine, tools, definitions }: Program): Root[] {
-  const { converted, parsed, schemas, unwrapped } = machine.trace;
+function rootsOf(program: Program): Root[] {
+  const { tools, registrations, otherPurposes } = program;
+  const { converted, parsed, schemas, unwrapped } = program.trace;
   const roots: Root[] = [];
   const covered = new Set<Value>();
   const add = (root: Root): void => {
@@ -108,9 +107,9 @@ function rootsOf({ machine, tools, definitions }: Program): Root[] {
 
   const inputs = new Set<Zod>();
   for (const tool of tools) {
-    const { input, definition } = tool;
-    if (input instanceof Opaque || !input.root) {
-      for (const part of collectParts(definition.input, new Set()))
+    const { input, registration } = tool;
+    if (input instanceof Unknown || !input.root) {
+      for (const part of collectParts(registration.input, new Set()))
         if (isZod(part) && !covered.has(part)) add({ schema: part, role: 'other', nodes: [] });
       continue;
     }
@@ -119,7 +118,7 @@ function rootsOf({ machine, tools, definitions }: Program): Root[] {
       ? [input.conversion.schemaNode ?? []].flat()
       : input.isRaw
         ? []
-        : definition.inputNodes;
+        : registration.inputNodes;
     add({
       schema: input.root,
       nodes,
@@ -127,10 +126,9 @@ function rootsOf({ machine, tools, definitions }: Program): Root[] {
     });
   }
   const unclaimed = converted.filter(
-    (value) =>
-      !inputs.has(conversionOf(value)!.schema) && isCurrent(machine, containerOf(value)!.sweep),
+    (value) => !inputs.has(conversionOf(value)!.schema) && program.isCurrent(value),
   );
-  for (const schema of [...otherPurposes(machine).map(force), ...unclaimed].flatMap(schemasIn))
+  for (const schema of [...otherPurposes.map(force), ...unclaimed].flatMap(schemasIn))
     add({ schema, role: 'output', nodes: [] });
   // Using a tool's own input, or a new object of its shape, is part of serving that tool.
   const served = new Set([...inputs].flatMap(shapeNodesOf));
@@ -147,18 +145,17 @@ function rootsOf({ machine, tools, definitions }: Program): Root[] {
     else addUnlessServed(schema, 'validator');
   }
   for (const schema of unwrapped) add({ schema, role: 'other', nodes: [] });
-  for (const { input } of definitions) collectParts(input, covered);
+  for (const { input } of registrations) collectParts(input, covered);
   // Whatever is built and then not seen again may be exported for any purpose.
   for (const schema of schemas.toReversed()) {
-    if (!covered.has(schema) && isCurrent(machine, factsOf(schema).made!.sweep))
-      addUnlessServed(schema, 'other');
+    if (!covered.has(schema) && program.isCurrent(schema)) addUnlessServed(schema, 'other');
   }
   return roots;
 }
 
 /** Whether code names a tool's schema to parse something else, since the SDK parses the tool's calls. */
 function isApart(call: TS.Node, { schema, tool, input }: Root): boolean {
-  const { kind, node } = tool!.definition;
+  const { kind, node } = tool!.registration;
   const name = variableOf(nodeOf(schema) ?? node)?.name.getText();
   const isNamed =
     name !== undefined &&

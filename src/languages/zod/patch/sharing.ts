@@ -103,7 +103,7 @@ function follows({ placed, usage }: Placing, { after }: Change, root: Root): boo
 }
 
 function homeOf({ tool }: Root): string | undefined {
-  return tool && fileOf(tool.definition.node);
+  return tool && fileOf(tool.registration.node);
 }
 
 function isAlike(a: Change, b: Change, isDerived: boolean): boolean {

@@ -27,7 +27,7 @@ function declined(reason: string, node: TS.Node, remedy = WRAP): Spelling {
 }
 
 export function spell(program: Program, tool: Found, input: Advertised, fix: Fix): Spelling {
-  const { node } = tool.definition;
+  const { node } = tool.registration;
   if (input.isWrapped) {
     return declined(
       'reachable() refuses this schema, and throws.',

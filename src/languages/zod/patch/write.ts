@@ -216,7 +216,8 @@ function deleteAttachment(call: TS.CallExpression): Edit[] | undefined {
     ['check', 'with'].includes(method(parent.expression));
   if (isCheck && parent.arguments.length > 1) return deleteItems(new Set([call]), parent.arguments);
   // `registry.add(Site, …)` and `Site.register(…)` can stand alone, and then leave nothing behind.
-  if (ts.isExpressionStatement(parent) && isReference(expression)) return deleteStatement(parent);
+  if (ts.isExpressionStatement(parent) && isReference(expression))
+    return 'statements' in parent.parent ? [deleteStatement(parent)] : undefined;
   const isMethod = ['meta', 'register', 'describe'].includes(method(expression));
   const edit = isCheck ? deleteCall(parent) : isMethod ? deleteCall(call) : undefined;
   return edit && [edit];

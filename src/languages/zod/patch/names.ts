@@ -1,0 +1,35 @@
+import { append } from '../../../collections.js';
+import { memoizeWeakly } from '../../../memo.js';
+import { descendants, ts, type TS } from '../syntax.js';
+
+/** Every identifier of a file, by its text. Scopes are ignored, which errs towards too many uses. */
+const identifiersIn = memoizeWeakly((source: TS.SourceFile): Map<string, TS.Identifier[]> => {
+  const found = new Map<string, TS.Identifier[]>();
+  for (const node of descendants(source)) if (ts.isIdentifier(node)) append(found, node.text, node);
+  for (const list of found.values()) list.sort((a, b) => a.pos - b.pos);
+  return found;
+});
+
+export function identifiersNamed(source: TS.SourceFile, name: string): readonly TS.Identifier[] {
+  return identifiersIn(source).get(name) ?? [];
+}
+
+/** The identifiers that read a variable of this name, as against declaring one or naming a member. */
+export function readsOf(source: TS.SourceFile, name: string): TS.Identifier[] {
+  return identifiersNamed(source, name).filter(isRead);
+}
+
+function isRead(node: TS.Identifier): boolean {
+  const { parent } = node;
+  if (ts.isShorthandPropertyAssignment(parent)) return true;
+  if (ts.isExportSpecifier(parent))
+    return !parent.parent.parent.moduleSpecifier && (parent.propertyName ?? parent.name) === node;
+  const { name, propertyName } = parent as { name?: unknown; propertyName?: unknown };
+  return (
+    name !== node && propertyName !== node && !(ts.isQualifiedName(parent) && parent.right === node)
+  );
+}
+
+export function hasExportKeyword(declaration: TS.Declaration): boolean {
+  return (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export) !== 0;
+}
