@@ -6,9 +6,8 @@ import { appendPointer } from '../analyze/pointer.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { ANNOTATION, isObject, own, setOwn, type Path, type Schema } from '../analyze/schema.js';
-import { isRequired, rootArgument, type Argument } from '../rewrite/arguments.js';
+import { declaredNames, isRequired, rootArgument, type Argument } from '../rewrite/arguments.js';
 import { isPosition } from '../analyze/compositions.js';
-import { declaredNames } from '../rewrite/search.js';
 
 /** What a value is compared as. */
 type View = (value: object) => object;
@@ -74,6 +73,15 @@ export function argumentChanges(before: Schema, after: Schema, paths: readonly P
     });
   }
   return compareMembers(rootArgument(old), rootArgument(now), paths);
+}
+
+export function hasArgument(schema: Schema, path: Path): boolean {
+  let argument = rootArgument(buildGraph(schema));
+  for (const name of path) {
+    if (!declaredNames(argument).has(name)) return false;
+    argument = argument.child(name);
+  }
+  return true;
 }
 
 const UNSEEN = new Set([ANNOTATION, '$ref', '$defs', 'definitions', '$id', 'id']);

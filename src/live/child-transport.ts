@@ -6,8 +6,12 @@ import {
 } from '@modelcontextprotocol/client';
 import type { Child } from './child.js';
 import { ServerError } from './server.js';
+import type { Limits } from './session.js';
 
-const MAX_MESSAGE_MB = 256;
+/** How long a server has to end by itself once its input is closed. */
+const PATIENCE_MS = 5000;
+/** The same after a time-out, an interruption or a flood, when somebody is waiting for the end. */
+const HURRIED_MS = 1000;
 
 /** The stdio transport, over a command that can be stopped as a whole. */
 export class ChildTransport implements Transport {
@@ -21,15 +25,24 @@ export class ChildTransport implements Transport {
   readonly stderr = null;
 
   readonly #child: Child;
-  readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_MB * 2 ** 20 });
+  readonly #limits: Limits;
+  // The meter is what bounds it.
+  readonly #buffer = new ReadBuffer({ maxBufferSize: Infinity });
   #closed = false;
 
-  constructor(child: Child) {
+  constructor(child: Child, limits: Limits) {
     this.#child = child;
+    this.#limits = limits;
   }
 
   async start(): Promise<void> {
-    this.#child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
+    const { stdout } = this.#child;
+    const admits = this.#limits.meter.counter('lines');
+    stdout.on('data', (chunk: Buffer) => {
+      if (this.#closed) return;
+      if (admits(chunk)) this.#receive(chunk);
+      else stdout.destroy();
+    });
     void this.#child.ended.then((failure) => this.#end(failure));
   }
 
@@ -40,7 +53,7 @@ export class ChildTransport implements Transport {
 
   close(): Promise<void> {
     this.#end();
-    return this.#child.stop();
+    return this.#child.stop(this.#limits.signal.aborted ? HURRIED_MS : PATIENCE_MS);
   }
 
   #end(failure?: ServerError): void {
@@ -51,11 +64,7 @@ export class ChildTransport implements Transport {
   }
 
   #receive(chunk: Buffer): void {
-    try {
-      this.#buffer.append(chunk);
-    } catch {
-      this.#end(new ServerError(`the server sent a message of over ${MAX_MESSAGE_MB} MB.`));
-    }
+    this.#buffer.append(chunk);
     for (let message = this.#next(); message; message = this.#next()) this.onmessage?.(message);
   }
 

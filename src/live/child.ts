@@ -13,7 +13,8 @@ export interface Child {
   readonly ended: Promise<ServerError>;
   /** The end of its standard error. */
   log(): string;
-  stop(): Promise<void>;
+  /** Closes its input, and gives it `patience` milliseconds to end before any signal. */
+  stop(patience: number): Promise<void>;
 }
 
 /** How long a server has between SIGTERM and SIGKILL. */
@@ -54,8 +55,9 @@ export function startChild(command: string, cwd: string | undefined): Child {
   const kill = (): void => signalGroup(child.pid, 'SIGKILL');
   process.on('exit', kill);
 
-  async function stop(): Promise<void> {
+  async function stop(patience: number): Promise<void> {
     child.stdin.end();
+    await atMost(patience, ended);
     signalGroup(child.pid, 'SIGTERM');
     await atMost(GRACE_MS, closed);
     kill();
@@ -71,7 +73,7 @@ export function startChild(command: string, cwd: string | undefined): Child {
     stdout: child.stdout,
     ended,
     log: () => log,
-    stop: () => (stopping ??= stop()),
+    stop: (patience) => (stopping ??= stop(patience)),
   };
 }
 

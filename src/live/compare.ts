@@ -4,7 +4,7 @@ import { append } from '../collections.js';
 import { LimitError } from '../analyze/limits.js';
 import { isObject, own, type Header, type Schema } from '../analyze/schema.js';
 import { formatHeaders, sameHeaders } from '../rewrite/proof.js';
-import { argumentChanges, firstChange, firstSchemaChange } from './changes.js';
+import { argumentChanges, firstChange, firstSchemaChange, hasArgument } from './changes.js';
 
 /** A patched tool, as the static proof saw it. */
 export interface Expected {
@@ -88,9 +88,10 @@ function patchFaults(
   }
 }
 
-function toolFaults(headers: readonly Header[], before: unknown, after: unknown): string[] {
+function toolFaults(expected: readonly Header[], before: unknown, after: unknown): string[] {
   if (!isObject(after) || !isObject(after.inputSchema)) return ['has no input schema.'];
   const analysis = analyze(after.inputSchema);
+  const headers = asAdvertised(expected, analysis.headers, own(before ?? after, 'inputSchema'));
   const fault =
     analysis.findings.find(({ severity }) => severity === 'error')?.message ??
     headerFault(headers, analysis.headers);
@@ -101,6 +102,22 @@ function toolFaults(headers: readonly Header[], before: unknown, after: unknown)
   return firstChange(before, after) === undefined
     ? ['is listed exactly as before the patch. If the command runs a build, have it rebuild first.']
     : [`is not fixed on the server: ${fault}`];
+}
+
+/**
+ * The expected headers, on the arguments as the server names them. A framework may advertise
+ * `region` where the source has an alias for it, or be told to rename it. Then the server never had
+ * the expected argument, and the one that carries the header stands for it.
+ */
+function asAdvertised(
+  expected: readonly Header[],
+  sent: readonly Header[],
+  schema: unknown,
+): Header[] {
+  return expected.map((header) => {
+    if (!isObject(schema) || hasArgument(schema, header.path)) return header;
+    return { ...header, path: sent.find(({ name }) => name === header.name)?.path ?? header.path };
+  });
 }
 
 function headerFault(expected: readonly Header[], sent: readonly Header[]): string | undefined {

@@ -1,18 +1,23 @@
 import { STATUS_CODES } from 'node:http';
 import {
-  InsufficientScopeError,
+  extractWWWAuthenticateParams,
   ProtocolError,
+  ProtocolErrorCode,
   SdkError,
   SdkErrorCode,
   SdkHttpError,
 } from '@modelcontextprotocol/client';
 import { LimitError } from '../analyze/limits.js';
 import { own } from '../analyze/schema.js';
+import { HttpError, rpcErrorIn, type RpcError } from './fetch.js';
 import { redact } from './redact.js';
+import { HEADER_REVISION } from './revision.js';
 import { ServerError, type Server } from './server.js';
 
 const MAX_QUOTE_LENGTH = 300;
 const LOG_LINES = 15;
+
+const HEADER_MISMATCH = -32020;
 
 export const HUNG_UP = 'the server closed the connection before it answered.';
 
@@ -26,22 +31,19 @@ const EARLY_FAULTS = new Map([
 const EARLY_STATUSES = new Set([502, 503]);
 
 export function isStartingUp(error: unknown): boolean {
-  return error instanceof SdkHttpError
+  return error instanceof HttpError
     ? EARLY_STATUSES.has(error.status)
     : earlyFault(error) !== undefined;
 }
 
-/** Why a listing failed, in words that are safe to print. */
+/** Why a request failed, in words that are safe to print. */
 export function describeFailure(error: unknown, server: Server): string {
   if (error instanceof ServerError) return error.message;
   if (error instanceof LimitError) return `a tool is ${error.message}.`;
-  if (error instanceof SdkHttpError) return describeStatus(error, server);
-  if (error instanceof InsufficientScopeError) {
-    return `HTTP 403 Forbidden. The token lacks a scope: ${quote(error.message, server)}`;
-  }
+  if (error instanceof HttpError) return describeStatus(error, server);
+  if (error instanceof SdkHttpError && error.status < 400) return describeRedirect(error, server);
   if (error instanceof ProtocolError) {
-    if (error.message === HUNG_UP) return HUNG_UP;
-    return `the server answered with error ${error.code}: ${quote(error.message, server)}`;
+    return error.message === HUNG_UP ? HUNG_UP : describeRpcError(error, server);
   }
   if (error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed) return HUNG_UP;
 
@@ -63,26 +65,77 @@ export function describeLog(log: string, server: Server): string {
   return ` Its standard error ends with:${shown.join('')}`;
 }
 
-function describeStatus(error: SdkHttpError, server: Server): string {
-  const { status } = error;
-  const head = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+/** The server's complaint that a request's headers and its body disagree, if `error` is that. */
+export function mismatchIn(error: unknown): RpcError | undefined {
+  const body = error instanceof SdkHttpError ? own(error.data, 'text') : own(error, 'body');
+  const rpc = typeof body === 'string' ? rpcErrorIn(body) : error;
+  return own(rpc, 'code') === HEADER_MISMATCH ? (rpc as RpcError) : undefined;
+}
+
+function describeRpcError({ code, message, data }: RpcError, server: Server): string {
+  const head = `the server answered with error ${code}: ${sentence(message, server)}`;
+  const supported = own(data, 'supported');
+  if (code === ProtocolErrorCode.UnsupportedProtocolVersion && Array.isArray(supported)) {
+    return `${head} It supports ${quote(supported.join(', '), server)}, and this release speaks the revisions up to ${HEADER_REVISION}.`;
+  }
+  if (code === ProtocolErrorCode.MethodNotFound) {
+    return `${head} It lacks a method that a server with tools has. Does it register any?`;
+  }
+  if (code === HEADER_MISMATCH) {
+    return `${head} The header was sent, so a proxy or gateway removed or changed it.`;
+  }
+  return data === undefined ? head : `${head} Its data: ${quote(JSON.stringify(data), server)}`;
+}
+
+function describeStatus({ status, headers, body }: HttpError, server: Server): string {
+  const head = statusLine(status);
+  const rpc = rpcErrorIn(body);
   if (status === 401 || status === 403) {
     const sent = server.kind === 'http' && [...server.headers].length > 0;
-    return sent
-      ? `${head}. The server did not accept the credentials.`
-      : `${head}. Pass credentials with --header 'Authorization: Bearer TOKEN'.`;
+    const advice = sent
+      ? 'The server did not accept the credentials.'
+      : "Pass credentials with --header 'Authorization: Bearer TOKEN'.";
+    const said = describeChallenge(headers, server) || describeBody(rpc?.message ?? body, server);
+    return `${head}. ${advice}${said}`;
   }
-  if (status >= 300 && status < 400) {
-    const [target = ''] = /https?:\/\/\S+/.exec(error.message) ?? [];
-    const where = URL.canParse(target) ? ` to ${new URL(target).origin}` : '';
-    return (
-      `${head}. The redirect${where} was not followed: only a 307 or 308 within the origin is. ` +
-      'Pass the final URL if you trust it.'
-    );
-  }
+  if (rpc) return `${head}, and ${describeRpcError(rpc, server)}`;
   if (status === 404 || status === 405) return `${head}. Is the path right? It is often /mcp.`;
-  const body = own(error.data, 'text');
-  return typeof body === 'string' && body !== '' ? `${head}: ${quote(body, server)}` : `${head}.`;
+  const wait = headers.get('retry-after');
+  const retry = wait === null ? '' : ` (Retry-After: ${quote(wait, server)})`;
+  return body.trim() === '' ? `${head}${retry}.` : `${head}${retry}: ${quote(body, server)}`;
+}
+
+/** What `WWW-Authenticate` asks for. */
+function describeChallenge(headers: Headers, server: Server): string {
+  const challenge = extractWWWAuthenticateParams(new Response(null, { headers }));
+  const { error, errorDescription, scope, resourceMetadataUrl } = challenge;
+  const cause = [error, errorDescription].filter(Boolean).join(': ');
+  const parts = [
+    cause && ` It says: ${sentence(cause, server)}`,
+    scope && ` It asks for the scope ${sentence(scope, server)}`,
+    resourceMetadataUrl &&
+      ` Its authorization metadata is at ${quote(resourceMetadataUrl.href, server)}`,
+  ];
+  const raw = headers.get('www-authenticate');
+  return parts.join('') || (raw ? ` It asks for: ${quote(raw, server)}` : '');
+}
+
+/** A page of HTML is a proxy's, and says no more than the status. */
+function describeBody(body: string, server: Server): string {
+  return /^\s*(?:<|$)/.test(body) ? '' : ` It says: ${quote(body, server)}`;
+}
+
+function describeRedirect({ status, message }: SdkHttpError, server: Server): string {
+  const [target = ''] = /https?:\/\/\S+/.exec(message) ?? [];
+  const where = URL.canParse(target) ? ` to ${quote(new URL(target).origin, server)}` : '';
+  return (
+    `${statusLine(status)}. The redirect${where} was not followed: only a 307 or 308 within the ` +
+    'origin is. Pass the final URL if you trust it.'
+  );
+}
+
+export function statusLine(status: number): string {
+  return `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
 }
 
 function earlyFault(error: unknown): string | undefined {
@@ -91,6 +144,11 @@ function earlyFault(error: unknown): string | undefined {
 
 function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause !== undefined ? rootCause(error.cause) : error;
+}
+
+/** A server's words, with a full stop at their end. */
+export function sentence(text: string, server: Server): string {
+  return quote(text, server).replace(/(?<![.!?…])$/, '.');
 }
 
 function quote(text: string, server: Server): string {

@@ -3,8 +3,9 @@ import { createConnection } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Start } from './child.js';
 import { isStartingUp } from './failure.js';
-import { listOverHttp } from './http.js';
+import { overHttp } from './http.js';
 import { ServerError, type HttpServer } from './server.js';
+import type { Limits, Task } from './session.js';
 
 const POLL_MS = 50;
 /** How long a server that was just stopped may hold on to its port. */
@@ -13,36 +14,39 @@ const RELEASE_MS = 1000;
 /** The URL is served by a process that we did not start, which would list the old definitions. */
 export class AddressTaken extends ServerError {}
 
-/** Starts an HTTP server, lists it as soon as it answers, and stops it. */
-export async function startAndListOverHttp(
+/** Starts an HTTP server, runs the task as soon as it answers, and stops the server. */
+export async function overStartedHttp<T>(
   server: HttpServer,
   command: string,
   start: Start,
-  signal: AbortSignal,
-): Promise<unknown[]> {
-  await expectFree(server.url, signal);
+  limits: Limits,
+  task: Task<T>,
+): Promise<T> {
+  await expectFree(server.url, limits.signal);
   const child = start(command);
   const exit = new AbortController();
   void child.ended.then((failure) => exit.abort(failure));
   // An HTTP server logs to either stream, and blocks on one that nobody reads.
   child.stdout.resume();
   try {
-    return await listOnceUp(server, AbortSignal.any([signal, exit.signal]));
+    const signal = AbortSignal.any([limits.signal, exit.signal]);
+    return await onceUp(server, { ...limits, signal }, task);
   } catch (error) {
     throw exit.signal.aborted ? exit.signal.reason : error;
   } finally {
-    await child.stop();
+    // The end of its input means nothing to an HTTP server.
+    await child.stop(0);
   }
 }
 
-async function listOnceUp(server: HttpServer, signal: AbortSignal): Promise<unknown[]> {
+async function onceUp<T>(server: HttpServer, limits: Limits, task: Task<T>): Promise<T> {
   for (;;) {
     try {
-      return await listOverHttp(server, signal);
+      return await overHttp(server, limits, task);
     } catch (error) {
       if (!isStartingUp(error)) throw error;
     }
-    await sleep(POLL_MS, undefined, { signal });
+    await sleep(POLL_MS, undefined, { signal: limits.signal });
   }
 }
 

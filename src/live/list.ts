@@ -1,51 +1,45 @@
 import { interruptible } from './abort.js';
-import { startChild, type Child, type Start } from './child.js';
-import { describeFailure, describeLog } from './failure.js';
-import { AddressTaken, startAndListOverHttp } from './http-child.js';
-import { listOverHttp } from './http.js';
-import { redactTools } from './redact.js';
-import { ServerError, serverLabel, type Server } from './server.js';
-import { listOverStdio } from './stdio.js';
+import { describeFailure } from './failure.js';
+import { objectionsTo, type Objection } from './objections.js';
+import { readPages } from './pages.js';
+import { reach } from './reach.js';
+import { redact, redactTools } from './redact.js';
+import type { Server } from './server.js';
+import type { Session } from './session.js';
 
-/** A server's tools, unfiltered and from all pages. Throws a `ServerError` that names the cause. */
-export function listTools(server: Server): Promise<unknown[]> {
+/** What a server lists. All of it is safe to print. */
+export interface Listing {
+  /** Those of all pages, with the ones that clients drop. */
+  readonly tools: readonly unknown[];
+  readonly revision: string;
+  /** The fault that the opening request of 2026-07-28 met with, if it met with one. */
+  readonly refusedOpening?: string;
+  readonly objections: readonly Objection[];
+}
+
+/** Throws a `ServerError` that names the cause. */
+export function listServer(server: Server): Promise<Listing> {
   return interruptible((interrupt) => listUntil(interrupt, server));
 }
 
-/** Whatever this starts is stopped by the time it settles, also when `interrupt` aborts it. */
-export async function listUntil(
-  interrupt: AbortSignal,
-  server: Server,
-  cwd?: string,
-): Promise<unknown[]> {
-  let child: Child | undefined;
-  const start = (command: string): Child => (child = startChild(command, cwd));
-
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), server.timeout * 1000);
-  try {
-    const tools = await list(server, start, AbortSignal.any([interrupt, deadline.signal]));
-    interrupt.throwIfAborted();
-    return redactTools(tools, server);
-  } catch (error) {
-    interrupt.throwIfAborted();
-    // A cause that was found in time stands, even if stopping the server ran past the deadline.
-    const late = deadline.signal.aborted && !(error instanceof ServerError);
-    const cause = late ? timedOut(server) : describeFailure(error, server);
-    const message = `${serverLabel(server)}: ${cause}${describeLog(child?.log() ?? '', server)}`;
-    throw error instanceof AddressTaken ? new AddressTaken(message) : new ServerError(message);
-  } finally {
-    clearTimeout(timer);
+export function listUntil(interrupt: AbortSignal, server: Server, cwd?: string): Promise<Listing> {
+  async function task(session: Session): Promise<Listing> {
+    const { revision, refusedOpening } = session;
+    const pages = await readPages(session);
+    const objections = await objectionsTo(pages, session);
+    return {
+      tools: redactTools(
+        pages.flatMap(({ tools }) => tools),
+        server,
+      ),
+      revision,
+      ...(refusedOpening && { refusedOpening: describeFailure(refusedOpening, server) }),
+      objections: objections.map((one) => ({ ...one, message: redact(one.message, server) })),
+    };
   }
+  return reach(server, { goal: 'a full tool list', task, interrupt, cwd });
 }
 
-function list(server: Server, start: Start, signal: AbortSignal): Promise<unknown[]> {
-  if (server.kind === 'stdio') return listOverStdio(server, start, signal);
-  if (server.command === undefined) return listOverHttp(server, signal);
-  return startAndListOverHttp(server, server.command, start, signal);
-}
-
-function timedOut(server: Server): string {
-  const hint = server.kind === 'stdio' ? ', or use --url if the server speaks HTTP' : '';
-  return `timed out after ${server.timeout} s without a full tool list. Raise --timeout${hint}.`;
+export async function listTools(server: Server): Promise<readonly unknown[]> {
+  return (await listServer(server)).tools;
 }

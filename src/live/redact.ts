@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { stripVTControlCharacters } from 'node:util';
-import { setOwn } from '../analyze/schema.js';
+import { isToken } from '../analyze/rules/name.js';
+import { ANNOTATION, isObject, setOwn, type Schema } from '../analyze/schema.js';
 import { mayBeKey, type HttpServer, type Server } from './server.js';
 
 const SECRET_NAME = /key|token|secret|passw|passphrase|credential|auth|cookie/i;
@@ -16,9 +17,15 @@ const EVIDENT = /(?<=\/\/)[^\s/@]+(?=@)|(?<=\bBearer )[\w.~+/=-]{8,}/g;
 const MIN_SECRET_LENGTH = 4;
 /** A definition is mostly words, and shorter ones match a setting by chance. */
 const MIN_LISTED_SECRET_LENGTH = 8;
+/** The beginnings of a key that are masked too. */
+const [MIN_CUT_LENGTH, MAX_CUT_LENGTH] = [10, 100];
 
-/** Masking these could change a verdict, or which tool it is about. */
-const STRUCTURAL = /^(?:\$\w+|id|name|type|required|x-mcp-header)$/;
+/** These tell which tool a verdict is about, or decide it. So do the keys of every object. */
+const STRUCTURAL = /^(?:\$(?!comment)\w+|id|name|type|required|x-mcp-header)$/;
+/** Without one of these, an annotation would go unseen. */
+const KEYWORDS = /^(?:inputSchema|properties|x-mcp-header)$/;
+/** A setting such as `X-Team: warehouse` or `AUTH_TYPE=password`, which a name matches by chance. */
+const WORDS = /^[A-Za-z]?[a-z]{1,14}(?:[_ -]?[A-Za-z][a-z]{1,14})?$/;
 
 /**
  * Makes text that came from a server safe to print. Servers echo requests in their errors and
@@ -26,34 +33,63 @@ const STRUCTURAL = /^(?:\$\w+|id|name|type|required|x-mcp-header)$/;
  */
 export function redact(text: string, server: Server): string {
   const plain = stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, '');
-  return masker(server, MIN_SECRET_LENGTH)(plain).replace(EVIDENT, '***');
+  const secrets = secretsOf(server).filter(({ length }) => length >= MIN_SECRET_LENGTH);
+  return masker(secrets.flatMap(beginnings))(plain).replace(EVIDENT, '***');
 }
 
 /**
- * Masks, in place, the credentials that a server puts into its definitions, as it does with
- * `key: str = os.environ["API_KEY"]`. Reports quote those definitions.
+ * The tools without the credentials that a server puts into its definitions, as it does with
+ * `key: str = os.environ["API_KEY"]`. Reports quote those definitions. A name is masked alike
+ * wherever it stands, so that references to it still hold.
  */
-export function redactTools(tools: unknown[], server: Server): unknown[] {
-  const mask = masker(server, MIN_LISTED_SECRET_LENGTH);
-  const visit = (container: object, outer: string): void => {
-    for (const [key, value] of Object.entries(container)) {
-      const keyword = Array.isArray(container) ? outer : key;
-      if (typeof value === 'object' && value !== null) visit(value, keyword);
-      else if (typeof value === 'string' && !STRUCTURAL.test(keyword)) {
-        setOwn(container, key, mask(value));
+export function redactTools(tools: readonly unknown[], server: Server): unknown[] {
+  const secrets = secretsOf(server).filter(({ length }) => length >= MIN_LISTED_SECRET_LENGTH);
+  const declared = server.kind === 'http' ? declaredSecrets(server) : [];
+  const maskText = masker(secrets);
+  const maskName = masker(secrets.filter((one) => declared.includes(one) || !WORDS.test(one)));
+
+  const visit = (value: unknown, keyword: string): unknown => {
+    if (Array.isArray(value)) return value.map((item) => visit(item, keyword));
+    if (isObject(value)) {
+      const masked: Schema = {};
+      for (const [key, member] of Object.entries(value)) {
+        let name = KEYWORDS.test(key) ? key : maskName(key);
+        while (Object.hasOwn(masked, name)) name += '*';
+        setOwn(masked, name, visit(member, key));
       }
+      return masked;
     }
+    if (typeof value !== 'string') return value;
+    const text = STRUCTURAL.test(keyword) ? maskName(value) : maskText(value);
+    // An asterisk may be in a header's name, and the mask must not make a bad name good.
+    return keyword === ANNOTATION && text !== value && !isToken(value) ? `(${text})` : text;
   };
-  visit(tools, '');
-  return tools;
+  return tools.map((tool) => visit(tool, ''));
 }
 
-function masker(server: Server, minLength: number): (text: string) => string {
-  const spellings = secretsOf(server)
-    .filter((secret) => secret.length >= minLength)
-    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)]);
-  const secrets = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+/** A key, and what is left of it where a server cuts it short: `Unknown key sk-live-4f9a1c77…`. */
+function beginnings(secret: string): string[] {
+  const cut = /^\w[\w.~+/=-]*$/.test(secret) ? secret.slice(0, MAX_CUT_LENGTH) : '';
+  const lengths = Array.from({ length: cut.length }, (_, index) => index + 1);
+  return [secret, ...lengths.slice(MIN_CUT_LENGTH - 1).map((length) => cut.slice(0, length))];
+}
+
+function masker(secrets: readonly string[]): (text: string) => string {
+  const spellings = secrets.flatMap((secret) => [
+    secret,
+    encodeURIComponent(secret),
+    JSON.stringify(secret).slice(1, -1),
+    Buffer.from(secret).toString('base64').replace(/=+$/, ''),
+  ]);
+  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  return (text) => longestFirst.reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+}
+
+/** The values of the headers whose names say that they are credentials. */
+function declaredSecrets({ headers }: HttpServer): string[] {
+  return [...headers].flatMap(([name, value]) =>
+    SECRET_NAME.test(name) ? headerSecrets(value) : [],
+  );
 }
 
 function secretsOf(server: Server): string[] {

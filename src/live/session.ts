@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import {
   Client,
   isJSONRPCResultResponse,
@@ -6,83 +5,78 @@ import {
   type VersionNegotiationOptions,
 } from '@modelcontextprotocol/client';
 import manifest from '../../package.json' with { type: 'json' };
-import { countAnnotationKeys } from '../analyze/limits.js';
 import type { Schema } from '../analyze/schema.js';
 import { abortable } from './abort.js';
+import type { HttpError } from './fetch.js';
+import type { Meter } from './meter.js';
 import { ServerError } from './server.js';
 
-export const MAX_PAGES = 1000;
+/** What ends a session early. The signal covers the meter's, the deadline and an interruption. */
+export interface Limits {
+  readonly signal: AbortSignal;
+  readonly meter: Meter;
+}
+
+export interface Session {
+  readonly client: Client;
+  readonly revision: string;
+  readonly signal: AbortSignal;
+  /** The answer to the opening request of 2026-07-28, where it was a fault and no plain refusal. */
+  readonly refusedOpening?: HttpError;
+}
+
+export type Task<T> = (session: Session) => Promise<T>;
 
 /** The caller's signal is the only deadline, so the client's own is put out of reach. */
 const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
 
-/** A page that the client accepts in every revision. */
-const EMPTY_PAGE = { resultType: 'complete', tools: [], ttlMs: 0, cacheScope: 'private' };
+/** A result that the client accepts in every revision, for a list and for a call. */
+export const EMPTY_RESULT = {
+  resultType: 'complete',
+  tools: [],
+  content: [],
+  ttlMs: 0,
+  cacheScope: 'private',
+};
 
 /** Opens a session. The caller closes the transport, whether or not this succeeds. */
 export async function connect(
   transport: Transport,
   versionNegotiation: VersionNegotiationOptions,
   signal: AbortSignal,
-): Promise<Client> {
+): Promise<Session> {
   signal.throwIfAborted();
   const client = new Client(
     { name: manifest.name, version: manifest.version },
     { versionNegotiation },
   );
   await abortable(client.connect(transport, NO_TIMEOUT), signal);
-  return client;
-}
-
-/** The tools of all pages, as the server sent them. */
-export async function readPages(client: Client, signal: AbortSignal): Promise<unknown[]> {
-  const pages: unknown[][] = [];
-  const cursors = new Set<string>();
-  let cursor: string | undefined;
-  while (pages.length < MAX_PAGES) {
-    const { tools, nextCursor } = await abortable(readPage(client, cursor), signal);
-    if (!Array.isArray(tools)) throw new ServerError('the reply to tools/list has no tools array.');
-    // What reads the tools from here on recurses, so they are held to the limits first.
-    for (const tool of tools) countAnnotationKeys(tool);
-    // An empty cursor is a valid one, yet some servers mean "no more" by it, and start over.
-    if (cursor === '' && isDeepStrictEqual(tools, pages[0])) return pages.flat();
-    pages.push(tools);
-
-    if (nextCursor === undefined || nextCursor === null) return pages.flat();
-    if (typeof nextCursor !== 'string') {
-      throw new ServerError('the reply to tools/list has a nextCursor that is not a string.');
-    }
-    if (cursors.has(nextCursor)) {
-      throw new ServerError(`the tool list never ends: page ${pages.length} repeats a cursor.`);
-    }
-    cursors.add(nextCursor);
-    cursor = nextCursor;
-  }
-  throw new ServerError(`the tool list never ends: page ${MAX_PAGES} still has a next cursor.`);
+  return { client, revision: client.getNegotiatedProtocolVersion() ?? '', signal };
 }
 
 /**
- * `listTools` hides the tools that we are looking for, and even `request` rejects a whole page for
- * one malformed tool. So the page is taken off the transport, and the client gets an empty one.
+ * Sends one request, and gives its result as the server sent it. Left to itself, the client hides
+ * the tools that we are looking for, rejects a page for one malformed tool, and may repeat a call.
+ * So the result is taken off the transport, and the client gets an empty one.
  */
-async function readPage(client: Client, cursor: string | undefined): Promise<Schema> {
+export async function requestOnce(
+  { client, signal }: Session,
+  request: { readonly method: 'tools/list' | 'tools/call'; readonly params: Schema },
+  headers: Readonly<Record<string, string>> = {},
+): Promise<Schema> {
   const { transport } = client;
   if (!transport) throw new ServerError('the server closed the connection.');
 
-  let page: Schema = {};
+  let result: Schema = {};
   const deliver = transport.onmessage;
   transport.onmessage = (message, extra) => {
     if (!isJSONRPCResultResponse(message)) return deliver?.(message, extra);
-    page = message.result;
-    return deliver?.({ ...message, result: EMPTY_PAGE }, extra);
+    result = message.result;
+    return deliver?.({ ...message, result: EMPTY_RESULT }, extra);
   };
   try {
-    const request = {
-      method: 'tools/list' as const,
-      params: cursor === undefined ? {} : { cursor },
-    };
-    await client.request(request, NO_TIMEOUT);
-    return page;
+    await abortable(client.request(request, { ...NO_TIMEOUT, headers }), signal);
+    return result;
   } finally {
     transport.onmessage = deliver;
   }

@@ -2,21 +2,22 @@ import type { VersionNegotiationOptions } from '@modelcontextprotocol/client';
 import { ChildTransport } from './child-transport.js';
 import type { Start } from './child.js';
 import type { StdioServer } from './server.js';
-import { connect, readPages } from './session.js';
+import { connect, type Limits, type Task } from './session.js';
 
-export async function listOverStdio(
+export async function overStdio<T>(
   server: StdioServer,
   start: Start,
-  signal: AbortSignal,
-): Promise<unknown[]> {
+  limits: Limits,
+  task: Task<T>,
+): Promise<T> {
   let connected = false;
 
-  async function list(negotiation: VersionNegotiationOptions): Promise<unknown[]> {
-    const transport = new ChildTransport(start(server.command));
+  async function attempt(negotiation: VersionNegotiationOptions): Promise<T> {
+    const transport = new ChildTransport(start(server.command), limits);
     try {
-      const client = await connect(transport, negotiation, signal);
+      const session = await connect(transport, negotiation, limits.signal);
       connected = true;
-      return await readPages(client, signal);
+      return await task(session);
     } catch (error) {
       throw transport.failure ?? error;
     } finally {
@@ -26,10 +27,10 @@ export async function listOverStdio(
 
   try {
     // Some servers of earlier revisions never answer the opening request of 2026-07-28.
-    return await list({ mode: 'auto', probe: { timeoutMs: (server.timeout * 1000) / 2 } });
+    return await attempt({ mode: 'auto', probe: { timeoutMs: (server.timeout * 1000) / 2 } });
   } catch (error) {
-    if (connected || signal.aborted) throw error;
+    if (connected || limits.signal.aborted) throw error;
     // Others exit on it. They are started again, and greeted with `initialize`.
-    return list({ mode: 'legacy' });
+    return attempt({ mode: 'legacy' });
   }
 }

@@ -1,7 +1,7 @@
 import { interruptible } from './abort.js';
 import { compareListings, type Expected } from './compare.js';
 import { AddressTaken } from './http-child.js';
-import { listUntil } from './list.js';
+import { listUntil, type Listing } from './list.js';
 import { redact } from './redact.js';
 import { ServerError, startedServer, type ServerOptions } from './server.js';
 
@@ -19,7 +19,7 @@ export interface VerifyOptions extends Omit<ServerOptions, 'stdio'> {
 
 export type Verification =
   /** Without a listing from before the patch, only the patched tools were looked at. */
-  | { readonly ok: true; readonly listedBefore: boolean }
+  | { readonly ok: true; readonly listedBefore: boolean; readonly listing: Listing }
   /** The files are restored. Each difference is a message that is safe to print. */
   | { readonly ok: false; readonly differences: readonly string[] };
 
@@ -32,7 +32,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   const server = startedServer(command, options);
 
   return interruptible(async (interrupt) => {
-    const list = (): Promise<unknown[] | ServerError> =>
+    const list = (): Promise<Listing | ServerError> =>
       listUntil(interrupt, server, cwd).catch((error: unknown) => {
         if (error instanceof ServerError) return error;
         throw error;
@@ -41,18 +41,21 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     // A server may refuse to start for the very fault that the patch mends.
     const first = await list();
     if (first instanceof AddressTaken) throw first;
-    const before = first instanceof ServerError ? undefined : first;
+    const before = first instanceof ServerError ? undefined : first.tools;
 
     await write();
     let kept = false;
     try {
       const after = await list();
-      const differences =
-        after instanceof ServerError
-          ? [notListed(after, before !== undefined)]
-          : compareListings(expected, before, after).map((text) => redact(text, server));
+      const listedBefore = before !== undefined;
+      if (after instanceof ServerError) {
+        return { ok: false, differences: [notListed(after, listedBefore)] };
+      }
+      const differences = compareListings(expected, before, after.tools);
       kept = differences.length === 0;
-      return kept ? { ok: true, listedBefore: before !== undefined } : { ok: false, differences };
+      return kept
+        ? { ok: true, listedBefore, listing: after }
+        : { ok: false, differences: differences.map((text) => redact(text, server)) };
     } finally {
       if (!kept) await restore(interrupt.aborted);
     }

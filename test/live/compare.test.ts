@@ -39,6 +39,15 @@ describe('a patched tool', () => {
     expect(compareListings(EXPECTED, [BROKEN], after)).toEqual([expect.stringMatching(difference)]);
   });
 
+  test('passes under the name that the framework gives its argument', () => {
+    const [broken, fixed] = [NULLABLE_ZONE, ZONE].map((area) => tool('job', { area }));
+    expect(compareListings(EXPECTED, [broken], [fixed])).toEqual([]);
+    expect(compareListings(EXPECTED, undefined, [fixed])).toEqual([]);
+    expect(compareListings(EXPECTED, [broken], [tool('job', { other: ZONE })])).toContain(
+      '"job" is fixed, but argument other is new.',
+    );
+  });
+
   test('fails past the limit on references', () => {
     const $defs = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [i, ref(`${i + 1}`)]));
     const chained = (zone: object) => ({

@@ -6,13 +6,25 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { describe, expect, test, vi } from 'vitest';
 import { sdk1, sdk2 } from '../../fixtures/live/definitions.js';
 import { fromFetch } from '../../fixtures/live/http.js';
-import { listTools } from '../../src/live/list.js';
+import { listServer } from '../../src/live/list.js';
 import { ServerError, serverFrom } from '../../src/live/server.js';
-import { closedPort, guarded, scripted, serve, TOKEN, tool, TOOLS, ZONE } from './support.js';
+import {
+  closedPort,
+  COMPLETE,
+  guarded,
+  replying,
+  scripted,
+  serve,
+  TOKEN,
+  tool,
+  TOOLS,
+  ZONE,
+} from './support.js';
 
 const header = [`Authorization: Bearer ${TOKEN}`];
 
-const list = (url: string, options = {}) => listTools(serverFrom({ url, header, ...options })!);
+const listing = (url: string, options = {}) => listServer(serverFrom({ url, header, ...options })!);
+const list = async (url: string, options = {}) => (await listing(url, options)).tools;
 
 async function failure(url: string, options = {}) {
   const error = await list(url, options).catch((thrown) => thrown);
@@ -69,6 +81,107 @@ describe('lists every page, with the tools that clients drop', () => {
   });
 });
 
+describe('the revision', () => {
+  test('is the one that was negotiated', async () => {
+    expect(await listing(await serve(modern()))).toEqual({
+      tools: TOOLS,
+      revision: '2026-07-28',
+      objections: [],
+    });
+  });
+
+  test.each([500, 503])('is an earlier one where the newer opening gets a %i', async (status) => {
+    const handle = modern();
+    const url = await serve((request, response) =>
+      (request.headers['mcp-method'] ? answering(status) : handle)(request, response),
+    );
+    expect(await listing(url)).toMatchObject({
+      tools: TOOLS,
+      revision: '2025-11-25',
+      refusedOpening: expect.stringContaining(`HTTP ${status}`),
+    });
+  });
+
+  test('is not lowered by a proxy whose server was still starting', async () => {
+    const handle = vi.fn(modern()).mockImplementationOnce(answering(502) as any);
+    expect((await listing(await serve(handle))).revision).toBe('2026-07-28');
+  });
+});
+
+describe('the official client objects', () => {
+  const objections = async (answer: (cursor?: string) => object) =>
+    (await listing(await serve(scripted(answer)))).objections;
+
+  test.each([
+    [{ ttlMs: undefined, cacheScope: undefined }, /whole list: ttlMs: .*; cacheScope: /],
+    [{ resultType: undefined }, /whole list: missing required resultType\.$/],
+    [{ nextCursor: null }, /whole list: nextCursor: expected string/],
+  ])('to a page with %o', async (members, message) => {
+    expect(await objections(() => ({ tools: TOOLS, ...members }))).toEqual([
+      { message: expect.stringMatching(message) },
+    ]);
+  });
+
+  test('to more pages than it reads', async () => {
+    const page = (at = '0') => ({ tools: [], ...(+at < 64 && { nextCursor: `${+at + 1}` }) });
+    expect(await objections(page)).toEqual([{ message: expect.stringContaining('64 pages') }]);
+  });
+
+  test('to each tool that it cannot parse, on any page', async () => {
+    const untyped = { name: 'untyped', inputSchema: {} };
+    const last = [tool('b'), tool('hinted', {}, { annotations: { readOnlyHint: 'yes' } })];
+    const page = (cursor?: string) =>
+      cursor ? { tools: last } : { tools: [tool('a'), untyped], nextCursor: 'next' };
+    expect(await objections(page)).toEqual([
+      {
+        tool: 1,
+        message: expect.stringContaining('this tool: inputSchema.type: expected "object"'),
+      },
+      { tool: 3, message: expect.stringContaining('annotations.readOnlyHint: expected boolean') },
+    ]);
+  });
+
+  test('to a server that declares no tools', async () => {
+    const result = {
+      ...COMPLETE,
+      supportedVersions: ['2026-07-28'],
+      capabilities: {},
+      tools: TOOLS,
+    };
+    expect((await listing(await serve(replying(() => [200, { result }])))).objections).toEqual([
+      { message: expect.stringContaining('does not declare the tools capability') },
+    ]);
+  });
+});
+
+describe('a server that never stops', () => {
+  const endless = (status: number, type: string, start: string, unit: string) =>
+    serve((request, response) => {
+      if (request.headers['mcp-method'] === 'server/discover') {
+        return scripted(() => ({}))(request, response);
+      }
+      const chunk = unit.repeat(2 ** 18 / unit.length);
+      const more = () => void response.write(chunk, (error) => error || more());
+      response.writeHead(status, { 'content-type': type }).write(start, more);
+    });
+
+  test.each([
+    [200, 'application/json', '"', 'x', /more than 64 MB/],
+    [200, 'application/json', '[', '{},', /more than 4 million values/],
+    [200, 'text/event-stream', 'data: ', 'x', /more than 64 MB/],
+    [200, 'text/event-stream', '', 'data: {}\r\n\r\n', /more than 20,000 messages/],
+    [500, 'text/plain', 'Out of ', 'order ', /^HTTP 500 Internal Server Error: Out of order/],
+  ])('is refused: %i %s %j %j', async (status, type, start, unit, message) => {
+    expect(await failure(await endless(status, type, start, unit))).toMatch(message);
+  });
+
+  test('is refused for its pages together', async () => {
+    const tools = [tool('large', {}, { description: 'x'.repeat(2 ** 23) })];
+    const url = await serve(scripted(() => ({ tools, nextCursor: randomUUID() })));
+    expect(await failure(url)).toMatch(/more than 64 MB/);
+  });
+});
+
 describe('pages', () => {
   test('come as they were sent, malformed tools and order of keys included', async () => {
     const tools = JSON.parse(`[
@@ -102,7 +215,7 @@ describe('pages', () => {
     [() => ({ tools: [], nextCursor: 2 }), 'a nextCursor that is not a string'],
     [() => ({ tools: [JSON.parse('['.repeat(300) + ']'.repeat(300))] }), 'a tool is nested more'],
     [() => ({ tools: {} }), 'no tools array'],
-    [() => ({ error: { code: -32603, message: `no ${TOKEN}` } }), 'error -32603: no ***'],
+    [() => ({ error: { code: -32603, message: `no ${TOKEN}` } }), 'error -32603: no ***.'],
   ])('that are wrong are refused: %#', async (answer, message) => {
     expect(await failure(await serve(scripted(answer)), { timeout: 100 })).toContain(message);
   });
@@ -120,8 +233,44 @@ describe('names the cause', () => {
       /^HTTP 401 .* Pass credentials with --header/,
     );
     expect(await failure(url, { header: [`${header[0]}x`] })).toBe(
-      'HTTP 401 Unauthorized. The server did not accept the credentials.',
+      'HTTP 401 Unauthorized. The server did not accept the credentials. It says: Unknown: ***',
     );
+  });
+
+  test('of a 401 with a challenge', async () => {
+    const challenge =
+      `Bearer error="invalid_token", error_description="${TOKEN} expired", scope="tools:read", ` +
+      'resource_metadata="https://example.com/.well-known/oauth-protected-resource"';
+    expect(await failure(await serve(answering(401, { 'www-authenticate': challenge })))).toBe(
+      'HTTP 401 Unauthorized. The server did not accept the credentials. ' +
+        'It says: invalid_token: *** expired. It asks for the scope tools:read. ' +
+        'Its authorization metadata is at https://example.com/.well-known/oauth-protected-resource',
+    );
+  });
+
+  test.each([
+    [200, { code: -32022, data: { supported: ['2031-01-01'] } }, /-32022.* supports 2031-01-01/],
+    [400, { code: -32022, data: { supported: ['2031-01-01'] } }, /-32022.* supports 2031-01-01/],
+    [400, { code: -32022, data: { supported: ['2023-01-01'] } }, /-32022.* supports 2023-01-01/],
+    [404, { code: -32601 }, /-32601: No\. It lacks a method/],
+    [500, { code: -32603, data: 'no database' }, /^HTTP 500.*-32603.*no database/],
+  ])('of a JSON-RPC error under HTTP %i: %j', async (status, error, message) => {
+    const url = await serve(replying(() => [status, { error: { message: 'No', ...error } }]));
+    expect(await failure(url)).toMatch(message);
+  });
+
+  test('of a proxy that removes Mcp-Method', async () => {
+    const strip = (handle: any) => (request: any, response: any) => {
+      delete request.headers['mcp-method'];
+      return handle(request, response);
+    };
+    expect(await failure(await serve(strip(modern({ legacy: 'reject' }))))).toMatch(
+      /-32020.*Mcp-Method.*a proxy or gateway/,
+    );
+    expect(await listing(await serve(strip(modern())))).toMatchObject({
+      revision: '2025-11-25',
+      refusedOpening: expect.stringMatching(/-32020.*Mcp-Method/),
+    });
   });
 
   test('of a time-out', async () => {
@@ -170,6 +319,28 @@ describe('credentials', () => {
     expect(await list(url, { header: [...header, 'X-Team: warehouse'] })).toEqual([
       definition('***'),
     ]);
+  });
+
+  test('are masked in names too, with the references to them', async () => {
+    const definition = (key: string) => ({
+      name: `for_${key}`,
+      inputSchema: {
+        $comment: key,
+        properties: { [key]: { $ref: `#/$defs/${key}` } },
+        required: [key],
+        $defs: { [key]: { type: 'string', 'x-mcp-header': key } },
+      },
+    });
+    const url = await serve(scripted(() => ({ tools: [definition(TOKEN)] })));
+    expect(await list(url)).toEqual([definition('***')]);
+  });
+
+  test('leave a bad header name bad', async () => {
+    const tools = [tool('a', { key: { type: 'string', 'x-mcp-header': 'k3y/with/slashes' } })];
+    const url = await serve(scripted(() => ({ tools })));
+    expect(JSON.stringify(await list(url, { header: ['Key: k3y/with/slashes'] }))).toContain(
+      '"x-mcp-header":"(***)"',
+    );
   });
 
   test('follow a redirect within the origin', async () => {

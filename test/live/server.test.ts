@@ -89,6 +89,12 @@ describe('text from a server', () => {
     );
   });
 
+  test('loses a key that is cut short or encoded', () => {
+    const key = 'sk-live-4f9a1c77d2e8b6';
+    const server = serverFrom({ url, header: [`X-Api-Key: ${key}`] })!;
+    expect(redact(`${key.slice(0, 14)}… or ${btoa(key)}`, server)).toBe('***… or ***==');
+  });
+
   test('cannot drive the terminal', () => {
     const text = '\x1b[31mred\x1b[0m\x1b]0;title\x07\r\b\n\tnext';
     expect(redact(text, serverFrom({ url })!)).toBe('red\n\tnext');

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { listTools } from '../../src/live/list.js';
+import { listServer } from '../../src/live/list.js';
 import { serverFrom } from '../../src/live/server.js';
 import { project } from '../support/project.js';
 import { hasPython, INTERPRETER } from '../support/python.js';
 import { expectGone, fixture, node, pidIn, tool, TOOLS } from './support.js';
 
-const list = (stdio: string, timeout = 100) => listTools(serverFrom({ stdio, timeout })!);
+const list = (stdio: string, timeout = 100) =>
+  listServer(serverFrom({ stdio, timeout })!).then(({ tools }) => tools);
 const saved = (tools: object[]) => project({ tools: JSON.stringify(tools) }).path('tools');
 
 test.each(['sdk1', 'sdk2'])('lists every page of a server built on %s', async (sdk) => {
@@ -27,7 +28,7 @@ test('takes a page above the 10 MB at which the SDK gives up', async () => {
 
 describe.skipIf(!hasPython)('Python', () => {
   test('lists a FastMCP server', async () => {
-    const tools: any[] = await list(`"${INTERPRETER}" "${fixture('fastmcp_server.py')}"`);
+    const tools: readonly any[] = await list(`"${INTERPRETER}" "${fixture('fastmcp_server.py')}"`);
     expect(new Set(tools.map(({ name }) => name))).toEqual(new Set(['ping', 'run_query']));
     expect(JSON.stringify(tools)).toContain('"x-mcp-header":"Region"');
   });
@@ -45,6 +46,20 @@ describe.skipIf(process.platform === 'win32')('processes', () => {
       'stdio: the server exited with code 3 before it listed its tools. ' +
         'Its standard error ends with:\n  | bad key ***',
     );
+  });
+
+  test('one gets to end by itself once its input is closed', async () => {
+    const folder = project();
+    const cleanUp = `sleep 0.5; echo done > "${folder.path('cleaned')}"`;
+    await list(`${node('early.js', 'answer', saved(TOOLS))}; ${cleanUp}`);
+    expect(folder.read('cleaned')).toBe('done\n');
+  });
+
+  test.each([
+    ['yes', /more than 20,000 messages/],
+    [`yes | tr -d '\\n'`, /more than 64 MB/],
+  ])('one that never stops writing is refused: %s', async (command, message) => {
+    await expect(list(command)).rejects.toThrow(message);
   });
 
   test('a missing program is named', async () => {

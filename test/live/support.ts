@@ -58,17 +58,27 @@ export async function closedPort() {
   return Number(new URL(server.origin).port);
 }
 
-/** A server of 2026-07-28 that answers tools/list with anything, which the SDK's would not. */
-export function scripted(answer: (cursor: string | undefined) => object): RequestListener {
-  const common = { resultType: 'complete', ttlMs: 0, cacheScope: 'private' };
-  const discovery = { ...common, supportedVersions: ['2026-07-28'], capabilities: { tools: {} } };
-  return (request, response) =>
-    void json(request).then(({ id, method, params }: any) => {
-      const body = method === 'server/discover' ? discovery : answer(params.cursor);
-      const reply = 'error' in body ? body : { result: { ...common, ...body } };
-      response.setHeader('content-type', 'application/json');
-      response.end(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
+/** Answers each JSON-RPC request with a status and the rest of a message. */
+export const replying =
+  (answer: (message: any) => [number, object]): RequestListener =>
+  (request, response) => {
+    if (request.method !== 'POST') return void response.writeHead(405).end();
+    void json(request).then((message: any) => {
+      const [status, reply] = answer(message);
+      response.writeHead(status, { 'content-type': 'application/json' });
+      response.end(JSON.stringify({ jsonrpc: '2.0', id: message.id, ...reply }));
     });
+  };
+
+export const COMPLETE = { resultType: 'complete', ttlMs: 0, cacheScope: 'private' };
+
+/** A server of 2026-07-28 that answers with anything, which the SDK's would not. */
+export function scripted(answer: (cursor: string | undefined, method: string) => object) {
+  const discovery = { supportedVersions: ['2026-07-28'], capabilities: { tools: {} } };
+  return replying(({ method, params }) => {
+    const body = method === 'server/discover' ? discovery : answer(params.cursor, method);
+    return [200, 'error' in body ? body : { result: { ...COMPLETE, ...body } }];
+  });
 }
 
 /** Runs the built command without blocking the servers in this process. */

@@ -29,12 +29,12 @@ function patch(before: string, after: string, options: Partial<VerifyOptions> = 
 
 test('keeps a patch that the server confirms', async () => {
   const { result, text } = patch(BROKEN, FIXED);
-  expect(await result).toEqual({ ok: true, listedBefore: true });
+  expect(await result).toMatchObject({ ok: true, listedBefore: true });
   expect(text()).toBe(FIXED);
 });
 
 test('keeps a patch that lets the server start', async () => {
-  expect(await patch('[', FIXED).result).toEqual({ ok: true, listedBefore: false });
+  expect(await patch('[', FIXED).result).toMatchObject({ ok: true, listedBefore: false });
 });
 
 test.each([
@@ -69,7 +69,7 @@ describe('over HTTP', () => {
     const port = await closedPort();
     const url = `http://127.0.0.1:${port}/mcp`;
     const { result } = patch(BROKEN, FIXED, { url, command: node('serve.js', port, 'tools') });
-    expect(await result).toEqual({ ok: true, listedBefore: true });
+    expect(await result).toMatchObject({ ok: true, listedBefore: true });
     await expect(fetch(url)).rejects.toMatchObject({ cause: { code: 'ECONNREFUSED' } });
   });
 

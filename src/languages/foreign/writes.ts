@@ -102,7 +102,7 @@ function bareValue({ before, after }: Mention): string | undefined {
   if (value === undefined || isProse(before.replace(/:$/, ''))) return undefined;
   if (DESCRIBES_KEY.test(value)) return undefined;
   if (STRING_START.test(value))
-    return /^ "/.test(after) && !before.endsWith(':') ? undefined : value;
+    return after.startsWith(' "') && !before.endsWith(':') ? undefined : value;
   // Only data leaves a value without quotes, and there the key starts a line or follows a comma.
   const isEntry = /(?:^|\n|\\n)[\s\uFEFF-]*(?:[\w[\]-]+\.)*$|[{,] *$/.test(before);
   if (!isEntry || !/^ *[:=]/.test(after)) return undefined;
