@@ -2,8 +2,8 @@ import type { Subschema } from './compositions.js';
 import { appendPointer, pointerKeys, valueAt } from './pointer.js';
 import { isSite, Position } from './positions.js';
 import { indexResources, mentionsAt, type Mention, type Resources } from './references.js';
-import { isObject, type Pointer } from './schema.js';
-import { isDefinitionsKeyword, walkFrom, type Walk } from './walk.js';
+import { isObject, type Pointer, type Schema } from './schema.js';
+import { isDefinitionsKeyword, positionsFrom } from './walk.js';
 
 export interface Reference extends Mention {
   /** Where it leads, or undefined if it is remote or dangling. */
@@ -31,10 +31,10 @@ export interface Catalog {
   readonly definitions: ReadonlySet<Position>;
 }
 
-/** `walk` is what keywords lead to from the root. `seeds` are further pointers to schemas. */
-export function catalogOf(walk: Walk, seeds: readonly Pointer[]): Catalog {
-  const { positions: all, sites } = walk;
-  const root = all[0] as Position;
+/** `seeds` are pointers to schemas that no keyword need lead to. */
+export function catalogOf(rootSchema: Schema, seeds: readonly Pointer[]): Catalog {
+  const root = new Position(rootSchema);
+  const all = positionsFrom(root);
   const resources = indexResources(root);
   const definitions = new Set<Position>();
   const mentions: Mention[] = [];
@@ -52,7 +52,7 @@ export function catalogOf(walk: Walk, seeds: readonly Pointer[]): Catalog {
   const link = (position: Position): void => {
     if (isDefinitionsKeyword(position.keyword)) definitions.add(position);
     resources.add(position);
-    mentionsAt(position, mentions);
+    for (const mention of mentionsAt(position)) mentions.push(mention);
   };
   /** A reference can make a schema of an object under any keyword, such as `components`. */
   const schemaAt = (pointer: Pointer): Subschema => {
@@ -64,12 +64,11 @@ export function catalogOf(walk: Walk, seeds: readonly Pointer[]): Catalog {
     const keys = pointerKeys(pointer.slice(parent.pointer.length));
     const keyword = keys.slice(0, -1).join('/') || keys[0];
     const top = new Position(schema, parent, keyword, keys.at(-1), pointer);
-    for (const position of walkFrom(top).positions) {
+    for (const position of positionsFrom(top)) {
       const known = positions.get(position.pointer);
       if (!known) {
         (referred ??= new Map()).set(position.pointer, position);
         all.push(position);
-        if (isSite(position)) sites.push(position);
         link(position);
       } else if (
         referred?.has(known.pointer) &&
@@ -95,8 +94,8 @@ export function catalogOf(walk: Walk, seeds: readonly Pointer[]): Catalog {
       .map((holder) => appendPointer(holder, name))
       .find((pointer) => positions.get(pointer));
 
-  walk.linked.forEach(link);
-  seeds.forEach(schemaAt);
+  for (const position of all) link(position);
+  for (const seed of seeds) schemaAt(seed);
   const references = new Map<Pointer, Reference>();
   for (const { from, keyword, pointer, uri } of mentions) {
     const named =
@@ -106,7 +105,7 @@ export function catalogOf(walk: Walk, seeds: readonly Pointer[]): Catalog {
     const targetPointer = target === undefined ? undefined : named;
     references.set(pointer, { from, keyword, pointer, uri, targetPointer, target });
   }
-  return { root, positions, sites, references, resources, definitions };
+  return { root, positions, sites: all.filter(isSite), references, resources, definitions };
 }
 
 function walkedTo(root: Position, pointer: Pointer): Position | undefined {

@@ -1,3 +1,4 @@
+import { memoize } from '../memo.js';
 import type { Catalog } from './catalog.js';
 import type { Position } from './positions.js';
 import { listOf } from './schema.js';
@@ -22,8 +23,6 @@ export interface Composed {
   readonly members: readonly Position[];
 }
 
-const PLAIN: Composed = { compositions: [], members: [] };
-
 export function isPosition(subschema: Subschema): subschema is Position {
   return typeof subschema === 'object';
 }
@@ -32,8 +31,6 @@ export function findCompositions({
   positions,
   references,
 }: Pick<Catalog, 'positions' | 'references'>): (position: Position) => Composed {
-  const known = new Map<Position, Composed>();
-
   const compositionAt = (position: Position, keyword: Composition['keyword']): Composition => {
     const members =
       keyword === '$ref'
@@ -43,22 +40,11 @@ export function findCompositions({
           );
     return { keyword, isUnion: keyword === 'anyOf' || keyword === 'oneOf', members };
   };
-  const find = (position: Position): Composed => {
-    const compositions: Composition[] = [];
-    const members: Position[] = [];
-    COMPOSITIONS.forEach((keyword) => {
-      const composition =
-        position.schema[keyword] !== undefined && compositionAt(position, keyword);
-      if (!composition || composition.members.length === 0) return;
-      compositions.push(composition);
-      composition.members.forEach((member) => isPosition(member) && members.push(member));
-    });
-    return compositions.length > 0 ? { compositions, members } : PLAIN;
-  };
-
-  return (position) => {
-    let composed = known.get(position);
-    if (!composed) known.set(position, (composed = find(position)));
-    return composed;
-  };
+  return memoize((position) => {
+    const compositions = COMPOSITIONS.filter((keyword) => position.schema[keyword] !== undefined)
+      .map((keyword) => compositionAt(position, keyword))
+      .filter(({ members }) => members.length > 0);
+    const members = compositions.flatMap((each) => each.members).filter(isPosition);
+    return { compositions, members };
+  });
 }

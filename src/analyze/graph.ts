@@ -3,8 +3,8 @@ import { catalogOf, type Catalog, type Reference } from './catalog.js';
 import { findCompositions, type Composed, type Subschema } from './compositions.js';
 import type { Position } from './positions.js';
 import { mayIgnoreRefSiblings } from './references.js';
+import { findRoutes, type Routes } from './routes.js';
 import { own, type Pointer, type Schema } from './schema.js';
-import { walkSchema, type Walk } from './walk.js';
 
 /** One schema applies another: to the same value, or to a part of it. */
 export interface Edge {
@@ -26,18 +26,14 @@ export interface Graph extends Catalog {
   readonly edgesFrom: (position: Position) => readonly Edge[];
   readonly edgesTo: (position: Position) => readonly Edge[];
   readonly compositionsOf: (position: Position) => Composed;
+  readonly routes: () => Routes;
 }
 
 const NO_EDGES: readonly Edge[] = [];
 
 /** `seeds` are pointers to read as schemas even if no keyword or reference leads to them. */
 export function buildGraph(schema: Schema, seeds: readonly Pointer[] = []): Graph {
-  return graphOf(walkSchema(schema), seeds);
-}
-
-/** As `buildGraph`, for a caller that has already walked the schema from its root. */
-export function graphOf(walk: Walk, seeds: readonly Pointer[] = []): Graph {
-  const { root, positions, sites, references, resources, definitions } = catalogOf(walk, seeds);
+  const { root, positions, sites, references, resources, definitions } = catalogOf(schema, seeds);
   const edgeFromParent = (to: Position): Edge | undefined => {
     const { parent: from, keyword = '', key } = to;
     return from && !definitions.has(to) ? { from, to, keyword, key } : undefined;
@@ -54,16 +50,16 @@ export function graphOf(walk: Walk, seeds: readonly Pointer[] = []): Graph {
     return edges;
   };
   const referrers = new Map<Position, Edge[]>();
-  references.forEach((reference) => {
+  for (const reference of references.values()) {
     const { from, keyword, uri } = reference;
     const edges = include(from);
-    possibleTargets(reference, positions).forEach((to) => {
+    for (const to of possibleTargets(reference, positions)) {
       const edge = { from, to, keyword, key: uri };
       include(to);
       edges.push(edge);
       append(referrers, to, edge);
-    });
-  });
+    }
+  }
 
   const edgesTo = (position: Position): readonly Edge[] => {
     const edge = edgeFromParent(position);
@@ -80,6 +76,8 @@ export function graphOf(walk: Walk, seeds: readonly Pointer[] = []): Graph {
     return outgoing.get(position) ?? NO_EDGES;
   };
 
+  let routes: Routes | undefined;
+
   return {
     root,
     positions,
@@ -92,6 +90,7 @@ export function graphOf(walk: Walk, seeds: readonly Pointer[] = []): Graph {
     edgesFrom,
     edgesTo,
     compositionsOf: findCompositions({ positions, references }),
+    routes: () => (routes ??= findRoutes({ root, skeleton, edgesTo })),
   };
 }
 

@@ -1,4 +1,4 @@
-import { ANNOTATION, type Schema } from './schema.js';
+import { isLikeAnnotation, type Schema } from './schema.js';
 
 /** Levels of objects and arrays, and links in a chain of references. */
 export const MAX_DEPTH = 256;
@@ -25,28 +25,25 @@ export function tooFar(): LimitError {
 }
 
 /**
- * Counts the annotation key wherever it stands, data included. Everything that follows recurses
- * freely, so this is also where a value is held to the limits.
+ * Counts the annotation's key wherever it stands, in data and misspelt too. Everything that follows
+ * recurses freely, so this is also where a value is held to the limits.
  */
 export function countAnnotationKeys(root: unknown): number {
   let keys = 0;
   let containers = 0;
-  const visit = (value: object, depth: number): void => {
+  const visit = (value: unknown, depth: number): void => {
+    if (typeof value !== 'object' || value === null) return;
     if (depth > MAX_DEPTH) throw tooDeep();
     if (++containers > MAX_CONTAINERS) throw tooLarge();
     if (Array.isArray(value)) {
-      for (let index = 0; index < value.length; index++) {
-        const item: unknown = value[index];
-        if (typeof item === 'object' && item) visit(item, depth + 1);
-      }
+      for (const item of value) visit(item, depth + 1);
       return;
     }
     for (const key in value) {
-      if (key === ANNOTATION) keys++;
-      const member = (value as Schema)[key];
-      if (typeof member === 'object' && member) visit(member, depth + 1);
+      if (isLikeAnnotation(key)) keys++;
+      visit((value as Schema)[key], depth + 1);
     }
   };
-  if (typeof root === 'object' && root) visit(root, 1);
+  visit(root, 1);
   return keys;
 }

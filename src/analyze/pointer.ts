@@ -8,14 +8,9 @@ export function appendPointer(pointer: Pointer, key: string | number): Pointer {
 }
 
 export function pointerKeys(pointer: Pointer): string[] {
-  const keys: string[] = [];
-  for (let from = 1; from <= pointer.length;) {
-    const slash = pointer.indexOf('/', from);
-    const token = pointer.slice(from, slash < 0 ? undefined : slash);
-    keys.push(token.includes('~') ? token.replaceAll('~1', '/').replaceAll('~0', '~') : token);
-    from += token.length + 1;
-  }
-  return keys;
+  const tokens = pointer.split('/').slice(1);
+  if (!pointer.includes('~')) return tokens;
+  return tokens.map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
 export function valueAt(root: unknown, pointer: Pointer): unknown {

@@ -1,4 +1,4 @@
-import { countAnnotationKeys } from './limits.js';
+import { GO, RUST } from './clients.js';
 import { appendPointer } from './pointer.js';
 import { ANNOTATION, isObject, type Header, type Pointer, type Schema } from './schema.js';
 
@@ -8,42 +8,11 @@ export interface Hazard {
   readonly message: string;
 }
 
-// `npm run test:clients` fails when a release no longer does what is said of it here.
-const TYPESCRIPT = 'TypeScript client 2.6.0';
-const PYTHON = 'Python client 2.4.1';
-const GO = 'Go client 1.9.1';
-const RUST = 'Rust client 3.17.1';
-
-/**
- * Finds at most one hazard of each kind in a conforming schema that sends `headers`. A caller that
- * has counted the annotation's `keys`, data included, saves a walk by passing them.
- */
-export function portability(
-  schema: Schema,
-  headers: readonly Header[],
-  keys = countAnnotationKeys(schema),
-): Hazard[] {
-  if (keys === 0 && headers.length === 0) return [];
+/** Finds at most one hazard of each kind in a conforming schema that sends `headers`. */
+export function portability(schema: Schema, headers: readonly Header[]): Hazard[] {
+  const lookalike = findLookalike(schema, true);
+  if (headers.length === 0 && lookalike === undefined) return [];
   const hazards: Hazard[] = [];
-
-  if (schema.type !== 'object') {
-    hazards.push({
-      pointer: schema.type === undefined ? '' : '/type',
-      message:
-        `The ${TYPESCRIPT} and the ${PYTHON} reject the whole tool list when the root of an ` +
-        'input schema is not "type": "object". Declare that type.',
-    });
-  }
-
-  const { $schema: dialect } = schema;
-  if (dialect !== undefined && typeof dialect !== 'string') {
-    const who =
-      dialect === null ? `${TYPESCRIPT} rejects` : `${TYPESCRIPT} and the ${PYTHON} reject`;
-    hazards.push({
-      pointer: '/$schema',
-      message: `The ${who} the whole tool list when "$schema" is not a string. Leave it out.`,
-    });
-  }
 
   const malformed = findMalformedProperty(schema);
   if (malformed !== undefined) {
@@ -55,7 +24,6 @@ export function portability(
     });
   }
 
-  const lookalike = keys > headers.length ? findLookalike(schema, true) : undefined;
   if (lookalike !== undefined) {
     hazards.push({
       pointer: lookalike,

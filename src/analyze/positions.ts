@@ -2,9 +2,6 @@ import { append } from '../collections.js';
 import { appendPointer } from './pointer.js';
 import { ANNOTATION, isHeaderType, type Path, type Pointer, type Schema } from './schema.js';
 
-/** Below this many children, a search is quicker than an index. */
-const FEW = 32;
-
 /** A schema object, and where it is written. */
 export class Position {
   readonly schema: Schema;
@@ -16,7 +13,7 @@ export class Position {
   /** Only `properties` lead here from the root. */
   readonly direct: boolean;
   /** The subschemas that a walk has found directly inside it. */
-  children: Position[] | undefined = undefined;
+  readonly children: Position[] = [];
   private byKey: Map<Position['key'], Position[]> | undefined = undefined;
   private known: Pointer | undefined;
 
@@ -43,21 +40,18 @@ export class Position {
     return (this.known = this.key === undefined ? holder : appendPointer(holder, this.key));
   }
 
-  child(keyword: string, key: Position['key']): Position | undefined {
-    const { children = [] } = this;
-    const candidates = children.length < FEW ? children : (this.index().get(key) ?? []);
-    for (let index = 0; index < candidates.length; index++) {
-      const child = candidates[index] as Position;
-      if (child.key === key && child.keyword === keyword) return child;
-    }
-    return undefined;
+  addChild(schema: Schema, keyword: string, key: Position['key']): Position {
+    const child = new Position(schema, this, keyword, key);
+    this.children.push(child);
+    return child;
   }
 
-  private index(): Map<Position['key'], Position[]> {
-    if (this.byKey) return this.byKey;
-    this.byKey = new Map();
-    for (const child of this.children ?? []) append(this.byKey, child.key, child);
-    return this.byKey;
+  child(keyword: string, key: Position['key']): Position | undefined {
+    if (!this.byKey) {
+      this.byKey = new Map();
+      for (const child of this.children) append(this.byKey, child.key, child);
+    }
+    return this.byKey.get(key)?.find((child) => child.keyword === keyword);
   }
 }
 

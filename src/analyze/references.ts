@@ -15,7 +15,7 @@ export interface Mention {
 
 /** The schema resources of a document, which are the root and whatever has an `$id`. */
 export interface Resources {
-  /** Takes in a position that may have an identifier, after any such that is around it. */
+  /** Takes in a position, after those that are around it. */
   add(position: Position): void;
   /** There is one resource, with no identifier or anchor of any kind. */
   isPlain(): boolean;
@@ -28,16 +28,14 @@ export interface Resources {
 /** Relative `$id`s need some base. Nothing is ever fetched from it. */
 const DOCUMENT = 'schema://document/';
 
-/** Adds them to `mentions`, since nearly every position has none. */
-export function mentionsAt(from: Position, mentions: Mention[] = []): Mention[] {
-  const { $ref, $dynamicRef, $recursiveRef, discriminator } = from.schema;
-  if (($ref ?? $dynamicRef ?? $recursiveRef ?? discriminator) === undefined) return mentions;
-  REFERENCE_KEYWORDS.forEach((keyword) => {
+export function mentionsAt(from: Position): Mention[] {
+  const { discriminator } = from.schema;
+  const mentions: Mention[] = [];
+  for (const keyword of REFERENCE_KEYWORDS) {
     const uri = from.schema[keyword];
-    if (typeof uri === 'string') {
+    if (typeof uri === 'string')
       mentions.push({ from, keyword, pointer: `${from.pointer}/${keyword}`, uri });
-    }
-  });
+  }
   if (isObject(discriminator) && isObject(discriminator.mapping)) {
     for (const [tag, uri] of Object.entries(discriminator.mapping)) {
       const pointer = appendPointer(`${from.pointer}/discriminator/mapping`, tag);
@@ -69,8 +67,8 @@ export function indexResources(root: Position): Resources {
       const id = schema[idKeyword];
       isPlain &&=
         (id ?? schema.$anchor ?? schema.$dynamicAnchor ?? schema.$recursiveAnchor) === undefined;
-      owners.set(position, of(position.parent));
       if (isPlain) return;
+      owners.set(position, of(position.parent));
       const { address, fragment } = splitUri(typeof id === 'string' ? id : '');
       let resource = of(position);
       if (address) {

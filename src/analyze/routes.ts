@@ -24,16 +24,17 @@ export function isNamed(edge: Edge): boolean {
 }
 
 /** Finds one short route to each position: by named edges if there is such a route. */
-export function findRoutes({ root, skeleton, edgesTo }: Graph): Routes {
+export function findRoutes(graph: Pick<Graph, 'root' | 'skeleton' | 'edgesTo'>): Routes {
+  const { root, skeleton, edgesTo } = graph;
   const arrivals = new Map<Position, Edge | undefined>().set(root, undefined);
-  const spread = (follows: (edge: Edge) => boolean): void =>
-    arrivals.forEach((_, position) => {
-      skeleton.get(position)?.forEach((edge) => {
+  const spread = (follows: (edge: Edge) => boolean): void => {
+    for (const position of arrivals.keys()) {
+      for (const edge of skeleton.get(position) ?? [])
         if (!arrivals.has(edge.to) && follows(edge)) arrivals.set(edge.to, edge);
-      });
-    });
-  if (arrivals.size < skeleton.size) spread(isNamed);
-  if (arrivals.size < skeleton.size) spread(() => true);
+    }
+  };
+  spread(isNamed);
+  spread(() => true);
 
   const arrival = (at: Position): Edge | undefined =>
     skeleton.has(at) ? arrivals.get(at) : edgesTo(at)[0];
@@ -64,11 +65,11 @@ const ENTRY = new Set(['additionalProperties', 'patternProperties', 'unevaluated
 /** The arguments that a route describes: `sites[].zone` in a list, `sites.*.zone` in a map. */
 export function formatRoute(route: Route): string {
   const parts: string[] = [];
-  route.forEach(({ keyword, key }) => {
+  for (const { keyword, key } of route) {
     if (keyword === 'properties') parts.push(String(key));
     else if (ENTRY.has(keyword)) parts.push('*');
     else if (ITEM.has(keyword)) parts.push(`${parts.pop() ?? ''}[${key ?? ''}]`);
-  });
+  }
   return formatPath(parts);
 }
 

@@ -23,6 +23,11 @@ export interface Header {
   readonly type: HeaderType;
 }
 
+/** Whether a key is the annotation's, or was meant to be: `X-MCP-Header`, `x_mcp_header`. */
+export function isLikeAnnotation(key: string): boolean {
+  return /^\s*(?:x[-_]?)?mcp[-_]?(?:param)?headers?(?:[-_]?name)?\s*$/i.test(key);
+}
+
 export function isObject(value: unknown): value is Schema {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

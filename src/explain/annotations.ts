@@ -1,6 +1,6 @@
 import type { Edge, Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
-import { findRoutes, formatEdge, formatRoute, type Routes } from '../analyze/routes.js';
+import { formatEdge, formatRoute, type Routes } from '../analyze/routes.js';
 import { ANNOTATION, type Pointer } from '../analyze/schema.js';
 
 export interface Hop {
@@ -25,7 +25,7 @@ export const MANY_ROUTES = 1_000_000;
 
 export function listAnnotations(graph: Graph): Annotation[] {
   if (graph.sites.length === 0) return [];
-  const routes = findRoutes(graph);
+  const routes = graph.routes();
   const counts = countRoutes(graph, routes);
   return graph.sites.map((site) => {
     const route = routes.to(site);

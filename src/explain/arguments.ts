@@ -1,12 +1,12 @@
 import { buildGraph } from '../analyze/graph.js';
-import { isFreeText } from '../analyze/rules/free-text.js';
-import { sensitivityOf } from '../analyze/rules/sensitive.js';
 import { ANNOTATION, type HeaderType, type Path, type Schema } from '../analyze/schema.js';
-import { declaredNames, namesOf, ownSites, type Argument } from '../rewrite/arguments.js';
+import { isPersonal } from '../analyze/secrets.js';
+import { declaredNames, namesOf, ownSites, secretOf, type Argument } from '../rewrite/arguments.js';
 import type { Context } from '../rewrite/context.js';
 import { decideAddition } from '../rewrite/decide-wanted.js';
 import { createContext } from '../rewrite/plan.js';
 import type { Host } from '../rewrite/types.js';
+import { isFreeText } from './free-text.js';
 
 /** One argument of a tool, and what a header could make of it. */
 export interface ArgumentInfo {
@@ -59,7 +59,7 @@ function describe(context: Context, argument: Argument): ArgumentInfo {
     type: target?.header.type,
     needsUnsafe: target?.steps.some(({ level }) => level === 'unsafe') ?? false,
     header,
-    secret: sensitivityOf(namesOf(argument), schemas) !== undefined,
+    secret: secretOf(argument) !== undefined || isPersonal(namesOf(argument), schemas),
     freeText: target?.header.type === 'string' && isFreeText(path.at(-1) ?? '', schemas),
   };
 }

@@ -2,10 +2,10 @@ import { isPosition } from '../analyze/compositions.js';
 import { propertyOf, type Edge, type Graph } from '../analyze/graph.js';
 import { closure } from '../collections.js';
 import { MAX_DEPTH, tooFar } from '../analyze/limits.js';
-import { directPath, isSettled, isSite, type Position } from '../analyze/positions.js';
+import { directPath, isSite, type Position } from '../analyze/positions.js';
 import { isInPlace } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
-import { nameOfArgument } from '../analyze/rules/sensitive.js';
+import { mayBeSecret, nameOfArgument, secretIn } from '../analyze/secrets.js';
 import { isObject, listOf, sameJson, type Path } from '../analyze/schema.js';
 import { isDefinitionsKeyword } from '../analyze/walk.js';
 
@@ -94,18 +94,7 @@ function composedBy(
   entries: readonly Position[],
   opens: (position: Position) => boolean,
 ): Position[] {
-  const found = entries.slice();
-  let seen: Set<Position> | undefined;
-  const add = (member: Position): void => {
-    if ((seen ??= new Set(entries)).has(member)) return;
-    seen.add(member);
-    found.push(member);
-  };
-  for (let index = 0; index < found.length; index++) {
-    const position = found[index] as Position;
-    if (opens(position)) graph.compositionsOf(position).members.forEach(add);
-  }
-  return found;
+  return [...closure(entries, (at) => (opens(at) ? graph.compositionsOf(at).members : []))];
 }
 
 export function descend(root: Argument, path: Path): Argument {
@@ -130,6 +119,14 @@ export function argumentsNamed(from: Argument, dotted: string): Argument[] {
 export function namesOf({ path, positions }: Argument): string[] {
   const definitions = positions.filter(({ keyword }) => isDefinitionsKeyword(keyword));
   return [nameOfArgument(path), ...definitions.map(({ key }) => String(key))];
+}
+
+/** What an argument looks like, if it is or may be a secret. `aliases` are further names for it. */
+export function secretOf(argument: Argument, aliases: readonly string[] = []): string | undefined {
+  const schemas = argument.positions.map(({ schema }) => schema);
+  const secret = secretIn([...namesOf(argument), ...aliases], schemas);
+  if (secret) return secret;
+  return mayBeSecret(nameOfArgument(argument.path), schemas) ? 'it may be a secret' : undefined;
 }
 
 export function isRequired({ parent, path }: Argument): boolean {
@@ -169,9 +166,7 @@ function conditionsOf(graph: Graph, positions: readonly Position[]): (name: stri
 }
 
 function namesIn(lists: readonly unknown[]): Set<unknown> {
-  const names = new Set<unknown>();
-  lists.forEach((list) => listOf(list).forEach((name) => names.add(name)));
-  return names;
+  return new Set(lists.flatMap(listOf));
 }
 
 /** The default, other than null, that a left-out argument gets. An outer default hides an inner. */
@@ -196,12 +191,12 @@ export function sitesOn(graph: Graph, argument: Argument, key: unknown): Positio
 }
 
 /**
- * The outermost annotations of an argument. One that already works on another argument, and that
- * this one only refers to, is not its own.
+ * The outermost annotations of an argument. One that is written directly on another argument, and
+ * that this one only refers to, is not its own.
  */
 export function ownSites(graph: Graph, argument: Argument): Position[] {
   const isOwn = (position: Position): boolean =>
-    isSite(position) && (!isSettled(position) || sameJson(directPath(position), argument.path));
+    isSite(position) && (!position.direct || sameJson(directPath(position), argument.path));
   return composedBy(graph, argument.entries, (position) => !isSite(position)).filter(isOwn);
 }
 
@@ -213,9 +208,6 @@ function measure(
 ): { height: number; loop: Position | undefined } {
   // Without references a schema is a tree, whose depth has been held to the limit.
   if (graph.references.size === 0) return { height: 0, loop: undefined };
-  if (above < MAX_DEPTH && entries.every((at) => graph.compositionsOf(at).members.length === 0)) {
-    return { height: 1, loop: undefined };
-  }
   const OPEN = -1;
   const heights = new Map<Position, number>();
   let loop: Position | undefined;

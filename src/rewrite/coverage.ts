@@ -14,7 +14,10 @@ export interface Coverage {
   readonly gap: Position | undefined;
 }
 
-/** Whether every call that has the argument at `path` passes one of `sites`, and by which ways. */
+/**
+ * Whether every call that has the argument at `path` passes one of `sites`, and by which ways. In
+ * `anyOf: [{ properties: { zone: SITE } }, { properties: { zone: {} } }]`, the second is the gap.
+ */
 export function coverageOf(graph: Graph, path: Path, sites: readonly Position[]): Coverage {
   const covers: Map<Position, number>[] = [];
   const annotated = new Set(sites);
@@ -28,7 +31,7 @@ export function coverageOf(graph: Graph, path: Path, sites: readonly Position[])
     const name = path[depth];
     let cover = annotated.has(at) ? ALL : NONE;
     if (name !== undefined) cover = coverOf(propertyOf(graph, at, name), depth + 1);
-    graph.compositionsOf(at).compositions.forEach(({ isUnion, members }) => {
+    for (const { isUnion, members } of graph.compositionsOf(at).compositions) {
       let best = members.reduce((most, member) => Math.max(most, coverOf(member, depth)), NONE);
       // The branches of the leaf describe one argument, so an annotation in any is on all of it.
       if (isUnion && name !== undefined && best !== NONE) {
@@ -41,7 +44,7 @@ export function coverageOf(graph: Graph, path: Path, sites: readonly Position[])
         }
       }
       cover = Math.max(cover, best);
-    });
+    }
     (covers[depth] ??= new Map()).set(at, cover);
     return cover;
   };

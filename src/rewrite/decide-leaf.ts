@@ -2,9 +2,9 @@ import { quote } from '../analyze/finding.js';
 import { isSettled, type Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { unsafeLiterals, type UnsafeLiteral } from '../analyze/rules/safe-integer.js';
-import { isCredential, nameAt } from '../analyze/rules/sensitive.js';
+import { nameAt } from '../analyze/secrets.js';
 import { ANNOTATION, HEADER_TYPES } from '../analyze/schema.js';
-import { namesOf, otherDefault, presenceOf, type Argument } from './arguments.js';
+import { otherDefault, presenceOf, secretOf, type Argument } from './arguments.js';
 import { unfixable, type Context, type Decision, type Target } from './context.js';
 import { coverageOf } from './coverage.js';
 import type { Level, Refusal, Step, StepKind } from './types.js';
@@ -60,8 +60,8 @@ export function decideLeaf(context: Context, leaf: Leaf): Decision {
   if (isNew && sites.length > 0) concessions.push(rename(where, site.schema[ANNOTATION], name));
   if (types & TYPE.null) concessions.push(...withoutNull(context, leaf, type));
   if (literals.length > 0) concessions.push(clamp(where));
-  if ((isNew || !context.conforms) && looksSecret(leaf))
-    concessions.push(sendCredential(where, name, isNew));
+  const secret = (isNew || !context.conforms) && secretOf(argument, [name, ...sites.map(nameAt)]);
+  if (secret) concessions.push(sendSecret(leaf, secret));
   const refusal = refuseConcessions(context, site, concessions);
   if (refusal) return { kind: 'locked', refusal, argument };
 
@@ -85,11 +85,6 @@ function unsafeLiteralsOf(argument: Argument, settled: Position | undefined): Un
     !argument.entries.some(({ schema }) => Number.isSafeInteger(schema[keyword]));
   const positions = settled ? [settled] : argument.positions;
   return positions.flatMap(({ schema }) => unsafeLiterals(schema)).filter(isBinding);
-}
-
-function looksSecret({ argument, name, sites }: Leaf): boolean {
-  const schemas = argument.positions.map(({ schema }) => schema);
-  return isCredential([...namesOf(argument), name, ...sites.map(nameAt)], schemas);
 }
 
 function refuseConcessions(
@@ -197,12 +192,13 @@ function clamp(where: string): Concession {
   };
 }
 
-function sendCredential(where: string, name: string, isNew: boolean): Concession {
-  const safer = isNew ? 'Routing on another argument' : 'Deleting its annotation';
+function sendSecret({ argument, name, sites }: Leaf, secret: string): Concession {
+  const where = formatPath(argument.path);
+  const safer = sites.length === 0 ? 'Routing on another argument' : 'Deleting its annotation';
   return {
     kind: 'send-credential',
     level: 'unsafe',
-    why: `${where} looks like a credential, and a fix would start sending it in a header. ${safer} is safer.`,
+    why: `${where} looks like ${secret}, and a fix would start sending it in a header. ${safer} is safer.`,
     message: `send ${where} as Mcp-Param-${name}`,
     cost: 'Proxies can read and log it.',
   };

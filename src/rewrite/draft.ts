@@ -50,10 +50,10 @@ export function createDraft(schema: Schema): Draft {
     if (provenance) (provenance.moved ??= new Map()).set(key, origin);
   };
   const fill = (container: Schema, members: Members): Schema => {
-    members.forEach(({ value, origin }, key) => {
+    for (const [key, { value, origin }] of members) {
       setOwn(container, key, value);
       move(container, key, origin);
-    });
+    }
     return container;
   };
 

@@ -32,9 +32,12 @@ export interface Flat {
   readonly left: readonly (Composition & { readonly member: Position })[];
 }
 
-const NONE = [] as const;
-
-/** Takes the wanted compositions of `position` into it, as far as that keeps its meaning. */
+/**
+ * Takes the wanted compositions of `position` into it, as far as that keeps its meaning.
+ *
+ *     { "anyOf": [{ "$ref": "#/$defs/Zone" }, { "type": "null" }], "title": "Z" }
+ *     // members: { "type": "string", "title": "Z" }, steps: [inline Zone], collapsed: true
+ */
 export function flatten(flattening: Flattening, position: Position): Flat {
   const { graph, draft, wants, nulls } = flattening;
   const known = new Map<Position, Flat>();
@@ -46,14 +49,14 @@ export function flatten(flattening: Flattening, position: Position): Flat {
   };
 
   const visit = (at: Position, own: Flat['members']): Flat => {
-    let flat: Flat = { members: own, steps: NONE, collapsed: false, left: NONE };
-    graph.compositionsOf(at).compositions.forEach((composition) => {
+    let flat: Flat = { members: own, steps: [], collapsed: false, left: [] };
+    for (const composition of graph.compositionsOf(at).compositions) {
       const members = composition.members.filter(isPosition);
       flat = (members.some(wants) ? absorb(at, flat, composition) : undefined) ?? {
         ...flat,
         left: [...flat.left, ...members.map((member) => ({ ...composition, member }))],
       };
-    });
+    }
     return flat;
   };
 
@@ -79,7 +82,7 @@ export function flatten(flattening: Flattening, position: Position): Flat {
     if (isUnion && members.has('discriminator') && !members.has('oneOf') && !members.has('anyOf')) {
       return undefined;
     }
-    const steps = collapsed ? NONE : [stepFor(flattening.path, at, keyword, only)];
+    const steps = collapsed ? [] : [stepFor(flattening.path, at, keyword, only)];
     return {
       members,
       steps: union(union(flat.steps, steps), inner.steps),
@@ -93,7 +96,6 @@ export function flatten(flattening: Flattening, position: Position): Flat {
 
 /** A schema that two compositions bring in counts once, or the lists would double at each level. */
 function union<T>(a: readonly T[], b: readonly T[]): readonly T[] {
-  if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
   return [...new Set([...a, ...b])];
 }
 

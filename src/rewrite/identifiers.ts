@@ -18,9 +18,7 @@ export function movableMembers(
   position: Position,
 ): Map<string, Sourced> {
   const members = draft.membersOf({ value: position.schema, origin: position.pointer });
-  const leave = (key: string): boolean => members.delete(key);
-  identifierKeywords(graph).forEach(leave);
-  STAYING.forEach(leave);
+  for (const key of [...identifierKeywords(graph), ...STAYING]) members.delete(key);
   return members;
 }
 
@@ -28,7 +26,7 @@ export function movableMembers(
 export function isMovable(graph: Graph, position: Position, resource: Position): boolean {
   if (graph.resources.isPlain()) return true;
   const dialect = graph.root.schema.$schema;
-  return [...closure([position], ({ children = [] }) => children)].every(({ schema, pointer }) => {
+  return [...closure([position], ({ children }) => children)].every(({ schema, pointer }) => {
     const at = graph.positions.get(pointer) ?? position;
     const home = graph.resources.of(at);
     if (schema.$dynamicAnchor !== undefined || schema.$recursiveAnchor === true) return false;

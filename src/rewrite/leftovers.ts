@@ -81,10 +81,10 @@ function namedByExtensions({ positions, resources }: Graph): Position[] {
     if (target) found.push(target);
     for (const member of Object.values(value)) search(member, from);
   };
-  positions.values().forEach((position) => {
+  for (const position of positions.values()) {
     for (const key in position.schema)
       if (key.startsWith('x-')) search(position.schema[key], position);
-  });
+  }
   return found;
 }
 

@@ -55,6 +55,10 @@ export function isClosing(value: unknown): boolean {
 /**
  * One object that says what `outer` says when its `keyword` applies `inner`, or undefined if there
  * is none. The inner members take the keyword's place, and the outer descriptions win.
+ *
+ *     outer   { "title": "A", "$ref": "…", "maxLength": 9 }
+ *     inner   { "title": "B", "type": "string", "maxLength": 5 }
+ *     merged  { "title": "A", "type": "string", "maxLength": 5 }
  */
 export function merge(
   draft: Draft,
@@ -62,8 +66,8 @@ export function merge(
   keyword: string,
   inner: Members,
 ): Map<string, Sourced> | undefined {
-  const rest = new Map<string, Sourced>();
-  outer.forEach((member, key) => key !== keyword && rest.set(key, member));
+  const rest = new Map(outer);
+  rest.delete(keyword);
   // An outer `unevaluated…` already sees the inner keywords, unless they go on to evaluate all.
   const sees = (reader: string): boolean => reader.startsWith('unevaluated');
   if (disturbs(rest, inner, () => false) || disturbs(inner, rest, sees)) return undefined;
@@ -71,29 +75,27 @@ export function merge(
     return undefined;
 
   const merged = new Map<string, Sourced>();
-  let clashes = false;
-  outer.forEach((member, key) => {
+  for (const [key, member] of outer) {
     if (key === keyword) {
-      inner.forEach((each, name) => rest.has(name) || merged.set(name, each));
-      return;
+      for (const [name, each] of inner) if (!rest.has(name)) merged.set(name, each);
+      continue;
     }
     const other = inner.get(key);
     const both = other ? combine(draft, key, member, other) : member;
-    if (both) merged.set(key, both);
-    else clashes = true;
-  });
-  return clashes ? undefined : merged;
+    if (!both) return undefined;
+    merged.set(key, both);
+  }
+  return merged;
 }
 
 /** Whether the keywords of `added` would change what those of `host` mean. */
 function disturbs(added: Members, host: Members, sees: (reader: string) => boolean): boolean {
-  let isDisturbed = false;
-  host.forEach(({ value }, reader) => {
-    if (!Object.hasOwn(READS, reader) || sees(reader)) return;
-    if (reader.endsWith('Properties') && !isClosing(value)) return;
-    isDisturbed ||= (READS[reader] ?? []).some((key) => addsTo(key, added.get(key), host.get(key)));
-  });
-  if (isDisturbed || !(added.has('minimum') || added.has('maximum'))) return isDisturbed;
+  for (const [reader, { value }] of host) {
+    if (!Object.hasOwn(READS, reader) || sees(reader)) continue;
+    if (reader.endsWith('Properties') && !isClosing(value)) continue;
+    if (READS[reader]?.some((key) => addsTo(key, added.get(key), host.get(key)))) return true;
+  }
+  if (!added.has('minimum') && !added.has('maximum')) return false;
   // In draft-04 these are flags on `minimum` and `maximum`.
   return ['exclusiveMinimum', 'exclusiveMaximum'].some((key) => host.get(key)?.value === true);
 }

@@ -1,7 +1,6 @@
 import { analyze, type Analysis } from '../analyze/analyze.js';
 import { buildGraph, type Graph } from '../analyze/graph.js';
 import { LimitError } from '../analyze/limits.js';
-import { findRoutes } from '../analyze/routes.js';
 import { checkListable } from '../analyze/rules/listable.js';
 import type { Schema } from '../analyze/schema.js';
 import { rootArgument } from './arguments.js';
@@ -30,7 +29,7 @@ export function plan(
   if (isSound && wanted.length === 0) return { kind: 'conforms' };
   try {
     const graph = analysis.graph ?? buildGraph(schema);
-    const context = createContext(graph, options, host, { routes: analysis.routes, conforms });
+    const context = createContext(graph, options, host, conforms);
     const demands = demandsOn(graph, context.root, wanted);
     if (isSound && demands.length === 0) return { kind: 'conforms' };
     const { targets, removals, refusals } = decideTool(context, demands);
@@ -48,9 +47,9 @@ export function createContext(
   graph: Graph,
   options: FixOptions,
   host: Host,
-  known: Partial<Pick<Context, 'routes' | 'conforms'>> = {},
+  conforms = false,
 ): Context {
-  const { routes = findRoutes(graph), conforms = false } = known;
+  const routes = graph.routes();
   const root = rootArgument(graph);
   return { graph, routes, root, search: createSearch(graph, root), options, host, conforms };
 }

@@ -1,6 +1,6 @@
-import { analyze } from '../analyze/analyze.js';
+import { clauseChecker, headersOf } from '../analyze/analyze.js';
 import { buildGraph } from '../analyze/graph.js';
-import { LimitError } from '../analyze/limits.js';
+import { countAnnotationKeys, LimitError } from '../analyze/limits.js';
 import { formatPath } from '../analyze/routes.js';
 import {
   ANNOTATION,
@@ -33,9 +33,11 @@ function differenceFromPlan(
   after: Schema,
   host: Host,
 ): string | undefined {
-  const { findings, headers } = analyze(after, undefined, false);
-  const error = findings[0];
+  countAnnotationKeys(after);
+  const graph = buildGraph(after);
+  const [error] = graph.sites.flatMap(clauseChecker(graph));
   if (error) return `it would still not conform (${error.message})`;
+  const headers = headersOf(graph);
   if (!sameHeaders(headers, fix.headers)) {
     return `it would send ${formatHeaders(headers)} instead of ${formatHeaders(fix.headers)}`;
   }
@@ -48,9 +50,6 @@ function differenceFromPlan(
 }
 
 export function sameHeaders(a: readonly Header[], b: readonly Header[]): boolean {
-  const isAt = ({ name, path, type }: Header, index: number): boolean =>
-    name === b[index]?.name && type === b[index].type && sameJson(path, b[index].path);
-  if (a.length === b.length && a.every(isAt)) return true;
   const keys = (headers: readonly Header[]): string[] =>
     headers.map(({ name, path, type }) => JSON.stringify([name.toLowerCase(), path, type])).sort();
   return sameJson(keys(a), keys(b));

@@ -8,12 +8,10 @@ import { TYPE, typesAt } from './value-types.js';
 
 /** The annotated property itself, with one permitted type. */
 export function rebuildLeaf(rebuilding: Rebuilding, link: Link, target: Target): Schema {
-  const { draft, steps, host } = rebuilding;
+  const { draft, steps } = rebuilding;
   const { header } = target;
   const flat = flattenLink(rebuilding, link, () => !target.settled, 'forbid');
   const typed = flat.members.has('type');
-  const losesNull = !host.generated && hasStep(target, 'collapse-null');
-  if (losesNull && flat.members.get('default')?.value === null) flat.members.delete('default');
   const members = typed
     ? flat.members
     : new Map([['type', { value: header.type, origin: undefined }], ...flat.members]);
@@ -64,18 +62,18 @@ function exactSteps(link: Link, target: Target, flat: Flat): Rebuilding['steps']
 
 /** The declared type already rules null out. What still mentions it would only mislead. */
 function removeNull(
-  { graph, draft }: Rebuilding,
+  { graph, draft, host }: Rebuilding,
   schema: Schema,
   flat: Flat,
   target: Target,
 ): void {
   if (!hasStep(target, 'collapse-null')) return;
-  flat.left.forEach(({ keyword, isUnion, member }) => {
-    if (isUnion && typesAt(graph, member) === TYPE.null) {
+  for (const { keyword, isUnion, member } of flat.left) {
+    if (isUnion && typesAt(graph, member) === TYPE.null)
       draft.filter(schema, keyword, (branch) => branch !== member.schema);
-    }
-  });
+  }
   draft.filter(schema, 'enum', (value) => value !== null);
+  if (!host.generated && schema.default === null) delete schema.default;
   if (hasStep(target, 'default-null')) draft.set(schema, 'default', schema.default ?? null);
 }
 

@@ -4,16 +4,21 @@ import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { isObject, own, type Pointer, type Schema } from '../analyze/schema.js';
 import { becomesOptional, hasStep, Refused, type Target } from './context.js';
+import { isMovable } from './identifiers.js';
 import { narrow, type Link, type Rebuilding } from './link.js';
 import { isClosing } from './merge.js';
 import { rebuildLeaf } from './rebuild-leaf.js';
 import { rebuildParent } from './rebuild-parent.js';
 import { unrequire } from './relax.js';
-import { ANY, typesAt } from './value-types.js';
+import { ANY, TYPE, typesAt } from './value-types.js';
 
 /**
  * Gives each target a chain of `properties` from the root, and changes nothing off those chains.
  * Returns the pointers, in the draft, of the annotations that then work.
+ *
+ *     { "properties": { "site": { "$ref": "#/$defs/Site" } }, "$defs": { "Site": … } }
+ *     { "properties": { "site": { "properties": { "zone": SITE } } }, "$defs": { "Site": … } }
+ *     // returns /properties/site/properties/zone
  */
 export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set<Pointer> {
   const { graph, draft, root } = rebuilding;
@@ -21,10 +26,10 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
 
   const visit = (link: Link, below: readonly Target[]): Schema => {
     const byName = new Map<string, Target[]>();
-    below.forEach((target) => {
+    for (const target of below) {
       const name = target.header.path[link.argument.path.length];
       if (name !== undefined) append(byName, name, target);
-    });
+    }
     const leaf = below.find(({ argument }) => argument === link.argument);
     if (leaf) {
       if (byName.size > 0) refuse(link, 'it is also annotated as a whole');
@@ -38,13 +43,13 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
     if (!isObject(schema.properties)) refuse(link, 'its properties are not an object');
     const properties = draft.open(schema, 'properties');
     const optional = new Set<unknown>();
-    byName.forEach((group, name) => {
-      const child = childLink(rebuilding, link, schema, name);
+    for (const [name, group] of byName) {
+      const child = childLink(rebuilding, link, schema, name, group);
       draft.set(properties, name, visit(child, group));
       if (group.some((each) => each.argument === child.argument && becomesOptional(each))) {
         optional.add(name);
       }
-    });
+    }
     if (optional.size > 0) {
       unrequire(draft, schema, optional);
       narrow(rebuilding, link);
@@ -62,14 +67,22 @@ export function rebuild(rebuilding: Rebuilding, targets: readonly Target[]): Set
   return leaves;
 }
 
-function childLink(rebuilding: Rebuilding, link: Link, schema: Schema, name: string): Link {
+function childLink(
+  rebuilding: Rebuilding,
+  link: Link,
+  schema: Schema,
+  name: string,
+  targets: readonly Target[],
+): Link {
   const pointer = appendPointer(`${link.pointer}/properties`, name);
-  const position = declaration(rebuilding, link, schema, name);
+  const argument = link.argument.child(name);
+  const leaf = targets.find((target) => target.argument === argument);
+  const position = declaration(rebuilding, link, schema, name, leaf);
   // A copy loses its `$id`, so only a schema that stays in place can open a resource.
   const opens =
     position?.pointer === pointer && rebuilding.graph.resources.of(position) === position;
   const resource = opens ? position : link.resource;
-  return { argument: link.argument.child(name), pointer, position, resource, above: link };
+  return { argument, pointer, position, resource, above: link };
 }
 
 /** The schema, as read, that `name` has in `schema`. Undefined if it has to be restated there. */
@@ -78,6 +91,7 @@ function declaration(
   link: Link,
   schema: Schema,
   name: string,
+  leaf: Target | undefined,
 ): Position | undefined {
   const properties = draft.open(schema, 'properties');
   const declared = own(properties, name);
@@ -87,6 +101,11 @@ function declaration(
   if (declared !== undefined) refuse(link, `it forbids ${name}`, name);
 
   if (isClosing(schema.additionalProperties)) {
+    // A leaf that is declared here starts as a copy of the schema that applied to it.
+    const applied = graph.positions.get(draft.ofMember(schema, 'additionalProperties') ?? '-');
+    const isCopyable =
+      applied && schema.patternProperties === undefined && isMovable(graph, applied, link.resource);
+    if (isCopyable && leaf && TYPE[leaf.header.type] & typesAt(graph, applied)) return applied;
     refuse(link, `its additionalProperties would stop applying to ${name}`, name);
   }
   // Where the composition gives the property a type, it has already evaluated it.

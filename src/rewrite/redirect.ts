@@ -1,4 +1,7 @@
 import type { Reference } from '../analyze/catalog.js';
+import { isPosition } from '../analyze/compositions.js';
+import type { Position } from '../analyze/positions.js';
+import { memoize } from '../memo.js';
 import { isDefinitionsKeyword } from '../analyze/walk.js';
 import { buildGraph, type Graph } from '../analyze/graph.js';
 import { appendPointer, pointerKeys } from '../analyze/pointer.js';
@@ -10,15 +13,19 @@ import type { Rebuilding } from './link.js';
 /**
  * Makes every reference mean what it did. One whose schema moved follows it; one whose schema
  * changed or is gone gets the old schema as a definition. Returns the draft's graph.
+ *
+ * Once `a` has lost its null, `"b": { "$ref": "#/properties/a" }` becomes
+ * `"b": { "$ref": "#/$defs/a" }`, and that definition is the nullable `a` as it was read.
  */
 export function redirectReferences(rebuilding: Rebuilding): Graph {
   const { graph: before, draft, narrowed, steps } = rebuilding;
-  const hoisted = new Map<Pointer, Pointer>();
+  /** By the resource that holds a copy, and then the schema, as read, that it is a copy of. */
+  const hoisted = new Map<string, Pointer>();
 
   for (;;) {
     const graph = graphOfDraft(rebuilding);
     const hoistedBefore = hoisted.size;
-    let homes: Map<Pointer | undefined, Pointer> | undefined;
+    const homesIn = memoize((resource: Position) => intactSchemas(rebuilding, graph, resource));
     let changed = false;
 
     for (const reference of graph.references.values()) {
@@ -29,10 +36,14 @@ export function redirectReferences(rebuilding: Rebuilding): Graph {
       if (actual !== undefined && !narrowed.has(actual) && draft.originAt(actual) === wanted)
         continue;
 
-      homes ??= intactSchemas(rebuilding, graph);
-      const home = homes.get(wanted) ?? hoisted.get(wanted) ?? hoist(rebuilding, old, wanted);
-      if (!homes.has(wanted)) hoisted.set(wanted, home);
-      const uri = uriFor(graph, reference, old, home);
+      const resource = resourceFor(before, graph, reference, old);
+      const copy = JSON.stringify([resource.pointer, wanted]);
+      let home = homesIn(resource).get(wanted) ?? hoisted.get(copy);
+      if (home === undefined) {
+        home = hoist(rebuilding, old, wanted, resource.pointer);
+        hoisted.set(copy, home);
+      }
+      const uri = uriFor(graph, reference, old, resource, home);
       const key = pointerKeys(reference.pointer).at(-1) ?? '';
       draft.set(
         draft.openAt(reference.pointer.slice(0, reference.pointer.lastIndexOf('/'))),
@@ -76,46 +87,68 @@ function graphOfDraft({ graph: before, draft }: Rebuilding): Graph {
   return copies.length > 0 ? buildGraph(draft.root, seeds) : graph;
 }
 
-/** For each schema as read, a place in the root's resource where it stands with its old meaning. */
+/**
+ * The resource of the draft in which a reference gets its new target. One that stays inside a nested
+ * `$id`, as TypeBox's recursion does, has no way to name the root's.
+ */
+function resourceFor(before: Graph, graph: Graph, { from }: Reference, old: Reference): Position {
+  const own = graph.resources.of(from);
+  const staysInside =
+    isPosition(old.target) && before.resources.of(old.target).pointer === own.pointer;
+  return staysInside ? own : graph.root;
+}
+
+/** For each schema as read, a place in `resource` where it stands with its old meaning. */
 function intactSchemas(
   { draft, narrowed }: Rebuilding,
   graph: Graph,
+  resource: Position,
 ): Map<Pointer | undefined, Pointer> {
   const intact = graph.positions
     .values()
-    .filter(
-      (position) => !narrowed.has(position.pointer) && graph.resources.of(position) === graph.root,
-    );
+    .filter((at) => !narrowed.has(at.pointer) && graph.resources.of(at) === resource);
   return new Map(intact.map(({ pointer }) => [draft.originAt(pointer), pointer]));
 }
 
-function hoist({ graph, draft }: Rebuilding, reference: Reference, origin: Pointer): Pointer {
+/** Copies the schema at `origin` into the definitions of a resource, and gives its pointer there. */
+function hoist(
+  { graph, draft }: Rebuilding,
+  reference: Reference,
+  origin: Pointer,
+  resource: Pointer,
+): Pointer {
   const { target } = reference;
-  const { root } = draft;
+  const holder = draft.openAt(resource);
   const usual = graph.legacy ? 'definitions' : '$defs';
-  const keyword = [usual, '$defs', 'definitions'].find((key) => isObject(root[key])) ?? usual;
-  if (typeof target === 'object' && !isMovable(graph, target, graph.root)) refuse(reference);
-  if (root[keyword] === undefined) draft.set(root, keyword, {});
-  if (!isObject(root[keyword])) refuse(reference);
+  const keyword = [usual, '$defs', 'definitions'].find((key) => isObject(holder[key])) ?? usual;
+  if (isPosition(target) && !isMovable(graph, target, graph.positions.get(resource) ?? graph.root))
+    refuse(reference);
+  if (holder[keyword] === undefined) draft.set(holder, keyword, {});
+  if (!isObject(holder[keyword])) refuse(reference);
 
-  const definitions = draft.open(root, keyword);
+  const definitions = draft.open(holder, keyword);
   const stem =
     pointerKeys(origin).findLast((key) => /^(?!(any|one|all)Of$)[A-Za-z][\w-]*$/.test(key)) ??
     'Root';
   let name = stem;
   for (let count = 2; name in definitions; count++) name = `${stem}${count}`;
-  const copy =
-    typeof target === 'object'
-      ? draft.object(movableMembers(graph, draft, target), origin)
-      : target;
+  const copy = isPosition(target)
+    ? draft.object(movableMembers(graph, draft, target), origin)
+    : target;
   draft.set(definitions, name, copy, origin);
-  return appendPointer(`/${keyword}`, name);
+  return appendPointer(`${resource}/${keyword}`, name);
 }
 
-function uriFor(graph: Graph, reference: Reference, old: Reference, home: Pointer): string {
-  const fragment = `#${encodeURI(home).replaceAll('#', '%23')}`;
+function uriFor(
+  graph: Graph,
+  reference: Reference,
+  old: Reference,
+  resource: Position,
+  home: Pointer,
+): string {
+  const fragment = `#${encodeURI(home.slice(resource.pointer.length)).replaceAll('#', '%23')}`;
   if (reference.keyword !== '$ref' && reference.keyword !== 'discriminator') refuse(old);
-  if (graph.resources.of(reference.from) === graph.root) return fragment;
+  if (graph.resources.of(reference.from) === resource) return fragment;
   // Another resource can name the root's only by an address, such as the one that it used.
   const address = reference.uri.split('#')[0];
   return graph.resources.resolve(reference.from, `${address}#`) === ''

@@ -1,10 +1,10 @@
 import type { Edge, Graph } from '../analyze/graph.js';
 import { append, closure } from '../collections.js';
-import { LimitError, MAX_DEPTH } from '../analyze/limits.js';
+import { LimitError } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { isInPlace, isNamed } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
-import { descend, sitesOn, type Argument } from './arguments.js';
+import { sitesOn, type Argument } from './arguments.js';
 
 /** Positions that the searches in one schema may visit between them. */
 const MAX_VISITS = 3_000_000;
@@ -12,7 +12,8 @@ const MAX_VISITS = 3_000_000;
 export interface Search {
   /**
    * Up to `limit` of the arguments that `sites`, which name one header, are on. There can be
-   * exponentially many. A schema's uses inside itself do not count.
+   * exponentially many. A schema's uses inside itself do not count. If `from` and `to` are both
+   * `{ "$ref": "#/$defs/Site" }`, a site on that definition's `zone` gives `from.zone` and `to.zone`.
    */
   argumentsOf(sites: readonly Position[], limit: number): Argument[];
 }
@@ -36,9 +37,6 @@ export function createSearch(graph: Graph, root: Argument): Search {
   };
 
   const argumentsOf: Search['argumentsOf'] = (sites, limit) => {
-    const only = sites.length === 1 && sites[0] && soleArgument(graph, root, sites[0]);
-    if (only) return [only];
-
     const found: Argument[] = [];
     const visit = (argument: Argument, entries: Position[], open: Set<Position>): void => {
       const leads = leadingTo(sites, open);
@@ -77,22 +75,6 @@ export function createSearch(graph: Graph, root: Argument): Search {
   };
 
   return { argumentsOf };
-}
-
-/** Nearly every site has one route, which needs no search. */
-function soleArgument(graph: Graph, root: Argument, site: Position): Argument | undefined {
-  const path: string[] = [];
-  for (let at = site, steps = 0; at.parent; steps++) {
-    const edges = graph.edgesTo(at);
-    const edge = edges[0];
-    if (!edge || edges.length > 1 || !isNamed(edge) || steps > MAX_DEPTH) return undefined;
-    if (edge.keyword === 'properties') path.push(String(edge.key));
-    at = edge.from;
-  }
-  const argument = descend(root, path.reverse());
-  return argument.parent && sitesOn(graph, argument, headerKey(site)).length > 0
-    ? argument
-    : undefined;
 }
 
 export { declaredNames } from './arguments.js';

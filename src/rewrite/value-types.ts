@@ -1,4 +1,4 @@
-import { isPosition, type Composition, type Subschema } from '../analyze/compositions.js';
+import { isPosition, type Subschema } from '../analyze/compositions.js';
 import { propertyOf, type Graph } from '../analyze/graph.js';
 import type { Position } from '../analyze/positions.js';
 import { isObject, own, type Path, type Schema } from '../analyze/schema.js';
@@ -21,6 +21,8 @@ export const ANY: Types = 127;
 /**
  * The kinds of value that can stand at `path` inside a value that `subschema` accepts. The answer
  * may hold too many kinds, never too few, so declaring it changes no verdict.
+ *
+ *     { "anyOf": [{ "enum": [1, 2] }, { "type": "null" }] }   // integer | null
  */
 export function typesAt(graph: Graph, subschema: Subschema, path: Path = []): Types {
   return typesIn(graph, subschema, path, 0, []);
@@ -44,12 +46,10 @@ function typesIn(
     types =
       types & TYPE.object ? typesIn(graph, propertyOf(graph, at, name), path, depth + 1, known) : 0;
   }
-  const { compositions } = graph.compositionsOf(at);
-  for (let index = 0; index < compositions.length; index++) {
-    const { keyword, isUnion, members } = compositions[index] as Composition;
+  for (const { keyword, isUnion, members } of graph.compositionsOf(at).compositions) {
     let composed = isUnion ? 0 : ANY;
-    for (let member = 0; member < members.length; member++) {
-      const each = typesIn(graph, members[member], path, depth, known);
+    for (const member of members) {
+      const each = typesIn(graph, member, path, depth, known);
       composed = isUnion ? composed | each : composed & each;
     }
     if (keyword === '$ref' && graph.legacy && composed !== ANY) {

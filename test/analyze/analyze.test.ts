@@ -10,7 +10,7 @@ const rules = (properties: object, rest?: object) =>
 describe('names', () => {
   test.each([
     ['Zone', []],
-    ["a!#$%&'*+-.^_`|~9", []],
+    ["a!#$%&'*+-.^_`|~9", ['risky-name']],
     ['', ['empty-name']],
     ['Zone Id', ['invalid-name']],
     ['Zoné', ['invalid-name']],
@@ -88,9 +88,9 @@ describe('reachability', () => {
     },
   );
 
-  test('a schema inside a wrapper of some other API gets warnings', () => {
+  test('a schema inside a wrapper of some other API gets a warning', () => {
     const { findings } = checkTool({ inputSchema: { json: { type: 'object', ...inner } } });
-    expect(findings.map(({ rule }) => rule)).toEqual(['portability', 'portability']);
+    expect(findings.map(({ rule }) => rule)).toEqual(['portability']);
   });
 
   test('an output schema is counted and never flagged', () => {
@@ -157,4 +157,21 @@ test('a reference to the map of properties leaves a property named like a keywor
   expect(
     rules({ items: leaf('Zone'), all: { $ref: '#/properties' }, far: { not: leaf('Far') } }),
   ).toEqual(['unreachable']);
+});
+
+test.each([
+  ['hub_id', 'hub-id'],
+  ['Hub.Id', 'Hub-Id'],
+  ['mcp-param-Hub', 'Hub'],
+])('the name %s is risky, and %s is offered', (name, better) => {
+  expect(check({ hub: leaf(name) })).toMatchObject({
+    verdict: 'conforms',
+    findings: [{ rule: 'risky-name', message: expect.stringContaining(`Name it "${better}"`) }],
+  });
+  expect(rules({ hub: leaf(better) })).toEqual([]);
+});
+
+test('a keyword named like a member of every object holds no schema', () => {
+  const { verdict } = check({ zone: { type: 'string', constructor: { inner: leaf('Zone') } } });
+  expect(verdict).toBe('conforms');
 });

@@ -1,5 +1,5 @@
-import type { Schema } from '../schema.js';
-import { isOneOfAFew, snakeCase } from './sensitive.js';
+import type { Schema } from '../analyze/schema.js';
+import { isOneOfAFew, snakeCase } from '../analyze/secrets.js';
 
 /** By the last word, so that `commit_message` is prose and `message_id` is not. */
 const PROSE =

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { checkTool, fixTool } from '../../src/index.js';
+import { H } from '../support/tools.js';
+
+/** What a default fix does with a nullable argument at this dotted path, and whether it warns. */
+function judge(path: string, rest = {}) {
+  const inputSchema = path
+    .split('.')
+    .reduceRight<object>((inner, name) => ({ type: 'object', properties: { [name]: inner } }), {
+      type: ['string', 'null'],
+      [H]: 'P',
+      ...rest,
+    });
+  const warns = checkTool({ inputSchema }).findings.some(({ rule }) => rule === 'sensitive-value');
+  if (fixTool({ inputSchema }).status === 'fixed') return warns ? 'personal' : 'plain';
+  expect(fixTool({ inputSchema }, { unsafe: true }).status).toBe('fixed');
+  return warns ? 'secret' : 'doubtful';
+}
+
+const NAMES = {
+  secret: `openai_key stripeKey APIKey apikey x-api-key aws_secret_access_key dsn sentry_dsn
+    database_url DATABASE_URL mongoUri connection_string connStr slack_webhook_url secrets
+    password_new dbpassword token_github accessToken id_token access_tokens auth auth_code cvv cvc2
+    cardNumber card_expiry iban routing_number ssn seed_phrase pin card.number database.url
+    secret.value auth.key credentials_json`,
+  doubtful: 'acme_key openAIKey account_key datadog_keys',
+  personal: 'email phone_number',
+  plain: `project_key issueKey target_project_key partition_key shard_key routingKey fileKey key
+    idempotency_key public_key label.key secret_name secretType api_key_id token_address tokenTicker
+    token_url auth_method page_token clientToken max_tokens input_token base_url url session_id
+    connection_id connectionName dsn_name tenant keyspace keyword author secretary bypass pass_rate
+    card_id zip_code order.number database`,
+};
+
+test.each(Object.entries(NAMES))('the names that are %s', (verdict, names) => {
+  expect(names.split(/\s+/).filter((name) => judge(name) !== verdict)).toEqual([]);
+});
+
+test.each([
+  ['login', { description: 'The account password' }, 'secret'],
+  ['login', { description: '(Optional) Personal access token for GitHub.' }, 'secret'],
+  ['login', { description: 'In the form user:password' }, 'secret'],
+  ['login', { description: 'Issued by the portal. Keep it secret.' }, 'secret'],
+  ['login', { title: 'API Key' }, 'secret'],
+  ['login', { writeOnly: true }, 'secret'],
+  ['data', { description: 'The value of the secret' }, 'secret'],
+  ['target', { description: 'PostgreSQL connection string' }, 'secret'],
+  ['target', { examples: ['postgres://app:hunter2@db/app'] }, 'secret'],
+  ['source', { description: 'The 16-digit card number' }, 'secret'],
+  ['project_key', { description: 'Secret key of the project' }, 'secret'],
+  ['login', { description: 'Set to the password of the account' }, 'doubtful'],
+  ['wallet', { description: 'Name of the wallet to get the private key for' }, 'plain'],
+  ['project', { description: 'The project that the API key belongs to' }, 'plain'],
+  ['which', { description: 'Secret name, e.g. db-password' }, 'plain'],
+  ['user', { description: 'The user. A password is asked for later.' }, 'plain'],
+  ['after', { description: 'The paging cursor token of the last resource' }, 'plain'],
+  ['url', { examples: ['https://example.com:8080/a@b'] }, 'plain'],
+])('%s with %j is %s', (name, rest, verdict) => expect(judge(name, rest)).toBe(verdict));
