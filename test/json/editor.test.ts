@@ -7,7 +7,7 @@ import { fixText } from '../support/json.js';
 import { random, seeds, type Random } from '../support/random.js';
 import { generateSchema } from '../support/schemas.js';
 
-const OPTIONS = { unsafe: true, stripUnfixable: true };
+const OPTIONS = { unsafe: true, stripUnfixable: true, contract: { headers: { C: ['c'] } } };
 
 /** JSON as untidy hands write it: every container in its own style, with numbered comments. */
 function untidy(value: unknown, { chance, pick }: Random): string {

@@ -79,3 +79,11 @@ function tokenFrom(json: string, from: number): number {
     if (code > SPACE && code !== COMMA && code !== COLON) return at;
   }
 }
+
+/** The text of an object's member. As in `JSON.parse`, the last with that key counts. */
+export function memberText(outline: Outline, object: number, key: string): string | undefined {
+  let text: string | undefined;
+  for (const entry = new Cursor(outline, object); entry.next();)
+    if (entry.key === key) text = outline.json.slice(entry.valueStart, entry.end);
+  return text;
+}

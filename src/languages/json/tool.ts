@@ -1,5 +1,5 @@
 import { MAX_CONTAINERS, MAX_DEPTH, tooLarge } from '../../analyze/limits.js';
-import { ANNOTATION, type Pointer, type Schema } from '../../analyze/schema.js';
+import type { Pointer, Schema } from '../../analyze/schema.js';
 import { JSON_HOST } from '../../rewrite/plan.js';
 import type { Fix } from '../../rewrite/types.js';
 import { applyEdits } from '../edits.js';
@@ -7,8 +7,10 @@ import type { Edit, Place, ReadTool, Spelling } from '../language.js';
 import { literalText, locateLiteral } from '../literal/locate.js';
 import { spellLiteral } from '../literal/spell.js';
 import type { Literal, Syntax } from '../literal/tree.js';
-import type { Definition } from './definitions.js';
+import { mayHoldAnnotation } from '../mention.js';
+import { Cursor } from './cursor.js';
 import type { Document } from './documents.js';
+import type { FoundTool } from './find.js';
 import { literalOf } from './tree.js';
 
 const SYNTAX: Syntax = {
@@ -16,9 +18,6 @@ const SYNTAX: Syntax = {
   scalar: (value) => JSON.stringify(value),
   comment: /\/\/[^\r\n]*|\/\*[^]*?\*\//g,
 };
-
-/** The annotation's key, or an escape that could be one of its characters. */
-const MENTION = new RegExp(`${ANNOTATION}|\\\\u00(?:2[dD]|[67])`);
 
 /** A class, because a catalogue makes a hundred thousand and asks almost nothing of most. */
 export class JsonTool implements ReadTool {
@@ -29,18 +28,21 @@ export class JsonTool implements ReadTool {
   private readonly document: Document;
   /** The numbers that it and its schemas have in the outline. */
   private readonly container: number;
+  private readonly holder: number | undefined;
   private readonly input: number;
   private readonly output: number | undefined;
   private parsed: Schema | undefined = undefined;
   private tree: Literal | undefined = undefined;
 
-  constructor(document: Document, { name, container, output }: Definition, input: number) {
+  constructor(document: Document, { name, container, holder, output }: FoundTool, input: number) {
     this.name = name;
     this.document = document;
     this.container = container;
+    this.holder = holder;
     this.input = input;
     this.output = output;
-    this.plain = this.isPlain(input) && (output === undefined || this.isPlain(output));
+    this.plain =
+      this.isPlain(input) && this.isListable() && (output === undefined || this.isPlain(output));
   }
 
   get schema(): Schema {
@@ -60,6 +62,12 @@ export class JsonTool implements ReadTool {
     };
   }
 
+  get list(): string | undefined {
+    const { source, offset, outline } = this.document;
+    if (this.holder === undefined) return undefined;
+    return `${offset + outline.start(this.holder)}:${source.file}`;
+  }
+
   locate(pointer: Pointer): Place {
     return locateLiteral(this.root(), pointer);
   }
@@ -69,13 +77,9 @@ export class JsonTool implements ReadTool {
   }
 
   spell(fix: Fix): Spelling {
-    if (!this.document.split) return spellLiteral(this.root(), this.schema, fix, SYNTAX);
-    return {
-      kind: 'declined',
-      reason:
-        'This event spreads its data over several lines, each with a prefix that an edit could break.',
-      remedy: 'Save the data as a JSON file, and fix that.',
-    };
+    const { frozen } = this.document;
+    if (frozen) return { kind: 'declined', ...frozen };
+    return spellLiteral(this.root(), this.schema, fix, SYNTAX);
   }
 
   reread(edits: readonly Edit[]): unknown {
@@ -98,13 +102,23 @@ export class JsonTool implements ReadTool {
 
   private isPlain(schema: number): boolean {
     const { outline } = this.document;
-    return !MENTION.test(outline.text(schema)) && !outline.isDeeperThan(schema, MAX_DEPTH);
+    return !mayHoldAnnotation(outline.text(schema)) && !outline.isDeeperThan(schema, MAX_DEPTH);
+  }
+
+  /** As `checkListable` would find, without parsing the schema. */
+  private isListable(): boolean {
+    let isObject = false;
+    for (const entry = new Cursor(this.document.outline, this.input); entry.next();) {
+      if (entry.key === 'type') isObject = entry.string() === 'object';
+      if (entry.key === '$schema' && entry.string() === undefined) return false;
+    }
+    return isObject;
   }
 
   /** Parsing a schema past the limit would take seconds and gigabytes. */
   private parse(schema: number): unknown {
     const { outline } = this.document;
-    if (!this.plain && outline.size(schema) > MAX_CONTAINERS) throw tooLarge();
+    if (outline.size(schema) > MAX_CONTAINERS && !this.plain) throw tooLarge();
     return JSON.parse(outline.text(schema));
   }
 }

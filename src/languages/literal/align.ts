@@ -3,7 +3,7 @@ import { appendPointer } from '../../analyze/pointer.js';
 import { hasIntegerKey, own, sameJson, type Schema } from '../../analyze/schema.js';
 import { entriesOf, type Container } from './layout.js';
 import { indexOfKey } from './locate.js';
-import { Declined, type Wanted, type Writer, type Written } from './writer.js';
+import { Unspellable, type Wanted, type Writer, type Written } from './writer.js';
 
 /** The entries `[from, to)` of a container make way for `added`. Either side may be empty. */
 export interface Replacement {
@@ -19,7 +19,13 @@ export interface Alignment {
   readonly replacements: readonly Replacement[];
 }
 
-/** Matches a container's entries with the members of its new value. Undefined if it must be written anew. */
+/**
+ * Matches a container's entries with the members of its new value. Undefined if it must be written
+ * anew.
+ *
+ *     { "$ref": "…", "title": "A", "items": X }  →  { "type": "array", "title": "A", "items": Y }
+ *     // changed: items; replacements: the entries [0, 1) make way for "type"
+ */
 export function align(
   { origins }: Writer,
   container: Container,
@@ -94,5 +100,5 @@ export function checkKeys(container: Container): void {
   );
   if (!twice) return;
   const reason = `${quote(twice.key)} is written twice in one object, and parsers disagree on which counts.`;
-  throw new Declined(reason, 'Delete one of the two.', twice);
+  throw new Unspellable(reason, 'Delete one of the two.', twice);
 }

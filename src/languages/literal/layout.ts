@@ -1,3 +1,4 @@
+import { memoizeWeakly } from '../../memo.js';
 import { asMember } from './locate.js';
 import type { ArrayLiteral, Literal, Member, ObjectLiteral } from './tree.js';
 
@@ -28,13 +29,10 @@ export const DEFAULT_LAYOUT: Layout = {
   trailingComma: false,
 };
 
-const items = new WeakMap<ArrayLiteral, readonly Member[]>();
+const itemsOf = memoizeWeakly(({ items }: ArrayLiteral) => items.map(asMember));
 
 export function entriesOf(container: Container): readonly Member[] {
-  if (container.kind === 'object') return container.members;
-  let entries = items.get(container);
-  if (!entries) items.set(container, (entries = container.items.map(asMember)));
-  return entries;
+  return container.kind === 'object' ? container.members : itemsOf(container);
 }
 
 /** What a container shows of its layout. The rest is as in `outer`. */
@@ -48,7 +46,7 @@ export function layoutOf(container: Container, outer: Layout): Layout {
   const closing = text.slice(entries[entries.length - 1]?.end, container.end - 1);
   const between = text.slice(first.end, entries[1]?.start ?? first.end);
   const key = text.slice(first.start, first.value.start);
-  const colon = key.endsWith('": ') ? ': ' : (/[ \t]*:[ \t]*$/.exec(key)?.[0] ?? outer.colon);
+  const colon = /[ \t]*:[ \t]*$/.exec(key)?.[0] ?? outer.colon;
   const line = lastLine(opening) ?? lastLine(between);
   const space = colon.endsWith(' ') ? ' ' : '';
   const { padding, unit, trailingComma } = outer;

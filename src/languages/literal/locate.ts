@@ -1,11 +1,12 @@
 import { pointerKeys } from '../../analyze/pointer.js';
 import type { Pointer } from '../../analyze/schema.js';
+import { memoizeWeakly } from '../../memo.js';
 import type { Place } from '../language.js';
 import type { ArrayLiteral, Literal, Member, ObjectLiteral } from './tree.js';
 
-/** Below this many members, a search is quicker than an index. */
-const FEW = 32;
-const indexes = new WeakMap<ObjectLiteral, Map<string | undefined, number>>();
+const indexOfKeys = memoizeWeakly(
+  ({ members }: ObjectLiteral) => new Map(members.map(({ key }, index) => [key, index])),
+);
 
 /** The literal that a constant, or a chain of them, stands for. */
 export function resolved(literal: Literal): Literal {
@@ -16,16 +17,7 @@ export function resolved(literal: Literal): Literal {
 export function indexOfKey(container: ObjectLiteral | ArrayLiteral, key: string): number {
   if (container.kind === 'array')
     return Object.hasOwn(container.items, key) && key !== 'length' ? Number(key) : -1;
-  const { members } = container;
-  if (members.length < FEW) {
-    let index = members.length - 1;
-    while (index >= 0 && members[index]?.key !== key) index--;
-    return index;
-  }
-  let index = indexes.get(container);
-  if (!index)
-    indexes.set(container, (index = new Map(members.map((member, at) => [member.key, at]))));
-  return index.get(key) ?? -1;
+  return indexOfKeys(container).get(key) ?? -1;
 }
 
 /** A member of an object, also one that a spread brings in, or an item as a member with no key. */
@@ -56,10 +48,8 @@ interface Nearest {
 }
 
 export function nearest(root: Literal, pointer: Pointer): Nearest {
-  const keys = pointerKeys(pointer);
   let found: Nearest = { member: asMember(root), exact: true, holder: undefined, key: '' };
-  for (let index = 0; index < keys.length; index++) {
-    const key = keys[index] as string;
+  for (const key of pointerKeys(pointer)) {
     const holder = resolved(found.member.value);
     const member = childOf(holder, key);
     if (!member || holder.kind === 'value') return { ...found, exact: false };

@@ -5,12 +5,12 @@ import { DEFAULT_LAYOUT } from './layout.js';
 import { asMember } from './locate.js';
 import { editEntry } from './write.js';
 import type { Literal, Syntax } from './tree.js';
-import { Declined, type Writer } from './writer.js';
+import { Unspellable, type Writer } from './writer.js';
 
 /** The edits that turn the literal `root`, whose value is `before`, into the schema of `fix`. */
 export function spellLiteral(root: Literal, before: Schema, fix: Fix, syntax: Syntax): Spelling {
   const candidates: Edit[][] = [];
-  let declined: Declined | undefined;
+  let declined: Unspellable | undefined;
 
   // A constant is edited where it is defined, or else, if others share it, written out in place.
   for (const followsConstants of [true, false]) {
@@ -35,7 +35,7 @@ export function spellLiteral(root: Literal, before: Schema, fix: Fix, syntax: Sy
       const edits = spell();
       candidates.push(writer.seen.comment ? spell() : edits);
     } catch (error) {
-      if (!(error instanceof Declined)) throw error;
+      if (!(error instanceof Unspellable)) throw error;
       declined ??= error;
     }
     if (!writer.seen.constant) break;

@@ -34,16 +34,20 @@ export function joinEntries(
   lastComma: boolean,
 ): string {
   let joined = '';
-  entries.forEach(({ text, leading, trailing }, index) => {
+  for (const [index, { text, leading, trailing }] of entries.entries()) {
     if (index > 0) joined += separator;
     if (leading.length > 0) joined += leading.join(separator || ' ') + (separator || ' ');
     joined += lastComma || index < entries.length - 1 ? `${text},` : text;
     if (trailing.length > 0) joined += ` ${trailing.join(' ')}`;
-  });
+  }
   return joined;
 }
 
-/** The edits for one run. Runs are never adjacent, so the entries on both sides stay. */
+/**
+ * The edits for one run. Runs are never adjacent, so the entries on both sides stay.
+ *
+ *     { "a": 1, "b": 2, "c": 3 }   with the run [1, 3) and the entry "d": 4   { "a": 1, "d": 4 }
+ */
 export function spliceRun(
   container: Container,
   run: Run,

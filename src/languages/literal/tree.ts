@@ -41,10 +41,14 @@ export interface Member {
   readonly value: Literal;
 }
 
+export type Scalar = string | number | boolean | null;
+
 /** How a language writes the parts that a fix adds. */
 export interface Syntax {
   key(name: string): string;
-  scalar(value: string | number | boolean | null): string;
+  scalar(value: Scalar): string;
+  /** What brings the members of another object into one, if the language has that: `...`, `**`. */
+  readonly spread?: string;
   /** Matches one comment. It must be global. */
   readonly comment: RegExp;
 }

@@ -1,5 +1,5 @@
 import { valueAt } from '../../analyze/pointer.js';
-import { ANNOTATION, sameJson, type Schema } from '../../analyze/schema.js';
+import { ANNOTATION, isObject, own, sameJson, type Schema } from '../../analyze/schema.js';
 import { applyEdits } from '../edits.js';
 import type { Edit } from '../language.js';
 import { align, checkKeys } from './align.js';
@@ -15,10 +15,13 @@ import {
 } from './layout.js';
 import { asMember, indexOfKey, nearest, resolved } from './locate.js';
 import { joinEntries, needsOwnLine, spliceRun, type Entry } from './splice.js';
-import type { Literal } from './tree.js';
-import { Declined, type Wanted, type Writer, type Written } from './writer.js';
+import type { Literal, Scalar } from './tree.js';
+import { Unspellable, type Wanted, type Writer, type Written } from './writer.js';
 
-/** The edits that give something in the source a new value. */
+/**
+ * The edits that give something in the source a new value. They go as deep as they can, so that
+ * `{ "type": ["string", "null"], "title": "A" }` has only its array replaced, by `"string"`.
+ */
 export function editEntry(writer: Writer, written: Written, value: unknown, outer: Layout): Edit[] {
   const { entry } = written;
   if (written.value === value) return [];
@@ -34,7 +37,8 @@ export function editEntry(writer: Writer, written: Written, value: unknown, oute
   const { file } = source;
   const isShorthand = entry.key !== undefined && entry.start === start;
   const key = isShorthand ? writer.syntax.key(entry.key) + outer.colon : '';
-  const text = key + print(writer, value, outer, entry.value);
+  const text =
+    key + (printSpread(writer, written, value, outer) ?? print(writer, value, outer, entry.value));
   const orphans = orphansOf(
     writer,
     commentsWithin(asMember(entry.value), writer.syntax),
@@ -59,31 +63,53 @@ function editContainer(
   if (!alignment) return undefined;
   const { syntax } = writer;
   const layout = layoutOf(container, outer);
-  const edits: Edit[] = [];
-  const add = (edit: Edit): void => void edits.push(edit);
-
-  alignment.changed.forEach((change) =>
-    editEntry(writer, change.written, change.value, layout).forEach(add),
+  const { file } = container.source;
+  const edits = alignment.changed.flatMap((change) =>
+    editEntry(writer, change.written, change.value, layout),
   );
-  const fits = alignment.replacements.every(({ from, to, added: members }) => {
+  for (const { from, to, added: members } of alignment.replacements) {
     const added = members.map((member) =>
       printEntry(writer, member, container.kind, layout, container),
     );
-    if (layout.line === undefined && added.some(needsOwnLine)) return false;
+    if (layout.line === undefined && added.some(needsOwnLine)) return undefined;
     const comments = commentsOfRun(container, from, to, syntax);
     const orphans = orphansOf(writer, comments, entriesOf(container)[from]?.start ?? 0);
-    spliceRun(container, { from, to, added, orphans }, layout, syntax).forEach(
-      ({ start, end, text }) => add({ file: container.source.file, start, end, text }),
-    );
-    return true;
-  });
-  return fits ? edits : undefined;
+    for (const splice of spliceRun(container, { from, to, added, orphans }, layout, syntax))
+      edits.push({ file, ...splice });
+  }
+  return edits;
+}
+
+/**
+ * An expression for an object that only gains or changes scalars, spread into a new one. Its other
+ * users are left alone, and it goes on sharing the rest with them.
+ *
+ *     Id  →  { ...Id, 'x-mcp-header': 'Zone' }
+ */
+function printSpread(
+  { syntax }: Writer,
+  { entry, value: old }: Written,
+  value: unknown,
+  { colon, space, padding }: Layout,
+): string | undefined {
+  const { kind, source, start, end } = entry.value;
+  if (!syntax.spread || kind !== 'value' || !isObject(old) || !isObject(value)) return undefined;
+  if (Object.keys(old).some((key) => !Object.hasOwn(value, key))) return undefined;
+  const changed = Object.entries(value).filter(([key, member]) => !sameJson(own(old, key), member));
+  if (changed.some(([, member]) => kindOf(member) !== 'value')) return undefined;
+
+  const expression = source.text.slice(start, end);
+  const operand = /^[\w$.]+(?:\(.*\))?$/s.test(expression) ? expression : `(${expression})`;
+  const members = changed.map(
+    ([key, member]) => syntax.key(key) + colon + syntax.scalar(member as Scalar),
+  );
+  return `{${padding}${[syntax.spread + operand, ...members].join(`,${space}`)}${padding}}`;
 }
 
 /** A new value, or one whose container cannot be edited. It will stand where `place` does. */
 function print(writer: Writer, value: unknown, outer: Layout, place: Literal): string {
   const kind = kindOf(value);
-  if (kind === 'value') return writer.syntax.scalar(value as string | number | boolean | null);
+  if (kind === 'value') return writer.syntax.scalar(value as Scalar);
 
   const [open, close] = kind === 'object' ? '{}' : '[]';
   const members = Object.entries(value as Schema)
@@ -137,7 +163,11 @@ function printEntry(
     const reason = exact
       ? 'The fix needs a copy of a part that is in another file.'
       : 'The fix has to change a part of the schema that is computed.';
-    throw new Declined(reason, 'Write that part out in the schema, and run the fix again.', entry);
+    throw new Unspellable(
+      reason,
+      'Write that part out in the schema, and run the fix again.',
+      entry,
+    );
   }
 
   // A schema that becomes a definition gets a new key.

@@ -31,7 +31,8 @@ export interface Wanted {
   readonly origin: Pointer | undefined;
 }
 
-export class Declined extends Error {
+/** Ends the spelling of a fix at a part of the source that no edit can safely change. */
+export class Unspellable extends Error {
   readonly remedy: string;
   readonly place: Place;
 
