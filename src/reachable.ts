@@ -1,6 +1,6 @@
 import type { Schema } from './analyze/schema.js';
-import { fixFor } from './library.js';
-import type { FixOptions, Host, Refusal } from './rewrite/types.js';
+import { fixFor, type FixOptions } from './library.js';
+import type { Host, Refusal } from './rewrite/types.js';
 
 /** The part of Standard Schema and Standard JSON Schema that `reachable` needs. */
 export interface Advertising {
@@ -42,9 +42,10 @@ export function reachable<T extends Advertising>(
   }
   const { jsonSchema } = standard;
   const input = (target: unknown): Schema => {
-    const result = fixFor(HOST, { inputSchema: jsonSchema.input(target as never) }, options);
-    if (result.status === 'refused') throw new RefusalError(result.refusals);
-    return result.tool.inputSchema;
+    const inputSchema = jsonSchema.input(target as never);
+    const [result] = fixFor(HOST, [{ inputSchema }], options);
+    if (result?.status === 'refused') throw new RefusalError(result.refusals);
+    return result?.tool.inputSchema ?? inputSchema;
   };
   // A server converts its schemas when a client lists them, which is too late to learn of this.
   input({ target: 'draft-2020-12' });

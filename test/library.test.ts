@@ -7,7 +7,14 @@ import { build } from 'esbuild';
 import * as v from 'valibot';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { checkTool, checkTools, fixTool, fixTools, LimitError } from '../src/index.js';
+import {
+  checkTool,
+  checkTools,
+  ContractError,
+  fixTool,
+  fixTools,
+  LimitError,
+} from '../src/index.js';
 import { reachable, RefusalError } from '../src/reachable.js';
 import { ROOT } from './support/paths.js';
 import { broken, H, sound, tool, unfixable } from './support/tools.js';
@@ -233,4 +240,53 @@ describe('reachable', () => {
     });
     expect(() => reachable(v.object({}) as never)).toThrow(/toStandardJsonSchema/);
   });
+});
+
+describe('a contract', () => {
+  const contract = { headers: { Zone: ['zone'] } };
+  const zoned = (name: string, rest = {}) => tool(name, { zone: { type: 'string', ...rest } });
+  const tools = [sound(), zoned('bare'), zoned('wrong', { [H]: 'Zoen' }), tool('other', {})];
+
+  test('is checked', () => {
+    const rules = checkTools(tools, { contract }).map(({ findings }) => findings[0]?.rule);
+    expect(rules).toEqual([undefined, 'missing-header', 'wrong-header', undefined]);
+  });
+
+  test('is met by a fix, which renames only under unsafe', () => {
+    const results = fixTools(tools, { contract });
+    expect(results.map(({ status }) => status)).toEqual([
+      'unchanged',
+      'fixed',
+      'refused',
+      'unchanged',
+    ]);
+    expect(results[1]).toMatchObject({ tool: sound('bare'), findings: [] });
+    expect(results[2].refusals[0].remedy).toMatch(/^Call it with the option unsafe to rename/);
+    expect(fixTool(tools[2], { contract, unsafe: true }).tool).toEqual(sound('wrong'));
+  });
+
+  test('excuses findings, which are then not fixed', () => {
+    const ignore = [{ tool: 'ba*', rule: 'missing-header' as const, reason: 'Not routed' }];
+    const result = fixTool(tools[1], { contract: { ...contract, ignore } });
+    expect(result).toMatchObject({ status: 'unchanged', findings: [] });
+  });
+
+  test('with a slip throws', () => {
+    expect(() => checkTool(sound(), { contract: { header: {} } as never })).toThrow(ContractError);
+  });
+});
+
+test('a root with no type is an error, and is fixed, only in a list with an annotation', () => {
+  const ping = { name: 'ping', inputSchema: {} };
+  expect(fixTool(ping)).toMatchObject({ status: 'unchanged', findings: [] });
+  expect(checkTools([sound(), ping])[1].findings).toMatchObject([{ rule: 'list-rejected' }]);
+  expect(fixTools([sound(), ping])[1].tool.inputSchema).toEqual({ type: 'object' });
+});
+
+test('the single forms can be given to map', () => {
+  expect([broken(), broken()].map(fixTool as any)).toMatchObject([
+    { tool: sound('broken') },
+    { status: 'fixed' },
+  ]);
+  expect([sound(), sound()].map(checkTool as any)).toHaveLength(2);
 });

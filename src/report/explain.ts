@@ -46,13 +46,13 @@ export function* formatExplanation(report: Report): Generator<string> {
 
 /** The JSON of `check`, with the fields of an explanation added to each tool. One tool is a line. */
 export function* formatExplanationJson(report: Report): Generator<string> {
-  const { tools, errors, summary } = describeReport(report);
+  const { tools, ...rest } = describeReport(report);
   const line = (value: object): string => printable(JSON.stringify(value));
   yield '{"tools":[';
   for (const [index, result] of report.tools.entries()) {
     yield `${index > 0 ? ',' : ''}\n${line({ ...tools[index], ...explain(result) })}`;
   }
-  yield `\n],"errors":${line(errors)},"summary":${line(summary)}}\n`;
+  yield `\n],${line(rest).slice(1)}\n`;
 }
 
 function explainTool(result: ToolResult, sources: Sources, colours: Colours): string {

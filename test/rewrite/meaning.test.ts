@@ -3,12 +3,14 @@ import Ajv2019 from 'ajv/dist/2019.js';
 import Ajv2020 from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { checkTool, fixTool, type FixOptions, type Step } from '../../src/index.js';
-import { random, seeds } from '../support/random.js';
+import { withoutAnnotations } from '../../src/rewrite/proof.js';
+import { random, seeds, type Random } from '../support/random.js';
 import {
   DRAFT_07,
   DRAFT_2019,
   generateSchema,
   generateValue,
+  NAMES,
   SCALARS,
 } from '../support/schemas.js';
 
@@ -36,11 +38,25 @@ function withValueAt(value: any, [key, ...rest]: readonly string[], leaf: unknow
   return { ...object, [key]: withValueAt(object[key], rest, leaf) };
 }
 
-function compare(options: FixOptions, excused: (step: Step, value: unknown) => boolean) {
+/** One or two headers for arguments that a generated schema may have, under new names or its own. */
+function generateContract({ below, pick }: Random) {
+  const path = () => Array.from({ length: 1 + below(2) }, () => pick(NAMES)).join('.');
+  const [first, second] = [path(), path()];
+  return { headers: { [pick(['W', 'H0'])]: [first], ...(first !== second && { V: [second] }) } };
+}
+
+function compare(
+  given: FixOptions,
+  excused: (step: Step, value: unknown) => boolean,
+  adds = false,
+) {
   const seen = { fixed: 0, accepted: 0, kinds: new Set<string>() };
   for (const seed of seeds(500)) {
     const source = random(seed);
-    const inputSchema = generateSchema(source);
+    const generated = generateSchema(source);
+    const strips = adds && source.chance(60);
+    const inputSchema = strips ? (withoutAnnotations(generated) as object) : generated;
+    const options = adds ? { ...given, contract: generateContract(source) } : given;
     const text = JSON.stringify(inputSchema);
     const result = fixTool({ inputSchema }, options);
     expect(JSON.stringify(inputSchema)).toBe(text);
@@ -87,6 +103,11 @@ function compare(options: FixOptions, excused: (step: Step, value: unknown) => b
 const isReportedNull = ({ kind, path = [] }: Step, value: unknown) =>
   kind === 'collapse-null' && at(value, path) === null;
 
+const isReportedGap = ({ kind, path = [] }: Step, value: unknown) =>
+  kind === 'make-optional' && at(value, path) === undefined;
+const isReported = (step: Step, value: unknown) =>
+  isReportedNull(step, value) || isReportedGap(step, value);
+
 test('an exact fix changes no verdict', () => {
   const kinds = compare({ exact: true }, () => false);
   expect(kinds).toEqual(
@@ -99,11 +120,11 @@ test('a default fix changes only the verdicts on the nulls that it reports', () 
 });
 
 test('an unsafe fix also changes only the verdicts on arguments that it makes optional', () => {
-  const isReportedGap = ({ kind, path = [] }: Step, value: unknown) =>
-    kind === 'make-optional' && at(value, path) === undefined;
-  const kinds = compare(
-    { unsafe: true, stripUnfixable: true },
-    (step, value) => isReportedNull(step, value) || isReportedGap(step, value),
-  );
+  const kinds = compare({ unsafe: true, stripUnfixable: true }, isReported);
   expect(kinds).toEqual(expect.arrayContaining(['make-optional', 'strip']));
+});
+
+test('adding and renaming change no other verdicts', () => {
+  const kinds = compare({ unsafe: true }, isReported, true);
+  expect(kinds).toEqual(expect.arrayContaining(['annotate', 'rename', 'inline', 'restate']));
 });
