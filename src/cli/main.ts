@@ -1,16 +1,21 @@
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
+import { UsageError } from '../errors.js';
 import { InputError } from '../languages/language.js';
 import { ServerError } from '../live/server.js';
+import { openDisk } from '../project/disk.js';
+import { createSources } from '../report/sources.js';
+import { formatError } from '../report/text.js';
 import { printable } from '../report/printable.js';
+import { addAdd } from './commands/add.js';
 import { addCheck } from './commands/check.js';
 import { addExplain } from './commands/explain.js';
 import { addFix } from './commands/fix.js';
 import { addHeaders } from './commands/headers.js';
+import { addList } from './commands/list.js';
 import { addPlayground } from './commands/playground.js';
 import { labelOf } from '../project/discover.js';
 import { tuneForShortRun } from './engine.js';
-import { UsageError } from './terminal.js';
 
 tuneForShortRun();
 
@@ -22,7 +27,7 @@ for (const stream of streams) {
   });
 }
 
-const cli = [addCheck, addFix, addExplain, addHeaders, addPlayground]
+const cli = [addCheck, addFix, addAdd, addList, addExplain, addHeaders, addPlayground]
   .reduce((parser, add) => add(parser), yargs(process.argv.slice(2)))
   .scriptName('mcp-header-fix')
   .usage(
@@ -30,8 +35,11 @@ const cli = [addCheck, addFix, addExplain, addHeaders, addPlayground]
   )
   .example('$0 check', 'Check the working folder')
   .example('$0 fix --dry-run', 'See the fixes as a diff')
+  .example('$0 add Region=region', 'Send an argument as a header, in every tool')
   .example('$0 fix --help', 'See the options of a command')
-  .epilogue('Exit codes: 0, every tool conforms; 1, some tool does not; 2, bad usage or input.')
+  .epilogue(
+    'Exit codes: 0, no error was found; 1, there is a finding that is an error; 2, bad usage or input.',
+  )
   .parserConfiguration({ 'parse-positional-numbers': false, 'dot-notation': false })
   .locale('en')
   .demandCommand(1, 'Name a command, such as check or fix.')
@@ -68,7 +76,13 @@ function describe(error: unknown): string {
   if (error instanceof UsageError)
     return `error: ${error.message}\nRun "mcp-header-fix --help" for usage.`;
   if (error instanceof ServerError) return `error: ${error.message}`;
-  if (error instanceof InputError)
-    return `${labelOf(process.cwd(), error.file)}  error: ${error.message}`;
+  if (error instanceof InputError) {
+    const disk = openDisk(process.cwd());
+    const sources = createSources(
+      (file) => disk.peek(file),
+      (file) => labelOf(disk.root, file),
+    );
+    return formatError(error, sources).trimEnd();
+  }
   return `error: mcp-header-fix has a bug. Please report it, with this:\n${error instanceof Error ? error.stack : String(error)}`;
 }

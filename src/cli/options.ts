@@ -1,8 +1,8 @@
 import type { Argv, InferredOptionTypes, Options } from 'yargs';
+import { UsageError } from '../errors.js';
 import { DEFAULT_TIMEOUT } from '../live/server.js';
 import { FORMATS, type Format } from '../report/formats.js';
 import type { FixOptions } from '../rewrite/types.js';
-import { UsageError } from './terminal.js';
 
 /** A repeatable option takes one value each time, so that paths may follow it. */
 export const REPEATABLE = { type: 'string', array: true, nargs: 1, requiresArg: true } as const;

@@ -9,8 +9,9 @@ export function finish(
   report: Omit<Report, 'colour'>,
   format: Format,
   stream: NodeJS.WriteStream,
+  strict = false,
 ): void {
-  process.exitCode = exitCode(report);
+  process.exitCode = exitCode(report, strict);
   // Standard error may be the stream of a report that a program reads.
   if (format === 'text' || stream !== process.stderr) {
     for (const error of report.errors) process.stderr.write(formatError(error, report.sources));

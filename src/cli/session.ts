@@ -1,3 +1,4 @@
+import { isAbsolute, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { InputError } from '../languages/language.js';
 import { serverFrom, serverLabel, type ServerOptions } from '../live/server.js';
@@ -13,12 +14,15 @@ import type { RunOptions } from '../run/run.js';
 import { createProgress } from './terminal.js';
 import { examineServer, SERVER } from './with-server.js';
 
-/** A name that no file has, since files go by absolute paths. */
+/** Names that no file has, since files go by absolute paths. */
 export const STDIN = '<stdin>';
+export const ARGUMENTS = '<arguments>';
 
 export interface InputArguments extends ServerOptions {
   readonly paths?: readonly string[] | undefined;
   readonly exclude?: readonly string[] | undefined;
+  /** The earlier list, which a walk must not take for a part of the present one. */
+  readonly against?: string | undefined;
 }
 
 /** The inputs of one command, wherever they come from. */
@@ -30,7 +34,7 @@ export interface Session {
   run(options: RunOptions): Promise<RunResult>;
 }
 
-export async function openSession(args: InputArguments): Promise<Session> {
+export function openSession(args: InputArguments): Session {
   const { paths = [], exclude = [] } = args;
   const server = serverFrom(args);
   if (paths.includes('-') && (paths.length > 1 || server))
@@ -38,9 +42,10 @@ export async function openSession(args: InputArguments): Promise<Session> {
 
   const disk = openDisk(process.cwd());
   const stream = paths[0] === '-' ? STDIN : server && paths.length === 0 ? SERVER : undefined;
+  const against = args.against === undefined ? undefined : resolve(args.against);
   const label = memoize((file: string) => {
     if (file === SERVER && server) return serverLabel(server);
-    return file === STDIN ? STDIN : labelOf(disk.root, file);
+    return isAbsolute(file) ? labelOf(disk.root, file) : file;
   });
 
   async function examinePaths(options: RunOptions): Promise<RunResult> {
@@ -54,7 +59,7 @@ export async function openSession(args: InputArguments): Promise<Session> {
       return disk.peek(file);
     };
     const result = await examine(
-      inputs,
+      inputs.filter(({ file, named }) => named || file !== against),
       { ...disk, peek },
       {
         ...options,

@@ -22,6 +22,15 @@ const FRAMED = 25;
 
 /** The report for people. Errors are not in it: they go to standard error, by `formatError`. */
 export function formatText(report: Report): string {
+  const blocks = formatFindings(report);
+  const summary = summarize(report);
+  if (summary.tools > 0 || summary.errors === 0 || blocks.length > 0)
+    blocks.push(formatSummary(report, summary, picocolors.createColors(report.colour)));
+  return blocks.map((block) => `${block}\n`).join('\n');
+}
+
+/** A block for each set of tools that share findings, and for each finding of no tool. */
+export function formatFindings(report: Report): string[] {
   const colours = picocolors.createColors(report.colour);
   const blocks = clustersOf(report.tools).map((cluster, index) =>
     formatCluster(report, cluster, colours, index < FRAMED),
@@ -34,10 +43,7 @@ export function formatText(report: Report): string {
     ];
     blocks.push(lines.join('\n'));
   }
-  const summary = summarize(report);
-  if (summary.tools > 0 || summary.errors === 0 || blocks.length > 0)
-    blocks.push(formatSummary(report, summary, colours));
-  return blocks.map((block) => `${block}\n`).join('\n');
+  return blocks;
 }
 
 export function formatError({ file, offset, message }: InputError, sources: Sources): string {
@@ -98,7 +104,10 @@ function formatHead(
   colours: Colours,
 ): string {
   const paint = isError(finding) ? colours.red : colours.yellow;
-  const place = colours.bold(formatPlace(sources, finding.place));
+  const { file, end } = finding.place;
+  const place = colours.bold(
+    end === 0 ? printable(sources.label(file)) : formatPlace(sources, finding.place),
+  );
   return `${place}  ${paint(printable(headline))}  ${colours.dim(`[${finding.rule}]`)}`;
 }
 

@@ -28,7 +28,7 @@ export async function run(
   workspace: Workspace,
   options: RunOptions = {},
 ): Promise<RunResult> {
-  const every = options.every ?? Object.keys(options.contract?.headers ?? {}).length > 0;
+  const every = options.every === true || Object.keys(options.contract?.headers ?? {}).length > 0;
   const comments: IgnoreComment[] = [];
   const watched = watchForComments(groups, workspace, comments);
   const read = ({ language, inputs }: Group, from: Workspace): Promise<Reading> =>

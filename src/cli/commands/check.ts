@@ -1,7 +1,13 @@
+import { resolve } from 'node:path';
 import type { Argv } from 'yargs';
+import { readEarlier } from '../../contract/earlier.js';
+import { review } from '../../contract/review.js';
+import { findContract } from '../../project/contract-file.js';
 import {
   FIX_OPTIONS,
+  FLAG,
   fixOptionsOf,
+  single,
   pathsOf,
   REPORT_OPTIONS,
   SERVER_OPTIONS,
@@ -23,15 +29,30 @@ export function addCheck(cli: Argv): Argv {
         'check [paths…]',
         `${SUMMARY}. Writes nothing. Paths are files, folders or globs, and "-" is JSON on standard input.`,
       )
-        .options({ ...REPORT_OPTIONS, ...WALK_OPTIONS, ...FIX_OPTIONS, ...SERVER_OPTIONS })
+        .options({
+          strict: { ...FLAG, describe: 'Fail on warnings too' },
+          against: {
+            ...single('against'),
+            describe: 'Fail if a header has gone or changed since this saved list',
+          },
+          ...REPORT_OPTIONS,
+          ...WALK_OPTIONS,
+          ...FIX_OPTIONS,
+          ...SERVER_OPTIONS,
+        })
         .example('$0 check', 'Check the working folder')
         .example('$0 check src tools.json --format json', 'Report to a program')
         .example('$0 check --url http://localhost:3000/mcp', 'Check a running server'),
     async (args) => {
       const options = fixOptionsOf(args);
-      const session = await openSession({ ...args, paths: pathsOf(args) });
-      const result = await session.run(options);
-      finish({ ...result, mode: 'check', sources: session.sources }, args.format, process.stdout);
+      const session = openSession({ ...args, paths: pathsOf(args) });
+      const { disk, sources } = session;
+      const contract = findContract(disk);
+      const earlier =
+        args.against === undefined ? undefined : await readEarlier(resolve(args.against), disk);
+      const read = await session.run({ ...options, contract, every: earlier !== undefined });
+      const result = review(read, { contract, earlier });
+      finish({ ...result, mode: 'check', sources }, args.format, process.stdout, args.strict);
     },
   );
 }

@@ -1,0 +1,107 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Argv } from 'yargs';
+import { keyOfName } from '../../analyze/rules/unique.js';
+import type { PlacedContract } from '../../contract/contract.js';
+import { review } from '../../contract/review.js';
+import { UsageError } from '../../errors.js';
+import { spliceBetween } from '../../languages/edits.js';
+import { InputError } from '../../languages/language.js';
+import { withLines, type ContractLine } from '../../project/contract-edit.js';
+import { CONTRACT_NAME, findContractFile, parseContract } from '../../project/contract-file.js';
+import type { RunResult } from '../../run/results.js';
+import type { RunOptions } from '../../run/run.js';
+import { runAndWrite, WRITE_OPTIONS } from '../fixing.js';
+import { pathsOf, withUsage } from '../options.js';
+import { ARGUMENTS, type Session } from '../session.js';
+
+const SUMMARY = 'Make every tool that has an argument send it as a header';
+
+export function addAdd(cli: Argv): Argv {
+  return cli.command(
+    'add',
+    SUMMARY,
+    (parser) =>
+      withUsage(
+        parser,
+        'add Name=path… [paths…]',
+        `${SUMMARY}, and record that in ${CONTRACT_NAME}, so that check holds new tools to it.`,
+      )
+        .options({
+          save: {
+            type: 'boolean',
+            default: true,
+            describe: 'Record the contract. --no-save only edits the tools',
+          },
+          ...WRITE_OPTIONS,
+        })
+        .example('$0 add Project=project_id --dry-run', 'See the edits')
+        .example('$0 add Region=region Region=location.region src', 'One header, two arguments'),
+    (args) => {
+      const words = pathsOf(args);
+      const isLine = (word: string): boolean => word.includes('=') && !existsSync(word);
+      const lines = words.filter(isLine).map(parseLine);
+      if (lines.length === 0)
+        throw new UsageError('Name a header and its argument, as in "add Region=region".');
+      const paths = words.filter((word) => !isLine(word));
+      return runAndWrite(args, paths, (session, options) =>
+        add(lines, args.save, session, options),
+      );
+    },
+  );
+}
+
+function parseLine(word: string): ContractLine {
+  const at = word.indexOf('=');
+  return { name: word.slice(0, at), path: word.slice(at + 1) };
+}
+
+async function add(
+  lines: readonly ContractLine[],
+  save: boolean,
+  session: Session,
+  options: RunOptions,
+): Promise<RunResult> {
+  const { disk } = session;
+  const file = findContractFile(disk) ?? join(disk.root, CONTRACT_NAME);
+  const before = disk.read(file);
+  // A slip that is already there is reported at its own line.
+  if (before !== undefined) parseContract(before, file);
+
+  const contract = contractFor(lines, before, file);
+  const choose: RunOptions['choose'] = ({ findings }) =>
+    findings.some(({ header, rule }) => header !== undefined || rule === 'list-rejected')
+      ? {}
+      : undefined;
+  const run = await session.run({ ...options, contract, choose });
+  const result = review(run, { contract, partial: true });
+  if (!save || session.stream || result.errors.length > 0) return result;
+
+  // A header that no tool can have is a slip of the hand, and would fail every later check.
+  const unused = result.findings.flatMap(({ rule, header = '' }) =>
+    rule === 'unused-header' ? keyOfName(header) : [],
+  );
+  const kept = lines.filter(({ name }) => !unused.includes(keyOfName(name)));
+  const after = withLines(before, file, kept);
+  if (kept.length === 0 || after === before || options.forbids?.(file)) return result;
+  const changes = [{ file, before, after, edits: [spliceBetween(before ?? '', after)] }];
+  return { ...result, patches: [...result.patches, { changes, tools: [] }] };
+}
+
+/** The project's contract with the lines added, and with only the headers that they name. */
+function contractFor(
+  lines: readonly ContractLine[],
+  text: string | undefined,
+  file: string,
+): PlacedContract {
+  try {
+    const { headers = {}, ignore } = parseContract(withLines(text, file, lines), file);
+    const named = Object.entries(headers).filter(([name]) =>
+      lines.some((line) => keyOfName(line.name) === keyOfName(name)),
+    );
+    const locate: PlacedContract['locate'] = () => ({ file: ARGUMENTS, offset: 0, end: 0 });
+    return { headers: Object.fromEntries(named), ignore, locate };
+  } catch (error) {
+    throw error instanceof InputError ? new UsageError(error.message) : error;
+  }
+}

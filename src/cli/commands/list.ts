@@ -1,0 +1,70 @@
+import type { Argv } from 'yargs';
+import { isError, type Finding } from '../../analyze/finding.js';
+import { review } from '../../contract/review.js';
+import { findContract } from '../../project/contract-file.js';
+import { formatError, formatFindings } from '../../report/text.js';
+import {
+  FLAG,
+  pathsOf,
+  REPORT_OPTIONS,
+  SERVER_OPTIONS,
+  WALK_OPTIONS,
+  withUsage,
+} from '../options.js';
+import { openSession } from '../session.js';
+import { hasColour } from '../terminal.js';
+
+const SUMMARY = 'Show which tool sends which argument as which header';
+
+export function addList(cli: Argv): Argv {
+  return cli.command(
+    'list',
+    SUMMARY,
+    (parser) =>
+      withUsage(parser, 'list [paths…]', `${SUMMARY}. Takes any input that check takes.`)
+        .options({
+          candidates: { ...FLAG, describe: 'Rank the arguments that could carry a header instead' },
+          format: { ...REPORT_OPTIONS.format, choices: ['text', 'json'] },
+          ...WALK_OPTIONS,
+          ...SERVER_OPTIONS,
+        })
+        .example('$0 list --candidates', 'See what is worth routing on')
+        .example('$0 list --format json > released.json', 'Save a list for check --against'),
+    async (args) => {
+      const session = openSession({ ...args, paths: pathsOf(args) });
+      const { sources, disk } = session;
+      const found = findContract(disk);
+      const contract = found && { ...found, headers: {} };
+      const read = await session.run({ every: true, choose: () => undefined });
+      const result = review(read, { contract, partial: true });
+      const report = { ...result, mode: 'check', sources, colour: false } as const;
+
+      const { formatCandidates, formatInventory, formatListJson } =
+        await import('../../report/list.js');
+      const { candidates = false } = args;
+      if (args.format === 'json') process.stdout.write(formatListJson(report, candidates));
+      else process.stdout.write((candidates ? formatCandidates : formatInventory)(report));
+
+      const tools = result.tools.map((each) => ({
+        ...each,
+        findings: each.findings.filter(qualifiesTable),
+      }));
+      const findings = result.findings.filter(qualifiesTable);
+      const doubts = formatFindings({
+        ...report,
+        tools,
+        findings,
+        colour: hasColour(process.stderr),
+      });
+      for (const error of result.errors) process.stderr.write(formatError(error, sources));
+      for (const block of doubts) process.stderr.write(`\n${block}\n`);
+      const isWhole = ![...tools.flatMap((each) => each.findings), ...findings].some(isError);
+      process.exitCode = result.errors.length > 0 ? 2 : Number(!isWhole);
+    },
+  );
+}
+
+/** Whether a finding means that the table is not the whole truth. The rest is for `check` to say. */
+function qualifiesTable({ rule }: Finding): boolean {
+  return ['unreadable-source', 'unaccounted', 'list-rejected', 'old-revision'].includes(rule);
+}

@@ -1,0 +1,53 @@
+import { isObject, type Header } from '../analyze/schema.js';
+import { InputError, type Workspace } from '../languages/language.js';
+import { runLanguage } from '../run/run.js';
+import type { EarlierTool } from './drift.js';
+
+/**
+ * The tools of a saved `list --format json`, or of any JSON with tools. Throws an `InputError` if
+ * it has neither, since a comparison with nothing would always pass.
+ */
+export async function readEarlier(file: string, workspace: Workspace): Promise<EarlierTool[]> {
+  const text = workspace.read(file);
+  if (text === undefined) throw new InputError('There is no such file.', file);
+  const saved = savedTools(text);
+  if (saved) {
+    let from = 0;
+    return saved
+      .filter(({ verdict }) => verdict !== 'unknown')
+      .map(({ name, headers }) => {
+        const written = JSON.stringify(name);
+        from = Math.max(text.indexOf(written, from), 0);
+        return { name, headers, place: { file, offset: from, end: from + written.length } };
+      });
+  }
+
+  const { json } = await import('../languages/json/index.js');
+  const options = { every: true, choose: () => undefined };
+  const { tools, errors } = await runLanguage(json, [{ file, named: true }], workspace, options);
+  if (errors[0]) throw errors[0];
+  return tools.map(({ tool: { name, place }, headers }) => ({ name, headers, place }));
+}
+
+type SavedTool = Pick<EarlierTool, 'name' | 'headers'> & { readonly verdict: string };
+
+function savedTools(text: string): SavedTool[] | undefined {
+  let value: unknown;
+  try {
+    value = JSON.parse(text.trim());
+  } catch {
+    return undefined;
+  }
+  const tools = isObject(value) ? value.tools : undefined;
+  return Array.isArray(tools) && tools.every(isSavedTool) ? tools : undefined;
+}
+
+function isSavedTool(tool: unknown): tool is SavedTool {
+  if (!isObject(tool) || typeof tool.name !== 'string' || typeof tool.verdict !== 'string')
+    return false;
+  return Array.isArray(tool.headers) && tool.headers.every(isHeader);
+}
+
+function isHeader(header: unknown): header is Header {
+  return isObject(header) && typeof header.name === 'string' && Array.isArray(header.path);
+}
