@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import type { Workspace } from '../../language.js';
 import type { Project } from '../project/project.js';
 import { isBefore, versionOf, ZOD_RELEASES } from '../project/versions.js';
 import { memoize } from '../../../memo.js';
@@ -18,31 +19,45 @@ const COPIES = [
   // A nullable is always `anyOf`, and an intersection is never merged.
   ['4.5.0-0', 'zod-4.3'],
 ] as const;
+const FIRST_V4 = '4.0.0-0';
+const V3 = 'zod/v3';
 
-/** `entry` is what follows `zod` in a specifier, such as `/mini`. */
+/** `zod/mini` of version 4.2.0 is `zod-4.2/mini`. */
+function copyOf(specifier: string, version: string): string {
+  if (specifier === 'zod/v3' || (specifier === 'zod' && isBefore(version, FIRST_V4))) return V3;
+  const copy = COPIES.find(([next]) => isBefore(version, next))?.[1] ?? 'zod';
+  return specifier.replace('zod', copy);
+}
+
 const libraries = memoize((version: string) =>
-  memoize((entry: string): Library => {
-    const isThree = isBefore(version, '4.0.0-0');
-    if (entry === '/v3' || (isThree && entry === '')) {
-      const api = ours('zod/v3') as Library['api'];
+  memoize((specifier: string): Library => {
+    const copy = copyOf(specifier, version);
+    const api = ours(copy) as Library['api'];
+    const isThree = isBefore(version, FIRST_V4);
+    if (copy === V3)
       return { api, registry: undefined, style: 'v3', version: isThree ? version : '3.25.76' };
-    }
-    const copy = COPIES.find(([next]) => isBefore(version, next))?.[1] ?? 'zod';
-    const api = ours(copy + entry) as Library['api'];
     return {
       api,
       registry: api.globalRegistry as Registry,
-      style: entry.endsWith('mini') ? 'mini' : 'classic',
+      style: specifier.endsWith('mini') ? 'mini' : 'classic',
       // zod 3.25 has the first zod 4 under `zod/v4`.
       version: isThree ? '4.0.0' : version,
     };
   }),
 );
 
+function zodVersion(from: string, workspace: Workspace): string {
+  return versionOf('zod', from, workspace) ?? ZOD_RELEASES.at(-1)!;
+}
+
 /** Our copy of zod that behaves as the one which `from` installs, locks or pins. */
 export function loadZod(specifier: string, from: string, { workspace }: Project): Library {
-  const version = versionOf('zod', from, workspace) ?? ZOD_RELEASES.at(-1)!;
-  return libraries(version)(specifier.slice('zod'.length));
+  return libraries(zodVersion(from, workspace))(specifier);
+}
+
+/** The specifier by which we import that copy. */
+export function carriedZod(specifier: string, from: string, workspace: Workspace): string {
+  return copyOf(specifier, zodVersion(from, workspace));
 }
 
 export interface ZodToJsonSchema {

@@ -1,8 +1,9 @@
 import { append, closure } from '../../../collections.js';
+import { memoize } from '../../../memo.js';
 import type { Workspace } from '../../language.js';
 import { clauseOf, importsIn, type Clause, type Import } from './imports.js';
 import { isInNodeModules } from './packages.js';
-import type { Resolver } from './resolve.js';
+import { isSource, type Resolver } from './resolve.js';
 
 export interface Edge extends Import {
   readonly importer: string;
@@ -30,59 +31,56 @@ export function scanImports(
   inputs: ReadonlySet<string>,
   { resolve }: Resolver,
   workspace: Workspace,
+  entersPackages = true,
 ): ImportGraph {
   const texts = new Map<string, string>();
   const importsOf = new Map<string, Edge[]>();
   const isInstalled = (file: string): boolean => !inputs.has(file) && isInNodeModules(file);
-  const scanned = new Map<string, { edges: Edge[]; wanted: Set<string>; isComposed: boolean }>();
-  const targets = new Map<Edge, string | undefined>();
-  const queue: [file: string, names: readonly string[]][] = [...inputs].map((file) => [
-    file,
-    [EVERY],
-  ]);
-
-  function scan(file: string) {
-    const text = workspace.peek(file);
-    texts.set(file, text);
-    const found = {
-      edges: file.endsWith('.json')
-        ? []
-        : importsIn(text).map((one) => ({ ...one, importer: file })),
-      wanted: new Set<string>(),
-      isComposed: !isInstalled(file) || text.length < GLUE_LENGTH || SCHEMA_WORDS.test(text),
-    };
-    scanned.set(file, found);
-    return found;
-  }
-
-  function follow(edge: Edge): string | undefined {
-    if (targets.has(edge)) return targets.get(edge);
+  const edgesOf = (importer: string): Edge[] => {
+    const text = workspace.peek(importer);
+    texts.set(importer, text);
+    if (!isSource(importer)) return [];
+    const imports = workspace.cached('imports', importer, text, () => importsIn(text));
+    return imports.map((one) => ({ ...one, importer }));
+  };
+  const follow = (edge: Edge): string | undefined => {
     const target = resolve(edge.specifier, edge.importer, edge.loader);
     const file = 'file' in target ? target.file : undefined;
-    targets.set(edge, file);
     if (file !== undefined) append(importsOf, file, edge);
     return file;
+  };
+
+  const own = new Set(inputs);
+  const wishes: [file: string, names: readonly string[]][] = [];
+  for (const file of own) {
+    for (const edge of edgesOf(file)) {
+      const target = follow(edge);
+      if (target === undefined) continue;
+      if (!isInstalled(target)) own.add(target);
+      else if (entersPackages)
+        wishes.push([target, namesTaken(clauseOf(texts.get(file)!, edge), [EVERY], true)]);
+    }
   }
 
-  for (const [file, names] of queue) {
-    const { edges, wanted, isComposed } = scanned.get(file) ?? scan(file);
-    const added = wanted.has(EVERY) ? [] : names.filter((name) => !wanted.has(name));
-    if (added.length === 0) continue;
-    for (const name of added) wanted.add(name);
+  const followOnce = memoize(follow);
+  const moduleAt = memoize((file: string) => {
+    const edges = edgesOf(file);
     const text = texts.get(file)!;
-    for (const edge of edges) {
-      if (!isInstalled(file)) {
-        const target = follow(edge);
-        if (target === undefined || inputs.has(target)) continue;
-        const taken = isInstalled(target)
-          ? namesTaken(clauseOf(text, edge), [EVERY], true)
-          : [EVERY];
-        if (taken.length > 0) queue.push([target, taken]);
-        continue;
-      }
-      const taken = namesTaken(clauseOf(text, edge), added, isComposed);
-      const target = taken.length > 0 ? follow(edge) : undefined;
-      if (target !== undefined) queue.push([target, isInstalled(target) ? taken : [EVERY]]);
+    return {
+      imports: edges.map((edge) => ({ edge, clause: clauseOf(text, edge) })),
+      isComposed: edges.length > 0 && (text.length < GLUE_LENGTH || SCHEMA_WORDS.test(text)),
+      wanted: new Set<string>(),
+    };
+  });
+  for (const [file, names] of wishes) {
+    if (names.length === 0 || own.has(file)) continue;
+    const { imports, isComposed, wanted } = moduleAt(file);
+    const added = wanted.has(EVERY) ? [] : names.filter((name) => !wanted.has(name));
+    for (const name of added) wanted.add(name);
+    for (const { edge, clause } of added.length > 0 ? imports : []) {
+      const taken = namesTaken(clause, added, isComposed);
+      const target = taken.length > 0 ? followOnce(edge) : undefined;
+      if (target !== undefined) wishes.push([target, taken]);
     }
   }
   return { texts, importsOf };

@@ -1,4 +1,4 @@
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import lt from 'semver/functions/lt.js';
 import valid from 'semver/functions/valid.js';
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
@@ -9,7 +9,7 @@ import { own } from '../../../analyze/schema.js';
 import { memoize, memoizeWeakly } from '../../../memo.js';
 import { foldersFrom } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
-import { firstOf, manifestIn, readConfig } from './config.js';
+import { firstOf, manifestIn, pathFrom, readConfig } from './config.js';
 import { declarationOf } from './packages.js';
 import { readYaml } from './yaml.js';
 
@@ -72,10 +72,6 @@ function locked(dependency: Dependency, workspace: Workspace): string | undefine
   return firstOf([inNpmLock, inPnpmLock, inYarnLock, inBunLock], (find) =>
     asVersion(find(dependency, workspace)),
   );
-}
-
-function pathFrom(top: string, folder: string): string {
-  return relative(top, folder).replaceAll(sep, '/');
 }
 
 function inNpmLock({ name, top, home }: Dependency, workspace: Workspace): unknown {

@@ -1,0 +1,145 @@
+import { append } from '../../collections.js';
+import { overlay } from '../../run/workspace.js';
+import type { Workspace } from '../language.js';
+import { removeUnused } from './patch/unused.js';
+import { pathFrom } from './project/config.js';
+import { dependents, scanImports } from './project/graph.js';
+import { compilerOptions, createProgram } from './project/program.js';
+import { createResolver, isSource, type Resolver } from './project/resolve.js';
+import type { Tsconfig } from './project/tsconfig.js';
+import { descendants, parseFile, ts, type TS } from './syntax.js';
+
+const DECLARATIONS = /\.d\.[cm]?ts$/;
+
+/**
+ * The first error that the edits bring about in the edited files or their importers, each under its
+ * own tsconfig.json. The files as they were are checked only where there is an error afterwards.
+ */
+export function newDiagnostic(
+  edited: readonly string[],
+  before: Workspace,
+  spelled: Workspace,
+): string | undefined {
+  const sources = edited.filter(isSource);
+  const after = tidied(sources, before, spelled);
+  const known = new Set([...sources, ...projectSources(sources, after)]);
+  const resolver = createResolver(known, after);
+  const retyped = sources.filter((file) => mayChangeTypes(file, before, after));
+  const importers =
+    retyped.length > 0 ? dependents(scanImports(known, resolver, after, false), retyped) : [];
+
+  const isEdited = new Set(sources);
+  const groups = new Map<Tsconfig | undefined, string[]>();
+  for (const file of new Set([...sources, ...importers])) {
+    const tsconfig = resolver.tsconfigs.of(file);
+    if (isEdited.has(file) || (tsconfig?.includes(file) ?? true)) append(groups, tsconfig, file);
+  }
+
+  for (const [tsconfig, files] of groups) {
+    const options = compilerOptions(tsconfig?.file, files[0]!, after);
+    const ambient = [...known].filter(
+      (file) => DECLARATIONS.test(file) && tsconfig?.includes(file),
+    );
+    const checked = files.filter((file) => isChecked(file, options, after));
+    const check = (workspace: Workspace): Checker =>
+      createChecker([...ambient, ...checked], options, resolver, workspace);
+    const [now, earlier] = [check(after), check(before)];
+    for (const file of checked) {
+      const errors = now(file);
+      const added = errors.length > 0 && addedTo(earlier(file), errors, isEdited.has(file));
+      if (added) return describe(added, file, after.root);
+    }
+  }
+  return undefined;
+}
+
+/** The files as they will be written, without what the edits leave unused. */
+function tidied(files: readonly string[], before: Workspace, after: Workspace): Workspace {
+  const texts = files.map((file): [string, string] => {
+    const [was, is] = [before.read(file), after.peek(file)];
+    return [file, was === undefined ? is : removeUnused(file, was, is)];
+  });
+  return overlay(after, new Map(texts));
+}
+
+function projectSources(files: readonly string[], workspace: Workspace): Set<string> {
+  const found = new Set<string>();
+  for (const file of files) {
+    if (found.has(file)) continue;
+    for (const other of workspace.projectFiles(file)) if (isSource(other)) found.add(other);
+  }
+  return found;
+}
+
+function isChecked(file: string, options: TS.CompilerOptions, workspace: Workspace): boolean {
+  if (/\.[cm]?tsx?$/.test(file)) return !DECLARATIONS.test(file);
+  return options.checkJs === true || workspace.peek(file).includes('@ts-check');
+}
+
+/** `.meta()` gives the type that it is called on, so importers cannot tell an edit of such calls alone. */
+function mayChangeTypes(file: string, before: Workspace, after: Workspace): boolean {
+  const [was, is] = [parseFile(file, before), parseFile(file, after)];
+  return was instanceof Error || is instanceof Error || withoutMeta(was) !== withoutMeta(is);
+}
+
+/** `const a = z.int().meta({ id }).nullish()` is `const a = z.int().nullish()`. */
+function withoutMeta(source: TS.SourceFile): string {
+  const cuts = [...descendants(source)].flatMap((node) =>
+    ts.isCallExpression(node) &&
+    ts.isPropertyAccessExpression(node.expression) &&
+    node.expression.name.text === 'meta' &&
+    node.arguments.length > 0
+      ? { start: node.expression.expression.end, end: node.end }
+      : [],
+  );
+  let [text, at] = ['', 0];
+  for (const { start, end } of cuts.sort((a, b) => a.start - b.start)) {
+    text += source.text.slice(at, start);
+    at = Math.max(at, end);
+  }
+  return (text + source.text.slice(at)).replace(/\s+/g, '');
+}
+
+type Checker = (file: string) => readonly TS.Diagnostic[];
+
+/** Makes its program when it is first asked. */
+function createChecker(
+  roots: readonly string[],
+  options: TS.CompilerOptions,
+  resolver: Resolver,
+  workspace: Workspace,
+): Checker {
+  let program: TS.Program | undefined;
+  return (file) => {
+    program ??= createProgram(roots, options, resolver, workspace);
+    const source = program.getSourceFile(file);
+    const found = source ? program.getSemanticDiagnostics(source) : [];
+    return found.filter(({ category }) => category === ts.DiagnosticCategory.Error);
+  };
+}
+
+/** An old error may name a type that has changed, and in an edited file it may have moved. */
+function addedTo(
+  old: readonly TS.Diagnostic[],
+  errors: readonly TS.Diagnostic[],
+  isEdited: boolean,
+): TS.Diagnostic | undefined {
+  const isAlike = (a: TS.Diagnostic, b: TS.Diagnostic): boolean =>
+    a.code === b.code && (isEdited || a.start === b.start);
+  const grown = errors.filter(
+    (error) =>
+      errors.filter((one) => isAlike(one, error)).length >
+      old.filter((one) => isAlike(one, error)).length,
+  );
+  return grown.find((error) => !old.some((one) => headOf(one) === headOf(error))) ?? grown[0];
+}
+
+function headOf({ messageText }: TS.Diagnostic): string {
+  return typeof messageText === 'string' ? messageText : messageText.messageText;
+}
+
+function describe(error: TS.Diagnostic, file: string, root: string): string {
+  const { line } = error.file!.getLineAndCharacterOfPosition(error.start ?? 0);
+  const place = `${pathFrom(root, file)}:${line + 1}`;
+  return `TypeScript would reject ${place} with TS${error.code}, "${headOf(error).replace(/\.$/, '')}"`;
+}
