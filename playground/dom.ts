@@ -27,12 +27,16 @@ export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
 
 const PAGE = 200;
 
-/** Fills `holder` a page at a time, since a large input has more rows than a browser lays out. */
+/**
+ * Fills `holder` a page at a time, since a large input has more rows than a browser lays out. The
+ * item at the index `needed` is there from the start.
+ */
 export function paged<Item>(
   holder: HTMLElement,
   items: readonly Item[],
   render: (item: Item) => Node,
   frame: HTMLElement = holder,
+  needed = 0,
 ): Child[] {
   let shown = 0;
   const more = h('button', { type: 'button', className: 'more', onclick: showMore });
@@ -41,6 +45,7 @@ export function paged<Item>(
     more.textContent = `Show more (${items.length - shown} left)`;
     more.hidden = shown >= items.length;
   }
-  showMore();
+  do showMore();
+  while (shown <= needed);
   return [frame, items.length > PAGE && more];
 }

@@ -1,99 +1,166 @@
-import { byId, fill, h } from './dom.js';
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  invertedEffects,
+  isolateHistory,
+  redo,
+  redoDepth,
+  undo,
+  undoDepth,
+} from '@codemirror/commands';
+import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { lintKeymap, setDiagnostics } from '@codemirror/lint';
+import { EditorState, Prec, StateEffect, StateField, type Transaction } from '@codemirror/state';
+import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
+import type { Severity } from '../src/analyze/finding.js';
+import type { LineAndColumn } from '../src/report/sources.js';
+import { SHOW_JSON } from './code.js';
+import { byId } from './dom.js';
+
+export interface Mark {
+  readonly from: LineAndColumn;
+  readonly to: LineAndColumn;
+  readonly severity: Severity;
+  readonly message: string;
+}
 
 export interface Editor {
-  /** The text with the line ends that it came with, which a text area does not keep. */
+  /** The text with the byte-order mark and the line ends that it came with. */
   text(): string;
+  /** Replaces the whole text, as one step that can be undone. */
   load(text: string): void;
-  /** Tints these lines, which count from 1. */
-  mark(lines: ReadonlyMap<number, string>): void;
-  goTo(line: number, column: number): void;
+  mark(marks: readonly Mark[]): void;
+  /** Scrolls to a place, and leaves the focus and the page where they are. */
+  reveal(place: LineAndColumn): void;
+  goTo(place: LineAndColumn): void;
+  focus(): void;
 }
 
-const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|-?\d[\d.eE+-]*|\b(?:true|false|null)\b/g;
-/** A minified catalogue is one line, which is shown without colours. */
-const LONGEST_COLOURED = 2000;
+const give = StateEffect.define<string>();
 
-/** A text area over a backdrop that draws the visible lines, with numbers and colours. */
-export function createEditor(onInput: () => void): Editor {
-  const area = byId<HTMLTextAreaElement>('source');
-  const backdrop = byId('backdrop');
-  const lineHeight = Number.parseFloat(getComputedStyle(area).lineHeight);
-  let given = '';
-  let lines: string[] = [];
-  let marks: ReadonlyMap<number, string> = new Map();
+/** The text as it was last loaded or pasted whole, since CodeMirror keeps no line ends. */
+const given = StateField.define<string>({
+  create: () => '',
+  update: (text, { effects }) => effects.findLast((effect) => effect.is(give))?.value ?? text,
+});
 
-  const draw = (): void => {
-    const first = Math.floor(area.scrollTop / lineHeight);
-    const from = Math.max(first - 1, 0);
-    const visible = lines.slice(from, first + area.clientHeight / lineHeight + 2);
-    const plain = visible.some((line) => line.length > LONGEST_COLOURED);
-    area.classList.toggle('plain', plain);
-    backdrop.style.setProperty('--x', `${-area.scrollLeft}px`);
-    backdrop.style.setProperty('--y', `${from * lineHeight - area.scrollTop}px`);
-    const rows = visible.map((line, index) => {
-      const number = from + index + 1;
-      const code = plain ? undefined : highlight(line);
-      return h('div', `line ${marks.get(number) ?? ''}`, h('i', {}, String(number)), code);
-    });
-    fill(backdrop, rows);
-  };
-  const read = (): void => {
-    lines = area.value.split('\n');
-    area.parentElement?.style.setProperty(
-      '--digits',
-      String(Math.max(String(lines.length).length, 2)),
-    );
-    draw();
-  };
-
-  area.addEventListener('scroll', draw);
-  new ResizeObserver(draw).observe(area);
-  area.addEventListener('paste', ({ clipboardData }) => {
-    if (area.selectionEnd - area.selectionStart === area.textLength)
-      given = clipboardData?.getData('text/plain') ?? '';
-  });
-  area.addEventListener('input', () => {
-    read();
-    onInput();
+/** `onChange` is told whether other text has come in, as against an edit of what was there. */
+export function createEditor(first: string, onChange: (replaced: boolean) => void): Editor {
+  const undoButton = byId<HTMLButtonElement>('undo');
+  const redoButton = byId<HTMLButtonElement>('redo');
+  const view = new EditorView({
+    parent: byId('editor'),
+    doc: first,
+    extensions: [
+      SHOW_JSON,
+      given,
+      history(),
+      invertedEffects.of((change) =>
+        gives(change) ? [give.of(change.startState.field(given))] : [],
+      ),
+      lineNumbers(),
+      bracketMatching(),
+      indentOnInput(),
+      placeholder('Paste JSON here'),
+      keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      EditorState.tabSize.of(2),
+      EditorView.contentAttributes.of({ id: 'source', 'aria-labelledby': 'input-title' }),
+      Prec.high(EditorView.domEventHandlers({ paste: pasteWhole, drop: isFileDrop })),
+      EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+        if (!docChanged && !transactions.some(gives)) return;
+        undoButton.ariaDisabled = String(undoDepth(state) === 0);
+        redoButton.ariaDisabled = String(redoDepth(state) === 0);
+        onChange(transactions.some(bringsText));
+      }),
+    ],
   });
 
+  undoButton.addEventListener('click', () => undo(view));
+  redoButton.addEventListener('click', () => redo(view));
+  // After Apply or a sample the focus is outside the editor, where people still press Ctrl+Z.
+  window.addEventListener('keydown', (event) => {
+    if (event.defaultPrevented || !(event.ctrlKey || event.metaKey)) return;
+    if ((event.target as Element).matches('textarea, [type=search]')) return;
+    const key = event.key.toLowerCase();
+    if (key !== 'z' && key !== 'y') return;
+    event.preventDefault();
+    (key === 'y' || event.shiftKey ? redo : undo)(view);
+  });
+
+  const positionOf = ({ line, column }: LineAndColumn): number => {
+    const { from, to } = view.state.doc.line(Math.min(line, view.state.doc.lines));
+    return Math.min(from + column - 1, to);
+  };
   return {
-    text() {
-      const { value } = area;
-      if (!given.includes('\r')) return value;
-      if (given.replace(/\r\n?/g, '\n') === value) return given;
-      return given.includes('\r\n') ? value.replaceAll('\n', '\r\n') : value;
+    text: () => textOf(view.state),
+    load: (text) => load(view, text),
+    mark(marks) {
+      const diagnostics = marks.map((mark) => ({
+        ...mark,
+        from: positionOf(mark.from),
+        to: positionOf(mark.to),
+      }));
+      view.dispatch(setDiagnostics(view.state, diagnostics));
     },
-    load(text) {
-      area.value = given = text;
-      area.setSelectionRange(0, 0);
-      area.scrollTo(0, 0);
-      read();
+    reveal(place) {
+      // Where the editor is above the results and not beside them, this would scroll the page too.
+      if (getComputedStyle(byId('input')).position !== 'sticky') return;
+      view.dispatch({ effects: EditorView.scrollIntoView(positionOf(place), { y: 'start' }) });
     },
-    mark(next) {
-      marks = next;
-      draw();
+    goTo(place) {
+      const anchor = positionOf(place);
+      view.dispatch({
+        selection: { anchor },
+        effects: EditorView.scrollIntoView(anchor, { y: 'center' }),
+      });
+      view.focus();
     },
-    goTo(line, column) {
-      const start = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
-      area.setSelectionRange(start + column - 1, start + column - 1);
-      area.focus();
-      area.scrollTop = (line - 1) * lineHeight - area.clientHeight / 2;
-    },
+    focus: () => view.focus(),
   };
 }
 
-/** The characters stay exactly as they are, so that the caret of the text area lines up. */
-function highlight(line: string): HTMLElement {
-  const code = h('span', 'code');
-  let done = 0;
-  for (const { 0: whole, 1: string, 2: colon, index } of line.matchAll(TOKEN)) {
-    const text = string ?? whole;
-    const key = string === '"x-mcp-header"' ? 'annotation' : 'key';
-    const className = colon ? key : string ? 'string' : 'literal';
-    code.append(line.slice(done, index), h('span', { className, textContent: text }));
-    done = index + text.length;
-  }
-  code.append(line.slice(done));
-  return code;
+function load(view: EditorView, text: string): void {
+  view.dispatch({
+    changes: { from: 0, to: view.state.doc.length, insert: text.replace(/^\uFEFF/, '') },
+    selection: { anchor: 0 },
+    effects: give.of(text),
+    annotations: isolateHistory.of('full'),
+  });
+  view.scrollDOM.scrollTop = 0;
+}
+
+function textOf(state: EditorState): string {
+  const original = state.field(given);
+  const mark = original.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const text = mark + state.doc.toString();
+  if (!original.includes('\r')) return text;
+  if (original.replace(/\r\n?/g, '\n') === text) return original;
+  return original.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+}
+
+function pasteWhole({ clipboardData }: ClipboardEvent, view: EditorView): boolean {
+  const { from, to } = view.state.selection.main;
+  const text = clipboardData?.getData('text/plain');
+  if (!text || to - from < view.state.doc.length) return false;
+  load(view, text);
+  return true;
+}
+
+/** The page opens a dropped file, where CodeMirror would insert it into the text. */
+function isFileDrop({ dataTransfer }: DragEvent): boolean {
+  return (dataTransfer?.files.length ?? 0) > 0;
+}
+
+function gives({ effects }: Transaction): boolean {
+  return effects.some((effect) => effect.is(give));
+}
+
+function bringsText(change: Transaction): boolean {
+  return (
+    gives(change) ||
+    change.newDoc.length === 0 ||
+    change.isUserEvent('input.paste') ||
+    change.isUserEvent('input.drop')
+  );
 }

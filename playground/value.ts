@@ -6,52 +6,50 @@ import { byId, fill, h, type Child } from './dom.js';
 
 /** Stands in where a tool has no header, since a value is encoded the same for any. */
 const EXAMPLE: Header = { name: 'Example', path: [], type: 'string' };
-const FIRST_VALUES: Readonly<Record<HeaderType, string>> = {
-  string: '"Zürich"',
-  integer: '42',
-  boolean: 'true',
+/** As JSON. A header starts with the first of its type. */
+const PRESETS: Readonly<Record<HeaderType, readonly [string, ...string[]]>> = {
+  string: ['"Zürich"', '"eu-1"', '" padded "', '"a\\nb"', '"=?base64?x?="', 'null'],
+  integer: ['42', '-7', '9007199254740993', 'null'],
+  boolean: ['true', 'false', 'null'],
 };
-const PRESETS = [
-  '"eu-1"',
-  '"Zürich"',
-  '" padded "',
-  '"a\\nb"',
-  '"=?base64?x?="',
-  '42',
-  'true',
-  'null',
-];
 const MOST_CHARACTERS = 120;
 
 /** Sets up the value panel, and returns the function that gives it a tool's headers. */
 export function createValuePanel(): (headers: readonly Header[]) => void {
   const select = byId<HTMLSelectElement>('header');
-  const input = byId<HTMLInputElement>('value');
-  const asJson = byId<HTMLInputElement>('as-json');
+  const input = byId<HTMLTextAreaElement>('value');
   let headers: readonly Header[] = [];
   let type: HeaderType | undefined;
 
   const draw = (): void => {
     const header = headers[select.selectedIndex] ?? EXAMPLE;
-    if (type !== header.type) set(FIRST_VALUES[(type = header.type)]);
-    fill(byId('encoding'), encodingView(header, input.value, asJson.checked));
+    if (type !== header.type) {
+      type = header.type;
+      fill(byId('presets'), PRESETS[type].map(presetButton));
+      set(PRESETS[type][0]);
+    }
+    input.rows = Math.min(input.value.split('\n').length, 4);
+    const argument = input.placeholder === 'null' ? null : readArgument(input.value, type);
+    fill(byId('encoding'), encodingView(header, argument));
   };
-  /** Shows a value as plain text where that loses nothing. */
+  /** Null cannot be typed for a string, so it shows as the placeholder of an empty field. */
   const set = (json: string): void => {
-    const plain = /^"(\S|\S[^\\]*\S)"$/.exec(json)?.[1];
-    input.value = plain ?? json;
-    asJson.checked = plain === undefined;
+    input.placeholder = json === 'null' ? json : '';
+    input.value = json.startsWith('"') ? (JSON.parse(json) as string) : json.replace('null', '');
   };
-
-  for (const control of [select, input, asJson]) control.addEventListener('input', draw);
-  const preset = (json: string): HTMLElement => {
+  const presetButton = (json: string): HTMLElement => {
     const onclick = (): void => {
       set(json);
       draw();
     };
     return h('button', { type: 'button', onclick }, json);
   };
-  fill(byId('presets'), PRESETS.map(preset));
+
+  select.addEventListener('input', draw);
+  input.addEventListener('input', () => {
+    input.placeholder = '';
+    draw();
+  });
 
   return (next) => {
     const chosen = select.value;
@@ -68,13 +66,16 @@ export function createValuePanel(): (headers: readonly Header[]) => void {
   };
 }
 
-function encodingView(header: Header, typed: string, asJson: boolean): Child[] {
-  let argument: unknown;
-  try {
-    argument = !asJson ? typed : typed.trim() === '' ? undefined : JSON.parse(typed);
-  } catch {
-    return [h('p', 'note', 'This is not JSON. A string needs double quotes.')];
-  }
+/** Typed text as a value of the header's type. Text that is no such value stays a string. */
+function readArgument(typed: string, type: HeaderType): unknown {
+  if (type === 'string') return typed;
+  const word = typed.trim();
+  if (word === '') return undefined;
+  const isLiteral = /^(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?)$/.test(word);
+  return isLiteral ? JSON.parse(word) : typed;
+}
+
+function encodingView(header: Header, argument: unknown): Child[] {
   const encoding = encodeValue(argument, header === EXAMPLE ? undefined : header.type);
   const why = h('dd', 'muted', encoding.notes.join(' ') || 'It goes as it is.');
   const rows =

@@ -19,8 +19,9 @@ export async function buildPlayground(target) {
   const [script, style] = ['.js', '.css'].map(
     (extension) => outputFiles.find(({ path }) => path.endsWith(extension)).text,
   );
-  const hash = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-  const policy = `default-src 'none'; script-src ${hash(script)}; style-src ${hash(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  const hash = createHash('sha256').update(script).digest('base64');
+  // CodeMirror writes its own style sheet as it starts, so styles cannot be named by a hash.
+  const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
 
   // The page is passed on alone, so it carries the licences of what it bundles.
   writeNotices(Object.keys(metafile.inputs), target);

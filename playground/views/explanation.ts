@@ -3,6 +3,7 @@ import { otherRoutes, type Annotation } from '../../src/explain/annotations.js';
 import type { ClauseRow } from '../../src/explain/clauses.js';
 import { describeEligibility, type Eligibility } from '../../src/explain/eligibility.js';
 import type { Explanation, UnsafeInteger } from '../../src/explain/explain.js';
+import type { Forecast } from '../../src/explain/forecast.js';
 import { plural } from '../../src/report/printable.js';
 import { h, paged, type Child } from '../dom.js';
 import { badge } from './badge.js';
@@ -78,7 +79,7 @@ function mapRow(row: Eligibility): HTMLElement {
   const keys = row.pointer.split('/').slice(1);
   const name = keys.pop();
   const above = keys.flatMap((key) => [`/${key}`, h('wbr')]);
-  const fixable = row.status !== 'legal' && row.fix.status === 'possible';
+  const possible = row.status !== 'legal' && row.fix.status === 'possible' && row.fix;
   return h(
     'tr',
     {},
@@ -90,6 +91,11 @@ function mapRow(row: Eligibility): HTMLElement {
     ),
     h('td', {}, badge(row.status)),
     h('td', {}, why),
-    h('td', fixable ? 'forecast yes' : 'forecast muted', fix),
+    possible ? h('td', 'forecast yes', wordForecast(possible)) : h('td', 'forecast muted', fix),
   );
+}
+
+function wordForecast({ arguments: paths, flags }: Forecast & { status: 'possible' }): string {
+  const needs = flags.map((flag) => (flag === '--keep' ? 'a choice' : 'unsafe steps'));
+  return `yes, at ${paths.join(' or ')}${needs.length > 0 ? `, with ${needs.join(' and ')}` : ''}`;
 }

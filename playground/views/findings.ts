@@ -1,10 +1,12 @@
-import type { Verdict } from '../../src/analyze/finding.js';
+import type { Finding, Verdict } from '../../src/analyze/finding.js';
 import { VERDICT_MEANINGS } from '../../src/explain/explain.js';
 import { fieldName } from '../../src/explain/headers.js';
 import type { Place } from '../../src/languages/language.js';
 import { plural } from '../../src/report/printable.js';
-import type { ToolResult } from '../../src/run/results.js';
+import type { Placed, ToolResult } from '../../src/run/results.js';
 import { h, paged, type Child } from '../dom.js';
+import type { NotJson } from '../not-json.js';
+import { standingOf } from '../overview.js';
 import { badge, TONES } from './badge.js';
 
 /** Makes a button that takes the caret to a place in the editor. */
@@ -30,13 +32,21 @@ export function banner(tone: keyof typeof SIGNS, title: Child[], ...lines: Child
 }
 
 export function verdictView(result: ToolResult): HTMLElement {
-  const { tool, verdict, outcome } = result;
+  const { tool, verdict, outcome, findings } = result;
+  const standing = standingOf(result);
   const next = outcome?.kind === 'fixed' ? 'See the fix below.' : 'It needs your decision.';
+  const notable = findings.filter(({ severity }) => severity === standing);
+  const but = notable.length > 0 ? `, with ${plural(notable.length, standing)}` : '';
   return banner(
-    TONES[verdict],
-    [h('code', {}, tool.name), ` ${HEADLINES[verdict]}`],
-    `${VERDICT_MEANINGS[verdict]} ${outcome ? next : whatIsSent(result)}`,
+    TONES[standing],
+    [h('code', {}, tool.name), ` ${HEADLINES[verdict]}${but}`],
+    notable[0]?.message ?? VERDICT_MEANINGS[verdict],
+    ` ${outcome ? next : whatIsSent(result)}`,
   );
+}
+
+export function notJsonView({ what, advice, command }: NotJson): HTMLElement {
+  return banner('warn', [`This is ${what}`], advice, h('code', 'command', command));
 }
 
 export function whatIsSent({ headers }: ToolResult): string {
@@ -44,7 +54,7 @@ export function whatIsSent({ headers }: ToolResult): string {
   return `It sends ${headers.map(fieldName).join(', ') || 'no header'}.`;
 }
 
-export function findingsView({ findings }: ToolResult, link: Link): Child[] {
+export function findingsView(findings: readonly Placed<Finding>[], link: Link): Child[] {
   if (findings.length === 0) return [h('p', 'note', 'Nothing to report.')];
   return paged(h('ul', 'rows'), findings, ({ severity, rule, message, place }) =>
     h(

@@ -1,49 +1,34 @@
-import { unifiedDiff } from '../../src/report/diff.js';
 import { plural } from '../../src/report/printable.js';
+import { wordRemedy, type Controls } from '../../src/rewrite/remedy.js';
 import type { Step } from '../../src/rewrite/types.js';
-import type { FileChange, ToolResult } from '../../src/run/results.js';
+import type { ToolResult } from '../../src/run/results.js';
 import { h, paged, type Child } from '../dom.js';
 import type { Model } from '../model.js';
 import { badge } from './badge.js';
 import { whatIsSent, type Link } from './findings.js';
 
-const LINE_KINDS: Readonly<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'hunk' };
-/** A minified catalogue is one line. */
-const LONGEST_LINE = 2000;
+const CONTROLS: Controls = {
+  allow: ({ unsafe }) => `Set Steps to “${unsafe ? 'Unsafe too' : 'Default'}”`,
+  keep: (header, path) => `“Keep ${header} on ${path}” above`,
+  strip: '“Give up unfixable headers” above',
+};
 
-export function fixView(model: Model, index: number, link: Link): Child[] {
-  const { tools, change, after } = model;
-  const outcome = tools[index]?.outcome;
-  const again = after?.tools[index];
-  const fixed = tools.filter((each) => each.outcome?.kind === 'fixed').length;
-  return [
-    ...outcomeView(outcome, link),
-    change &&
-      tools.length > 1 &&
-      h('p', 'note', `The diff is of the whole text, and fixes ${plural(fixed, 'tool')}.`),
-    ...(change ? diffView(change) : []),
-    outcome?.kind === 'fixed' &&
-      again &&
-      h(
-        'p',
-        'proof',
-        'Checked again after the fix: ',
-        badge(again.verdict),
-        ` ${whatIsSent(again)}`,
-      ),
-  ];
-}
-
-function outcomeView(outcome: ToolResult['outcome'], link: Link): Child[] {
-  if (!outcome) return [h('p', 'note', 'A conforming tool is never changed.')];
+/** `isApplied` says that the text is what Apply made it. */
+export function outcomeView({ outcome }: ToolResult, isApplied: boolean, link: Link): Child[] {
+  if (!outcome) {
+    const note = isApplied
+      ? 'The editor has the fixed text. Undo takes the fix back.'
+      : 'There is nothing to fix in this tool.';
+    return [h('p', 'note', note)];
+  }
   if (outcome.kind !== 'refused') return paged(h('ul', 'rows steps'), outcome.fix.steps, stepRow);
-  return paged(h('ul', 'rows'), outcome.refusals, ({ reason, remedy, place }) =>
+  return paged(h('ul', 'rows'), outcome.refusals, (refusal) =>
     h(
       'li',
       {},
-      h('p', 'spread', badge('no fix'), link(place)),
-      h('p', {}, reason),
-      h('p', 'muted', remedy),
+      h('p', 'spread', badge('no fix'), link(refusal.place)),
+      h('p', {}, refusal.reason),
+      h('p', 'muted', wordRemedy(refusal, CONTROLS)),
     ),
   );
 }
@@ -57,19 +42,28 @@ function stepRow({ level, message, cost }: Step): HTMLElement {
   );
 }
 
-function diffView({ file, before, edits }: FileChange): Child[] {
-  const lines = unifiedDiff(file, before, edits).split(/\r?\n/).slice(2, -1);
-  const body = h('div');
-  const frame = h(
-    'div',
-    { className: 'diff', tabIndex: 0, role: 'group', ariaLabel: 'The fix as a diff' },
-    body,
+/** The verdict on the fixed tool, and what else Apply and Copy would bring with it. */
+export function proofView({ tools, after }: Model, index: number): Child[] {
+  const again = tools[index]?.outcome?.kind === 'fixed' && after?.tools[index];
+  const others = tools.flatMap(({ outcome }, at) =>
+    at !== index && outcome?.kind === 'fixed' ? outcome.fix : [],
   );
-  const render = (line: string): HTMLElement =>
-    h(
-      'div',
-      LINE_KINDS[line.charAt(0)] ?? '',
-      line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line,
-    );
-  return paged(body, lines, render, frame);
+  const unsafe = others.filter(({ steps }) => steps.some(({ level }) => level === 'unsafe')).length;
+  const risk = unsafe > 0 ? `, ${unsafe} with unsafe steps` : '';
+  return [
+    again &&
+      h(
+        'p',
+        'proof',
+        'Checked again after the fix: ',
+        badge(again.verdict),
+        ` ${whatIsSent(again)}`,
+      ),
+    others.length > 0 &&
+      h(
+        'p',
+        'note',
+        `The result is the whole text, with the fixes of ${plural(others.length, 'other tool')}${risk}.`,
+      ),
+  ];
 }

@@ -49,6 +49,13 @@ export async function openPage(options: BrowserContextOptions = {}) {
     /** Waits until the text of an element matches. */
     shows: (selector: string, text: string | RegExp) =>
       expect.poll(() => page.textContent(selector), { timeout: 20_000 }).toMatch(text),
+    /** Waits until the editor holds this text, which must be short enough to be drawn whole. */
+    holds: (text: string) =>
+      expect
+        .poll(async () => (await page.locator('#source .cm-line').allTextContents()).join('\n'), {
+          timeout: 20_000,
+        })
+        .toBe(text),
     paste: async (text: string) => {
       await page.evaluate((value) => navigator.clipboard.writeText(value), text);
       await page.focus('#source');

@@ -38,6 +38,6 @@ function writePage(path: string, page: Buffer): string {
   const before = openDisk(process.cwd()).bytes(file);
   if (before && !before.includes(MARK))
     throw new InputError('This file exists, and is not the page. Name another.', file);
-  replaceFiles([{ file, before, after: [page] }]);
+  replaceFiles([{ file, before, after: page }]);
   return file;
 }
