@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { formatRemedy } from '../../src/report/remedy.js';
 import { hasPython, INTERPRETER } from '../support/python.js';
 import {
   conclusions,
@@ -47,7 +48,10 @@ test.each(cases)(
     const outcomes = Object.values(result.outcomes).filter((outcome) => outcome !== 'conforms');
     expect([...new Set(outcomes)]).toEqual(fixture.expect === 'unchanged' ? [] : [fixture.expect]);
     const refusals = result.tools.flatMap(({ outcome }: any) => outcome?.refusals ?? []);
-    for (const words of says) expect(JSON.stringify(refusals)).toContain(words);
+    for (const words of says)
+      expect(refusals.map((each: any) => `${each.reason} ${formatRemedy(each)}`).join()).toContain(
+        words,
+      );
     if (fixture.expect !== 'fixed') return expect(result.after).toEqual(files);
 
     await expect(diff(files, result.after)).toMatchFileSnapshot(join(FIXTURES, name, 'fix.diff'));

@@ -14,6 +14,8 @@ export const pydantic: Language = {
     return readFiles(files, workspace, modules);
   },
 
-  polish: async (_file, before, after) =>
-    before === undefined ? after : (await import('./patch/polish.js')).polish(before, after),
+  polish: async (file, before, after, workspace) =>
+    before === undefined
+      ? after
+      : (await import('./patch/polish.js')).polish(file, before, after, workspace),
 };

@@ -30,8 +30,7 @@ export async function readFiles(
   );
   runFiles(machine, files);
   const described = describeTools(machine, modules, files, seen);
-  const homes = new Set(described.map(({ span }) => span.source.file));
-  const project = createProject(machine, workspace, modules, files, homes);
+  const project = createProject(machine, workspace, modules, files, described);
   const tools = described.map((tool) => toTool(tool, project));
   return { tools, errors: [...machine.errors.values()] };
 }
@@ -62,7 +61,7 @@ function toTool(tool: Described, project: Project): Tool {
       const { value } = follow(tool.schema, span, pointer);
       return typeof value === 'bigint' ? String(value) : undefined;
     },
-    spell: (fix) => spell(project, tool, schema, fix),
+    spell: (fix, scope) => spell(project, tool, schema, fix, scope),
   };
 }
 

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
-import type { Edit } from '../../language.js';
+import type { Edit, EditScope } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import { canonical } from '../evaluate/attributes.js';
 import { nameOf, type Scope } from '../evaluate/values.js';
 import { MARKER, MARKER_CLASS, markerSource } from '../marker.js';
 import { textOf, type Import, type Statement } from '../python/ast.js';
 import { STANDARD_LIBRARY } from '../python/libraries.js';
+import { inside } from '../python/modules.js';
 import type { Project } from './project.js';
+import { bindingOf } from './syntax.js';
 import { appendItem, insert, lineEnd, lineStart, newlineOf } from './text.js';
 
 /** A name to write, and the edits that make it mean the right thing. */
@@ -18,9 +20,14 @@ export interface Named {
 /** The sections that isort and ruff keep imports in. */
 const SECTION = { future: 0, standard: 1, library: 2, project: 3, relative: 4 } as const;
 
+export interface Marker extends Named {
+  readonly update: readonly Edit[];
+}
+
 export interface Importer {
   readonly library: (module: string, member: string) => Named;
-  readonly marker: () => Named;
+  /** With `needsCurrent`, `update` replaces a marker that an earlier release wrote. */
+  readonly marker: (scope: EditScope, needsCurrent: boolean) => Marker;
 }
 
 /** By the module's scope, which each reading makes anew. */
@@ -130,7 +137,20 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
     return { name, edits: [addLines([`from ${module} import ${clause}`], section, module)] };
   }
 
-  function marker(): Named {
+  function marker(editScope: EditScope): Marker {
+    const home = project.markerFor(source.file, editScope);
+    const file = join(home.folder, `${home.module}.py`);
+    const old = project.workspace.read(file) ?? '';
+    const text = markerSource().replaceAll('\n', old ? newlineOf({ file, text: old }) : newline);
+    const write = [{ file, start: 0, end: old.length, text }];
+    const { name, edits } = importMarker(home, home.found ? [] : write);
+    return { name, edits, update: home.found === 'earlier' ? write : [] };
+  }
+
+  function importMarker(
+    { folder, prefix, module }: ReturnType<Project['markerFor']>,
+    edits: readonly Edit[],
+  ): Named {
     const guarded = head.flatMap((each) =>
       each.kind === 'if' && each.no.length > 0 ? each.no : [],
     );
@@ -140,10 +160,7 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
     ]);
     if (found) return { name: found, edits: [] };
 
-    const { folder, prefix, module, exists } = project.markerFor(source.file);
     const { name, clause } = free(MARKER, MARKER_CLASS);
-    const file = join(folder, `${module}.py`);
-    const edits: Edit[] = exists ? [] : [{ file, start: 0, end: 0, text: markerSource() }];
     const line = (from: string): string => `from ${from}${module} import ${clause}`;
     if (prefix !== undefined) {
       const section = prefix.startsWith('.') ? SECTION.relative : SECTION.project;
@@ -170,12 +187,43 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
     };
   }
 
-  let marked: Named | undefined;
-  return { library, marker: () => (marked ??= marker()) };
+  let marked: Marker | undefined;
+  const libraries = new Map<string, Named>();
+  return {
+    library(module, member) {
+      if (!libraries.has(member)) libraries.set(member, library(module, member));
+      return libraries.get(member)!;
+    },
+    marker(editScope, needsCurrent) {
+      marked ??= marker(editScope);
+      return needsCurrent ? marked : { ...marked, update: [] };
+    },
+  };
+}
+
+/** Imports `name` by the statement that imports `sibling` straight from `file`, if there is one. */
+export function importBeside(
+  { machine, modules }: Project,
+  source: Source,
+  sibling: string,
+  name: string,
+  file: string,
+): Edit[] | undefined {
+  const statement = machine
+    .parse(source.file)
+    ?.filter((each) => each.kind === 'import')
+    .find(({ from, names }) => {
+      if (!from || !names.some((each) => each.name === sibling && !each.alias)) return false;
+      const root = modules.rootOf(source.file, from, [sibling]);
+      return root !== undefined && modules.fileOf(inside(root, from.parts)) === file;
+    });
+  return statement && addName(statement, name);
 }
 
 function mayNeedImport(statement: Statement): boolean {
   if (statement.kind === 'expression' && statement.value.kind === 'constant') return false;
+  const type = bindingOf(statement)?.value;
+  if (type?.kind === 'subscript' || (type?.kind === 'binary' && type.operator === '|')) return true;
   return /^[ \t]*(async +)?(def|class) |json_schema\(|input_?[sS]chema["']?\s*[=:]/m.test(
     textOf(statement),
   );

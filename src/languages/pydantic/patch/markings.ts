@@ -1,7 +1,15 @@
 import { buildGraph } from '../../../analyze/graph.js';
-import { append, closure } from '../../../collections.js';
+import { closure } from '../../../collections.js';
 import { appendPointer, valueAt } from '../../../analyze/pointer.js';
-import { ANNOTATION, own, type Path, type Pointer, type Schema } from '../../../analyze/schema.js';
+import {
+  ANNOTATION,
+  own,
+  sameJson,
+  type Header,
+  type Path,
+  type Pointer,
+  type Schema,
+} from '../../../analyze/schema.js';
 import type { Fix, StepKind } from '../../../rewrite/types.js';
 import type { Marking } from '../schema/marked.js';
 
@@ -39,16 +47,35 @@ export function parameterPointer(name: string): Pointer {
   return appendPointer('/properties', name);
 }
 
-/** The paths of the planned headers below each parameter. */
-export function pathsByParameter({ headers }: Fix): Map<string, Path[]> {
-  const paths = new Map<string, Path[]>();
-  for (const { path } of headers) append(paths, path[0]!, path.slice(1));
-  return paths;
+/**
+ * What the marker must say for `headers`, whose paths start where the marker stands. `added` are
+ * those that no declaration annotates. What an earlier marker said stays, while it still applies.
+ */
+export function markingFor(
+  headers: readonly Pick<Header, 'name' | 'path'>[],
+  old: Marking | undefined,
+  change: Omit<Marking, 'paths' | 'add'> & { readonly added: readonly Path[] },
+): Marking {
+  const isIn = (paths: readonly Path[], path: Path): boolean =>
+    paths.some((each) => sameJson(each, path));
+  const added = [...change.added, ...(old?.add ?? []).map(({ path }) => path)];
+  const all = headers.map(({ path }) => path);
+  return {
+    paths: all.filter((path) => !isIn(added, path)),
+    add: headers.filter(({ path }) => isIn(added, path)),
+    drop: [...(old?.drop ?? []), ...change.drop],
+    optional: [...(old?.optional ?? []), ...change.optional].filter((path) => isIn(all, path)),
+  };
+}
+
+/** Whether the first release's marker would fall short. */
+export function needsCurrent({ add, optional }: Marking): boolean {
+  return add.length + optional.length > 0;
 }
 
 /** The marker's arguments. A lone empty path, the parameter itself, goes without saying. */
 export function formatMarking(
-  { paths, drop, optional }: Marking,
+  { paths, add, drop, optional }: Marking,
   quote: (text: string) => string,
 ): string {
   const list = (items: readonly string[]): string => `[${[...new Set(items)].join(', ')}]`;
@@ -57,7 +84,10 @@ export function formatMarking(
       ? `[${path.map((name) => quote(name)).join(', ')}]`
       : quote(path.join('.'));
   return [
-    ...paths.filter((path) => path.length + drop.length > 0).map(format),
+    ...paths.filter((path) => path.length + drop.length + add.length > 0).map(format),
+    ...(add.length > 0
+      ? [`add={${add.map(({ name, path }) => `${quote(name)}: ${format(path)}`).join(', ')}}`]
+      : []),
     ...(drop.length > 0 ? [`drop=${list(drop.map((name) => scalar(name, quote)))}`] : []),
     ...(optional.length > 0 ? [`optional=${list(optional.map(format))}`] : []),
   ].join(', ');

@@ -1,225 +1,168 @@
-import { append } from '../../../collections.js';
-import { ANNOTATION, sameJson, type Path, type Schema } from '../../../analyze/schema.js';
+import type { Path, Schema } from '../../../analyze/schema.js';
 import type { Fix } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
-import { valueIn, type Slot, type UserFunction } from '../evaluate/values.js';
-import { textOf, type Parameter, type Span } from '../python/ast.js';
-import { follow } from '../schema/json.js';
+import { valueIn, type Slot } from '../evaluate/values.js';
 import { markingOf } from '../schema/marked.js';
 import { entriesOf, type FieldOrigin, type Node } from '../schema/node.js';
 import type { Origin } from '../tools/describe.js';
-import { addMetadata } from './declaration.js';
-import { Declined, defaultToNull, editable, isDefaulted, remark } from './fields.js';
+import { amend, writtenType, type Extra } from './declaration.js';
+import { fieldsAt, isDefaulted, remark, type FieldNode } from './fields.js';
+import { checkFramework } from './framework.js';
 import { importer } from './imports.js';
-import { formatMarking, parameterPointer, pathsByParameter, removalsOf } from './markings.js';
-import { plainDefault } from './null-default.js';
-import type { Project } from './project.js';
-import { removeItem, replace } from './text.js';
+import { edited, joined, spellLeaf, type Way } from './leaf.js';
+import { formatMarking, markingFor, needsCurrent } from './markings.js';
+import { defaultField, defaultParameter, keepOrder } from './null-default.js';
+import { mayWrite, type Editing } from './permission.js';
+import { attempt, RefusalError } from './refusal.js';
+import { spellRemovals } from './removals.js';
+import { isInside } from './syntax.js';
 
-/** What one parameter needs. */
+type Parameters = Extract<Origin, { kind: 'parameters' }>;
+
+/** What one parameter needs, besides its headers. */
 interface Change {
-  /** Undefined where it needs no marker for its headers. */
-  readonly paths: readonly Path[] | undefined;
+  /** It gets the marker, whatever Pydantic could say itself. */
+  readonly isMarked: boolean;
   readonly drop: readonly unknown[];
-  /** The required fields below it that the marker is to fill with None. */
-  readonly optional: readonly Path[];
+  /** Its `json_schema_extra` starts again, with these keys. */
+  readonly reset: Extra | undefined;
   readonly defaultsToNull: boolean;
-  /** Its own annotation comes from a `Field` that others share, and must go. */
-  readonly resets: boolean;
 }
 
-/** Marks the parameters of a tool's function. A model changes only to get a null default. */
+/**
+ * The fixes of a tool that is a function, the best first: in Pydantic's own words where the types
+ * are declared, then within the function's signature alone, and last with the marker throughout.
+ */
 export function spellParameters(
-  project: Project,
-  { handler, generated, isOrdered }: Extract<Origin, { kind: 'parameters' }>,
+  editing: Editing,
+  origin: Parameters,
   advertised: Node,
   schema: Schema,
   fix: Fix,
 ): Edit[][] {
-  const fieldOf = (name: string): FieldOrigin | undefined =>
-    (valueIn(valueIn(generated, 'properties'), name) as Node | undefined)?.field;
-  const paths = pathsByParameter(fix);
-  const [marked, defaulted, reset] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const nested: Path[] = [];
-  const common: Edit[] = [];
-  for (const { kind, path } of fix.steps) {
-    if (!path?.[0] || kind === 'send-credential' || kind.startsWith('remove') || kind === 'strip')
-      continue;
-    marked.add(path[0]);
-    if (!isDefaulted(kind)) continue;
-    if (path.length === 1) defaulted.add(path[0]);
-    else nested.push(path);
-  }
-  if (isOrdered) checkOrder(generated, defaulted);
+  const { project } = editing;
+  const { handler, generated, isOrdered } = origin;
+  const fields = new Map(
+    [...entriesOf(valueIn(generated, 'properties'))].map(([name, { value }]) => [
+      name as string,
+      (value as FieldNode).field,
+    ]),
+  );
+  const steps = fix.steps.filter(
+    ({ kind, path }) => path?.length && !/^(remove|strip|send)/.test(kind),
+  );
+  const stepped = new Set(steps.map(({ path }) => path![0]!));
+  const defaulted = new Set<Slot>();
+  for (const { kind, path } of steps)
+    if (isDefaulted(kind) && path!.length === 1) defaulted.add(fields.get(path![0]!)!.slot);
+  checkFramework(
+    project,
+    origin,
+    [...stepped].map((name) => fields.get(name)!.slot),
+    defaulted,
+  );
+  const order = isOrdered
+    ? keepOrder(project, handler, [...fields.values()], defaulted)
+    : undefined;
+  const { edits, resets, dropped, keepers, leftOver } = spellRemovals(advertised, schema, fix);
 
-  // A marker also clears its header from the definitions, for the parameters that share them.
-  const needed = new Map<string, unknown[]>();
-  const perhaps = new Map<string, unknown[]>();
-  const keepers = new Set<string>();
-  for (const { name, pointer, parameters, keeper } of removalsOf(schema, fix)) {
-    const { span } = follow(advertised, handler.span, `${pointer}/${ANNOTATION}`);
-    const [first = ''] = parameters;
-    const field = fieldOf(first);
-    if (field && parameters.length === 1 && isInside(span, field.slot.span) && isPair(span)) {
-      common.push(deleteAnnotation(span));
-    } else if (field?.extra?.keys.includes(ANNOTATION) && pointer === parameterPointer(first)) {
-      if (field.extra.keys.length > 1) {
-        const reason = `The annotation of ${first} comes with other keys from a json_schema_extra that is written elsewhere.`;
-        throw new Declined(
-          reason,
-          `Give ${first} a Field of its own, without the annotation.`,
-          field.slot.span,
-        );
-      }
-      if (isInside(field.extra.span, field.slot.span)) common.push(removeItem(field.extra.span));
-      else reset.add(first);
-    } else {
-      if (keeper !== undefined) keepers.add(keeper);
-      for (const parameter of parameters) {
-        if (parameter !== keeper) append(keeper === undefined ? needed : perhaps, parameter, name);
-      }
+  function editParameter(
+    attempted: Editing,
+    name: string,
+    field: FieldOrigin,
+    change: Change,
+  ): Edit[] {
+    const { slot, marker, shorthand } = field;
+    const headers = fix.headers.filter(({ path }) => path[0] === name);
+    const leaves = stepped.has(name)
+      ? headers.map((each) => spellLeaf(attempted, advertised, fix, each))
+      : [];
+    const optional = steps.flatMap(({ kind, path }) =>
+      isDefaulted(kind) && path![0] === name && path!.length > 1 ? [path!] : [],
+    );
+    const unmarked =
+      change.isMarked || change.drop.length > 0
+        ? undefined
+        : joined([
+            ...leaves.flatMap(({ naming, reaching }) => [naming, reaching]),
+            ...optional.map((path) => defaultInModel(attempted, generated, path)),
+          ]);
+    const way = unmarked ?? joined(leaves.flatMap(({ naming }) => naming ?? []))!;
+    const isIdle = unmarked && way.extra.length === 0 && !change.reset && !change.defaultsToNull;
+    if (isIdle) return [...way.edits];
+
+    const written = writtenType(project.machine, slot);
+    const own = marker && isInside(marker.span, slot.span) ? marker : undefined;
+    const more = [...way.edits];
+    const after: string[] = [];
+    if (!unmarked) {
+      const isSent = stepped.has(name) || change.isMarked || marker;
+      const marking = markingFor(
+        isSent ? headers.map((each) => ({ ...each, path: each.path.slice(1) })) : [],
+        marker && markingOf(marker),
+        {
+          added: leaves.flatMap(({ naming, header }) => (naming ? [] : [header.path.slice(1)])),
+          drop: change.drop,
+          optional: optional.map((path) => path.slice(1)),
+        },
+      );
+      const list = formatMarking(marking, written.quote);
+      const named = importer(project, slot.span.source).marker(
+        editing.scope,
+        needsCurrent(marking),
+      );
+      more.push(
+        ...(own ? [remark(own, list), ...named.update] : [...named.edits, ...named.update]),
+      );
+      if (!own) after.push(`${named.name}(${list})`);
     }
+    const defaults = change.defaultsToNull
+      ? defaultParameter(project.machine, handler, slot, order?.star)
+      : undefined;
+    const amended = amend(project, written, {
+      extra: way.extra,
+      reset: change.reset,
+      keywords: defaults?.keywords ?? [],
+      after,
+      shorthand,
+      last: own?.span,
+    });
+    // The closing bracket of a new `Annotated` goes before a new default at the same offset.
+    return [...amended, ...more, ...(defaults?.edits ?? [])];
   }
 
   const candidate = (
-    lifted: ReadonlySet<string>,
-    drops: readonly Map<string, unknown[]>[],
-    defaults: readonly Edit[] | undefined,
-  ): Edit[] => {
-    const names = new Set([...lifted, ...reset, ...drops.flatMap((each) => [...each.keys()])]);
-    const edits = [...names].flatMap((name) => {
-      const field = fieldOf(name);
-      const change = {
-        paths: lifted.has(name) || field?.marker ? (paths.get(name) ?? []) : undefined,
+    attempted: Editing,
+    marked: ReadonlySet<string>,
+    drops: readonly (typeof dropped)[],
+  ): Edit[] => [
+    ...edits,
+    ...(order?.edits ?? []),
+    ...[...fields].flatMap(([name, field]) =>
+      editParameter(attempted, name, field, {
+        isMarked: marked.has(name),
         drop: drops.flatMap((each) => each.get(name) ?? []),
-        optional: defaults
-          ? []
-          : nested.filter(([top]) => top === name).map((path) => path.slice(1)),
-        defaultsToNull: defaulted.has(name),
-        resets: reset.has(name),
-      };
-      return field ? editParameter(project, handler, field, change) : [];
-    });
-    return [...common, ...(defaults ?? []), ...edits];
-  };
-  // A default reads best on its field. Where it cannot stand, or changes an output, the marker fills in.
-  const ways = nested.length > 0 ? [...onFields(project, generated, nested), undefined] : [[]];
-  return ways.flatMap((defaults) => [
-    candidate(new Set([...marked, ...keepers]), [needed], defaults),
-    ...(perhaps.size > 0 ? [candidate(marked, [needed, perhaps], defaults)] : []),
-  ]);
+        reset: resets.get(name),
+        defaultsToNull: defaulted.has(field.slot),
+      }),
+    ),
+  ];
+  const local = { ...editing, within: handler.definition };
+  const results = [
+    () => candidate(editing, keepers, [dropped]),
+    () => candidate(local, keepers, [dropped]),
+    () => candidate(local, new Set([...stepped, ...keepers]), [dropped]),
+    () => candidate(local, stepped, [dropped, leftOver]),
+  ].map(attempt);
+  const candidates = results.filter((each): each is Edit[] => !(each instanceof RefusalError));
+  if (candidates.length === 0 && results[0] instanceof RefusalError) throw results[0];
+  return candidates;
 }
 
-/** Pydantic cannot build a call's validator if a required positional parameter follows a default. */
-function checkOrder(generated: Node, defaulted: ReadonlySet<unknown>): void {
-  let earlier: Slot | undefined;
-  for (const [name, { value }] of entriesOf(valueIn(generated, 'properties'))) {
-    const { slot, required } = (value as Node).field!;
-    if ((slot.declaration as Parameter).mode !== 'positional') continue;
-    if (defaulted.has(name)) earlier ??= slot;
-    else if (earlier && required) {
-      throw new Declined(
-        `${earlier.name} needs the default None, and the server would not start with the required ${slot.name} after it.`,
-        `Move ${earlier.name} behind the required parameters, or put "*," before ${slot.name}.`,
-        earlier.span,
-      );
-    }
-  }
-}
-
-/** The edits that give these fields a null default, if they can all have one. */
-function onFields(project: Project, generated: Node, paths: readonly Path[]): Edit[][] {
-  try {
-    return [paths.flatMap((path) => defaultToNull(project, generated, path))];
-  } catch (error) {
-    if (error instanceof Declined) return [];
-    throw error;
-  }
-}
-
-function editParameter(
-  project: Project,
-  handler: UserFunction,
-  { slot, marker, shorthand }: FieldOrigin,
-  { paths, drop, optional, defaultsToNull, resets }: Change,
-): Edit[] {
-  const { machine } = project;
-  const written = editable(project, slot);
-  const imports = importer(project, slot.span.source);
-  const edits: Edit[] = [];
-  const items: string[] = [];
-  const field = (keyword: string): string => {
-    const named = imports.library('pydantic', 'Field');
-    edits.push(...named.edits);
-    return `${named.name}(${keyword})`;
-  };
-
-  // FastMCP takes a string for a description only where it is all the metadata.
-  if (shorthand !== undefined) {
-    const { type } = written;
-    const text = type?.kind === 'subscript' && type.items.length === 2 ? type.items[1] : undefined;
-    const isThere = text && machine.evaluate(text.value, slot.scope) === shorthand;
-    if (isThere) edits.push(replace(text, field(`description=${textOf(text)}`)));
-    else items.push(field(`description=${written.quote(shorthand)}`));
-  }
-  if (defaultsToNull) {
-    const plain = plainDefault(machine, written, handler);
-    if (plain) edits.push(...plain);
-    else items.push(field('default=None'));
-  }
-  if (resets) items.push(field('json_schema_extra=None'));
-
-  const old = marker && markingOf(marker);
-  const isOwn = marker !== undefined && isInside(marker.span, slot.span);
-  if (paths || drop.length > 0) {
-    const list = formatMarking(
-      {
-        paths: paths ?? [],
-        drop: [...(old?.drop ?? []), ...drop],
-        optional: [...(old?.optional ?? []), ...optional].filter((each) =>
-          paths?.some((path) => sameJson(path, each)),
-        ),
-      },
-      written.quote,
-    );
-    if (isOwn) edits.push(remark(marker, list));
-    else {
-      const named = imports.marker();
-      edits.push(...named.edits);
-      items.push(`${named.name}(${list})`);
-    }
-  }
-  // The closing bracket of a new `Annotated` goes before a new default at the same offset.
-  const typed = addMetadata(
-    machine,
-    written,
-    items,
-    imports.library,
-    isOwn ? marker.span : undefined,
-  );
-  return [...typed, ...edits];
-}
-
-function isInside(inner: Span, outer: Span): boolean {
-  return (
-    inner.source.file === outer.source.file && outer.start <= inner.start && inner.end <= outer.end
-  );
-}
-
-function isPair({ source, start }: Span): boolean {
-  return source.text.startsWith(ANNOTATION, start + 1);
-}
-
-/** Takes the whole `json_schema_extra=` along if the annotation was all that it held. */
-function deleteAnnotation(pair: Span): Edit {
-  const { source, start, end } = pair;
-  const before = /json_schema_extra\s*=\s*\{\s*$/.exec(
-    source.text.slice(Math.max(0, start - 200), start),
-  );
-  const after = /^\s*,?\s*\}(?=\s*[,)])/.exec(source.text.slice(end, end + 200));
-  return removeItem(
-    before && after
-      ? { source, start: start - before[0].length, end: end + after[0].length }
-      : pair,
-  );
+/** A default reads best on its field. Where it cannot stand there, the marker supplies the null. */
+function defaultInModel(editing: Editing, generated: Node, path: Path): Way | undefined {
+  if (!fieldsAt(generated, path).every(({ field }) => mayWrite(editing, field.slot.span)))
+    return undefined;
+  const edits = attempt(() => defaultField(editing.project, generated, path));
+  return edits instanceof RefusalError ? undefined : edited(edits);
 }

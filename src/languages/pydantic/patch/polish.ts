@@ -1,93 +1,91 @@
-import { MARKER_CLASS } from '../marker.js';
+import { append } from '../../../collections.js';
+import { applyEdits, sortEdits, type Splice } from '../../edits.js';
+import type { Workspace } from '../../language.js';
+import { isMarkerFile } from '../marker.js';
+import { isKnownLibrary } from '../python/libraries.js';
+import { formatterFor } from './layout.js';
+import { ruffSettingsFor } from './ruff-settings.js';
+import { lint, withFirstParty, type Objection } from './ruff.js';
+import { lineEnd, lineStart } from './text.js';
+import { isExported, withoutUnusedConstants } from './unused.js';
 
-/** The line lengths that projects use, black's and ruff's default first. */
-const WIDTHS = [88, 100, 120];
+/** The rules whose own fixes only tidy: imports, commas, quotes, and a `noqa` that has moved. */
+const TIDYING = /^(F401|I001|COM81\d|Q00\d|RUF100)$/;
 
-const WRITTEN = new RegExp(`${MARKER_CLASS}\\(|(default|json_schema_extra)=None\\)`);
+/** Each round's fixes can call for another, as a new line does for a trailing comma. */
+const ROUNDS = 6;
 
-const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[()[\]{},#]/g;
+/**
+ * Leaves an edited file as clean under the project's ruff settings as it was. The rest of a file
+ * that was not formatted, or whose imports were not sorted, stays as it is.
+ */
+export function polish(
+  file: string,
+  original: string,
+  edited: string,
+  workspace: Workspace,
+): string {
+  if (isMarkerFile(edited)) return edited;
+  const mark = original.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const before = original.slice(mark.length);
+  let text = withoutUnusedConstants(file, before, edited.slice(mark.length), workspace);
+  const settings = withFirstParty(ruffSettingsFor(file, workspace), file, text, workspace);
+  const layOut = formatterFor(before, settings);
+  const old = lint(before, settings);
+  const broken = new Set(old.map(({ code }) => code));
+  const unused = new Set(old.map(({ message }) => message));
+  const isNew = ({ code, message }: Objection): boolean =>
+    code === 'F401' ? !unused.has(message) : !broken.has(code);
+  const mayFix = ({ code, message, fix }: Objection): boolean => {
+    const [module = '', name = module] = /`(.*?)`/.exec(message)?.[1]?.split(/\.(?:.*\.)?/) ?? [];
+    if (!fix || !TIDYING.test(code)) return false;
+    return code !== 'F401' || isKnownLibrary(module) || !isExported(name, file, workspace);
+  };
 
-/** Tidies the lines that a fix wrote, and no others. */
-export function polish(before: string, after: string): string {
-  const original = before.split(/\r\n?|\n/);
-  const old = new Set(original);
-  const newline = /\r\n?|\n/.exec(before)?.[0] ?? '\n';
-  const width = widthOf(original);
-  const unit = /^(?:def|class|async) .*(?:\r\n?|\n)+([ \t]+)/m.exec(before)?.[1] ?? '    ';
-  return mergeImports(before, after).replace(/[^\r\n]+/g, (line, at: number, text: string) => {
-    if (line.length <= width || old.has(line) || !WRITTEN.test(line)) return line;
-    // Formatters put all the items of a bracket on one line of their own, if they fit there.
-    const isAllItems =
-      /(\w\(|Annotated\[)\s+$/.test(text.slice(Math.max(0, at - 20), at)) &&
-      /^\s*[)\]]/.test(text.slice(at + line.length, at + line.length + 200));
-    const [items] = isAllItems ? outerBrackets(`(${line})`) : [];
-    const indentation = /^[ \t]*/.exec(line)![0];
-    const lines = items?.commas.length ? itemsOf(`(${line})`, items, indentation) : [line];
-    return lines.flatMap((each) => wrap(each, width, unit)).join(newline);
+  for (let round = 0; round < ROUNDS; round++) {
+    text = layOut(mergeImports(before, text));
+    const objections = lint(text, settings).filter(isNew);
+    const fixes = apart(objections.filter(mayFix).map(({ fix }) => fix!));
+    const edits = fixes.length > 0 ? fixes : excuses(text, objections);
+    if (edits.length === 0) break;
+    text = applyEdits(text, edits);
+  }
+  return mark + text;
+}
+
+/** The edits of the fixes that do not touch an earlier one. */
+function apart(fixes: readonly (readonly Splice[])[]): Splice[] {
+  const edits: Splice[] = [];
+  for (const fix of fixes.map(sortEdits).sort((a, b) => a[0]!.start - b[0]!.start))
+    if (fix[0]!.start > (edits.at(-1)?.end ?? -1)) edits.push(...fix);
+  return edits;
+}
+
+/**
+ * A `noqa` for what is right as it is. ruff may want a new import under `TYPE_CHECKING`, for one,
+ * though servers evaluate their annotations.
+ */
+function excuses(text: string, objections: readonly Objection[]): Splice[] {
+  const source = { file: '', text };
+  const codes = new Map<number, string[]>();
+  for (const { code, start } of objections)
+    if (/^[A-Z]+\d+$/.test(code) && code !== 'RUF100')
+      append(codes, lineStart(source, start), code);
+  return [...codes].map(([start, all]) => {
+    const list = [...new Set(all)].join(', ');
+    const end = lineEnd(source, start);
+    const old = /# noqa: */.exec(text.slice(start, end));
+    const at = old ? start + old.index + old[0].length : end;
+    return { start: at, end: at, text: old ? `${list}, ` : `  # noqa: ${list}` };
   });
 }
 
 /** Two tools may each have added a line for a different name from `typing`. */
 function mergeImports(before: string, after: string): string {
-  const pair = /^(\uFEFF?from typing import )(\w+)(?:\r\n?|\n)+from typing import (\w+)$/m;
-  if (pair.test(before)) return after;
+  const pair = /^(from typing import )(\w+)(?:\r\n?|\n)+from typing import (\w+)$/m;
+  if (/^from typing import /m.test(before)) return after;
   return after.replace(
     pair,
     (_, head: string, a: string, b: string) => head + [a, b].sort().reverse().join(', '),
   );
-}
-
-/** No formatter breaks a long string or a comment, so those say nothing of the width. */
-function widthOf(lines: readonly string[]): number {
-  const code = lines.filter((line) => /[([{,:)]$/.test(line) && !/["'][^"']{40}|#/.test(line));
-  const longest = code.reduce((most, line) => Math.max(most, line.length), 0);
-  return WIDTHS.find((width) => longest <= width) ?? Infinity;
-}
-
-interface Bracket {
-  readonly open: number;
-  readonly commas: number[];
-  close: number;
-}
-
-/** One item to a line, with the trailing comma that makes black and ruff keep it so. */
-function wrap(line: string, width: number, unit: string): string[] {
-  const brackets = line.length > width ? outerBrackets(line) : [];
-  // A comma would make a tuple of a lone subscript or a parenthesized expression.
-  const lists = brackets.filter(
-    ({ open, close }) => close > open + 1 && /(\w\(|Annotated\[)$/.test(line.slice(0, open + 1)),
-  );
-  const isSignature = /^\s*(async )?def /.test(line);
-  const chosen = isSignature ? lists[0] : lists.findLast(({ open }) => open < width);
-  const inner = chosen && line.slice(chosen.open + 1, chosen.close);
-  if (!chosen || /\b(for|lambda)\b/.test(inner!.replace(TOKEN, ''))) return [line];
-
-  const indentation = /^[ \t]*/.exec(line)![0];
-  return [
-    line.slice(0, chosen.open + 1),
-    ...itemsOf(line, chosen, indentation + unit).flatMap((item) => wrap(item, width, unit)),
-    indentation + line.slice(chosen.close),
-  ];
-}
-
-function itemsOf(line: string, { open, commas, close }: Bracket, indentation: string): string[] {
-  const items = [open, ...commas].map((from, at) =>
-    line.slice(from + 1, commas[at] ?? close).trim(),
-  );
-  return items.filter(Boolean).map((item) => `${indentation}${item},`);
-}
-
-/** Empty unless every bracket closes on the line, and it has no comment and no long string. */
-function outerBrackets(line: string): Bracket[] {
-  const brackets: Bracket[] = [];
-  let depth = 0;
-  if (/"""|'''|\\$|\b[rR]?[fF][rR]?["']/.test(line)) return [];
-  for (const { 0: token, index } of line.matchAll(TOKEN)) {
-    if (token === '#' || depth < 0) return [];
-    if (token === ',' && depth === 1) brackets.at(-1)!.commas.push(index);
-    else if ('([{'.includes(token) && depth++ === 0)
-      brackets.push({ open: index, commas: [], close: 0 });
-    else if (')]}'.includes(token) && --depth === 0) brackets.at(-1)!.close = index;
-  }
-  return depth === 0 ? brackets : [];
 }

@@ -1,27 +1,41 @@
 import { join } from 'node:path';
-import type { Workspace } from '../../language.js';
+import type { EditScope, Workspace } from '../../language.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
-import { isMarkerFile } from '../marker.js';
+import type { UserFunction } from '../evaluate/values.js';
+import { markerIn } from '../marker.js';
+import type { FunctionDefinition, Span } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
+import type { Described } from '../tools/describe.js';
 import { createHomeFinder, type Home } from './homes.js';
+import { createReferences, type References } from './references.js';
+import { keyOf } from './syntax.js';
+import { createUseFinder, type Uses } from './uses.js';
 
 export interface Project {
   readonly machine: Interpreter;
   readonly workspace: Workspace;
   readonly modules: Modules;
-  /** Where `file` gets the marker from. */
-  markerFor(file: string): Home & { readonly module: string; readonly exists: boolean };
+  readonly references: References;
+  /** Where whatever is written at `span` ends up, in the whole repository. */
+  usesOf(span: Span): Uses;
+  /** The handler of a tool that was read. */
+  handlerAt(definition: FunctionDefinition): UserFunction;
+  /** Where `file` gets the marker from, and which one is there. */
+  markerFor(
+    file: string,
+    scope: EditScope,
+  ): Home & { readonly module: string; readonly found?: 'current' | 'earlier' };
 }
 
 const MODULE_NAMES = ['inline_headers', 'mcp_inline_headers'] as const;
 
-/** `toolFiles` may all come to need the marker, so it goes where most of them can import it. */
+/** What the fixes of one reading share. Nothing is worked out until a fix asks for it. */
 export function createProject(
   machine: Interpreter,
   workspace: Workspace,
   modules: Modules,
   files: ReadonlySet<string>,
-  toolFiles: ReadonlySet<string>,
+  tools: readonly Described[],
 ): Project {
   // Only the imports at the top level are sure to have run.
   const homesOf = createHomeFinder(workspace, modules, files, (file) =>
@@ -29,9 +43,20 @@ export function createProject(
   );
   let votes: Map<string, number> | undefined;
 
+  const references = createReferences(machine, workspace, modules);
+  let usesOf: Project['usesOf'] | undefined;
+  let handlers: Map<string, UserFunction> | undefined;
+  const markers = new Map<string, ReturnType<typeof markerIn>>();
+
+  function markerAt(file: string): ReturnType<typeof markerIn> {
+    if (!markers.has(file)) markers.set(file, markerIn(modules.peek(file)));
+    return markers.get(file);
+  }
+
+  /** Every tool's file may come to need the marker, so it goes where most of them can import it. */
   function countVotes(): Map<string, number> {
     const counts = new Map<string, number>();
-    for (const file of toolFiles) {
+    for (const file of new Set(tools.map(({ span }) => span.source.file))) {
       const sure = homesOf(file).filter(({ prefix }) => prefix !== undefined);
       for (const folder of new Set(sure.map((home) => home.folder))) {
         counts.set(folder, (counts.get(folder) ?? 0) + 1);
@@ -44,23 +69,36 @@ export function createProject(
     machine,
     workspace,
     modules,
-    markerFor(file) {
+    references,
+    usesOf: (span) => (usesOf ??= createUseFinder(references, tools))(span),
+    handlerAt: (definition) => (handlers ??= handlersOf(tools)).get(keyOf(definition))!,
+    markerFor(file, { forbids }) {
       const homes = homesOf(file);
       for (const home of homes) {
-        const textOf = (name: string): string => modules.peek(join(home.folder, `${name}.py`));
-        const module = MODULE_NAMES.find((name) => isMarkerFile(textOf(name)));
-        if (module) return { ...home, module, exists: true };
+        for (const module of MODULE_NAMES) {
+          const found = markerAt(join(home.folder, `${module}.py`));
+          if (found && found !== 'edited') return { ...home, module, found };
+        }
       }
       const counts = (votes ??= countVotes());
-      const score = ({ folder, prefix }: Home): number =>
-        prefix === undefined ? -1 : (counts.get(folder) ?? 0);
+      const score = ({ folder, prefix }: Home): number => {
+        if (forbids(join(folder, `${MODULE_NAMES[0]}.py`)) !== undefined) return -2;
+        return prefix === undefined ? -1 : (counts.get(folder) ?? 0);
+      };
       const best = homes.reduce((a, b) => (score(b) > score(a) ? b : a));
       const isFree = (name: string): boolean =>
         workspace.read(join(best.folder, `${name}.py`)) === undefined &&
         !modules.fileOf(join(best.folder, name));
       let module: string = MODULE_NAMES.find(isFree) ?? MODULE_NAMES[0];
       while (!isFree(module)) module += '_';
-      return { ...best, module, exists: false };
+      return { ...best, module };
     },
   };
+}
+
+function handlersOf(tools: readonly Described[]): Map<string, UserFunction> {
+  const handlers = tools.flatMap((tool) =>
+    tool.kind === 'read' && tool.origin.kind === 'parameters' ? [tool.origin.handler] : [],
+  );
+  return new Map(handlers.map((handler) => [keyOf(handler.definition), handler]));
 }

@@ -1,6 +1,7 @@
 import type { Edit } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import type { Span } from '../python/ast.js';
+import { logicalLines } from '../python/lines.js';
 
 export function replace({ source, start, end }: Span, text: string): Edit {
   return { file: source.file, start, end, text };
@@ -82,4 +83,14 @@ export function removeItem(item: Span): Edit {
     ? ''
     : (/,[ \t]*$/.exec(text.slice(lineStart(source, start), start))?.[0] ?? '');
   return replace({ source, start: start - leading.length, end: stop }, '');
+}
+
+/** The range of each logical line, without the blank lines and comments that follow it. */
+export function statementsOf(text: string): { readonly start: number; readonly end: number }[] {
+  const starts = [0, ...logicalLines(text.replace(/\r(?!\n)/g, '\n')).starts];
+  return starts.map((start, at) => {
+    const lines = text.slice(start, starts[at + 1]).split(/(?=\r\n|(?<!\r)\n|\r(?!\n))/);
+    while (lines.length > 1 && /^\s*(#.*)?$/.test(lines.at(-1)!)) lines.pop();
+    return { start, end: start + lines.join('').length };
+  });
 }

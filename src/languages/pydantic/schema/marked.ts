@@ -4,6 +4,7 @@ import {
   ANNOTATION,
   own,
   sameJson,
+  type Header,
   type Path,
   type Pointer,
   type Schema,
@@ -25,6 +26,7 @@ import { LIMITS } from '../limits.js';
 import { follow, toJson } from './json.js';
 import {
   definitionName,
+  entriesOf,
   node,
   put,
   reachableNodes,
@@ -37,6 +39,8 @@ import {
 /** What a call of the marker says. An empty path is the parameter itself. */
 export interface Marking {
   readonly paths: readonly Path[];
+  /** The headers that it puts on fields itself. */
+  readonly add: readonly Pick<Header, 'name' | 'path'>[];
   readonly drop: readonly unknown[];
   readonly optional: readonly Path[];
 }
@@ -49,9 +53,18 @@ export function markingOf({ positional, keywords, open }: Instance): Marking | u
   const isPath = (path: readonly Value[]): path is Path =>
     path.every((name) => typeof name === 'string');
   const [paths, optional] = [positional.map(toPath), relaxed.map(toPath)];
-  const isKnown = !open && lists.every((list) => list === undefined || is(list, 'list'));
-  if (!isKnown || !paths.every(isPath) || !optional.every(isPath)) return undefined;
-  return { paths: paths.length + drop.length > 0 ? paths : [[]], drop, optional };
+  const names = keywords.get('add')?.value ?? null;
+  const add = [...entriesOf(names)].map(([name, { value }]) => ({ name, path: toPath(value) }));
+  const isHeader = (each: (typeof add)[number]): each is Marking['add'][number] =>
+    typeof each.name === 'string' && isPath(each.path);
+  const isKnown =
+    !open &&
+    (names === null || (is(names, 'dict') && !names.open)) &&
+    lists.every((list) => list === undefined || is(list, 'list'));
+  if (!isKnown || !paths.every(isPath) || !optional.every(isPath) || !add.every(isHeader))
+    return undefined;
+  const isBare = paths.length + add.length + drop.length === 0;
+  return { paths: isBare ? [[]] : paths, add, drop, optional };
 }
 
 /** The argument that stands for the marked schema while it is planned for. */
@@ -100,10 +113,18 @@ export function applyMarker(
     for (const each of nodes)
       if (erased.has(valueIn(each, ANNOTATION))) each.entries.delete(ANNOTATION);
   };
-  erase(marking.drop, reachableNodes(schema, definitions));
+  const wanted = marking.add.flatMap(({ name, path }) => {
+    const [old, other] = new Set(annotationsAt(schema, path, definitions));
+    const isLeaf = old !== undefined && other === undefined && old !== false;
+    return isLeaf ? [{ name, path: [MARKED, ...path], old }] : [];
+  });
+  erase(
+    [...marking.drop, ...wanted.flatMap(({ old }) => old ?? [])],
+    reachableNodes(schema, definitions),
+  );
 
   const shared = reachableNodes(schema, definitions);
-  const planned = planFor(machine, schema, definitions, keep, marking.optional);
+  const planned = planFor(machine, schema, definitions, keep, marking.optional, wanted);
   if (planned) {
     schema = planned;
     erase([...keep.keys()], shared);
@@ -153,6 +174,7 @@ function planFor(
   definitions: Definitions,
   keep: ReadonlyMap<Value, string>,
   optional: readonly Path[],
+  wanted: Marking['add'],
 ): Node | undefined {
   const properties = node(machine, schema.span, { [MARKED]: schema });
   const root = node(machine, schema.span, { type: 'object', properties });
@@ -165,7 +187,11 @@ function planFor(
     delete site.schema[ANNOTATION];
   }
 
-  const options = { unsafe: true, keep: Object.fromEntries(keep) as Record<string, string> };
+  const options = {
+    unsafe: true,
+    wanted,
+    keep: Object.fromEntries(keep) as Record<string, string>,
+  };
   const fix = plan(json, options, { generated: true, validates: false });
   if (fix.kind !== 'fix') return undefined;
   const planned = own(fix.schema.properties, MARKED);

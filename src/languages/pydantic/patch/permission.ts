@@ -1,0 +1,35 @@
+import type { EditScope } from '../../language.js';
+import type { Span } from '../python/ast.js';
+import { isInstalled } from '../python/environment.js';
+import type { Project } from './project.js';
+import { isInside } from './syntax.js';
+import type { Use } from './uses.js';
+
+/** One attempt at a tool's fix. */
+export interface Editing {
+  readonly project: Project;
+  readonly scope: EditScope;
+  /** The tool's own source, where this attempt leaves all that others may share alone. */
+  readonly within?: Span;
+}
+
+/** The uses that an edit of each effect can harm. Neither changes how values are validated. */
+const HARMED: Record<'annotation' | 'schema', readonly Use['kind'][]> = {
+  // An annotation means nothing in an output schema.
+  annotation: ['other'],
+  schema: ['other', 'result'],
+};
+
+export function mayWrite({ scope, within }: Editing, span: Span): boolean {
+  const { file } = span.source;
+  return (
+    (!within || isInside(span, within)) && !isInstalled(file) && scope.forbids(file) === undefined
+  );
+}
+
+/** Whether the part of a type at `span` may change, since all that it ends up in is known. */
+export function mayEdit(editing: Editing, span: Span, effect: keyof typeof HARMED): boolean {
+  if (!mayWrite(editing, span)) return false;
+  const { byKind } = editing.project.usesOf(span);
+  return !HARMED[effect].some((kind) => byKind.has(kind));
+}
