@@ -402,14 +402,14 @@ test('a model with a reference of its own is refused, since the marker would rai
 
 test('a schema in serialization mode goes by the serialization aliases', async () => {
   const { after } = await fix(
-    server(`class M(BaseModel):\n    a: str | None = Field(None, serialization_alias="b", ${H})
+    server(`class M(BaseModel):\n    a: Good | None = Field(None, max_length=9, serialization_alias="b")
 Tool(name="t", input_schema=M.model_json_schema(mode="serialization"))`),
   );
   expect(after['server.py']).toContain('InlineHeaders("b").schema(');
 });
 
 test('an alias in quotes is refused, since the SDK would not resolve it in an Annotated', async () => {
-  expect(await outcomes(tool('a: Z = None', 'Z: TypeAlias = "Bad"'))).toEqual({ t: 'refused' });
+  expect(await outcomes(tool('a: Z', `${MODEL}Z: TypeAlias = "M"`))).toEqual({ t: 'refused' });
 });
 
 test('a finding points at the field, in its own file', async () => {
@@ -490,18 +490,18 @@ describe('a second fix', () => {
     const { after } = await fix(tool('m: M', MODEL));
     const grown = after['server.py']!.replace(
       '    a: str',
-      '    b: int | None = Field(None, json_schema_extra={"x-mcp-header": "B"})\n    a: str',
+      '    b: Annotated[int, Field(json_schema_extra={"x-mcp-header": "B"})] | None = Field(None, gt=0)\n    a: str',
     );
     const second = await fix({
       ...after,
-      'server.py': `${grown}@mcp.tool()\ndef u(a: Bad = None): ...\n`,
+      'server.py': `${grown}@mcp.tool()\ndef u(m: M): ...\n`,
     });
     expect(second.outcomes).toEqual({ t: 'fixed', u: 'fixed' });
     expect(Object.keys(second.after)).toEqual(['server.py', 'inline_headers.py']);
     expect(second.after['server.py']!.match(/InlineHeaders.*/g)).toEqual([
       'InlineHeaders',
       'InlineHeaders("a", "b")]): ...',
-      'InlineHeaders()] = None): ...',
+      'InlineHeaders("b", "a")]): ...',
     ]);
   });
 

@@ -8,15 +8,19 @@ import { fix, fixtures, python, read } from './support.js';
 const SERVER = `"""Zürich's tools 🏔."""
 
 from mcp.server import MCPServer
-from pydantic import Field
+from pydantic import Field, RootModel
 
 mcp = MCPServer("größe")  # naïve
+
+
+class Zone(RootModel[str]):
+    pass
 
 
 @mcp.tool()
 def run(
     größe: int,  # 🏔
-    zone: str | None = Field(json_schema_extra={"x-mcp-header": "Zone"}),
+    zone: Zone = Field(json_schema_extra={"x-mcp-header": "Zone"}),
 ) -> str:
     return "é"
 `;

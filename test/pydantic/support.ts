@@ -4,8 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { analyze } from '../../src/analyze/analyze.js';
 import { pydantic } from '../../src/languages/pydantic/index.js';
 import { plan } from '../../src/rewrite/plan.js';
-import type { FixOptions } from '../../src/rewrite/types.js';
-import { runLanguage } from '../../src/run/run.js';
+import { runLanguage, type RunOptions } from '../../src/run/run.js';
 import { inMemory as workspaceOf } from '../../src/run/workspace.js';
 import { ROOT } from '../support/paths.js';
 import { INTERPRETER } from '../support/python.js';
@@ -46,7 +45,7 @@ export function inMemory(files: Files, named = false) {
   const texts = new Map(Object.entries(files).map(([name, text]) => [join(VIRTUAL, name), text]));
   return {
     inputs: Object.keys(files)
-      .filter((name) => !name.startsWith('.venv'))
+      .filter((name) => !name.startsWith('.venv') && name.endsWith('.py'))
       .map((name) => ({ file: join(VIRTUAL, name), named })),
     workspace: workspaceOf(texts, VIRTUAL),
   };
@@ -95,7 +94,7 @@ export function observe(jobs: object[]): any[] {
 }
 
 /** Fixes the files in memory. `outcomes` has each tool's outcome, or its verdict if it needs none. */
-export async function fix(files: Files, options: FixOptions = {}, named = false) {
+export async function fix(files: Files, options: RunOptions = {}, named = false) {
   const { inputs, workspace } = inMemory(files, named);
   const result = await runLanguage(pydantic, inputs, workspace, { ...options, fix: true });
   const after = { ...files };
