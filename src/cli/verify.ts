@@ -1,5 +1,5 @@
 import { InputError } from '../languages/language.js';
-import type { ServerOptions } from '../live/server.js';
+import { serverLabel, startedServer, type ServerOptions } from '../live/server.js';
 import { printable } from '../report/printable.js';
 import { mapFixed, type Patch, type RunResult } from '../run/results.js';
 import { replacementsOf } from './patches.js';
@@ -7,10 +7,11 @@ import type { Session } from './session.js';
 import { replaceFiles, reversed } from '../project/write.js';
 
 const REFUSAL = {
+  kind: 'proof',
   pointer: '',
   reason: 'The fix passed the static proof, and failed the one against the server.',
   remedy: 'Mend what the error above names, or run without --verify.',
-};
+} as const;
 
 /** Writes all the patches, and keeps them only if the user's server then lists what was proved. */
 export async function writeAndVerify(
@@ -19,7 +20,8 @@ export async function writeAndVerify(
   command: string,
   server: ServerOptions,
 ): Promise<RunResult> {
-  const { verify } = await import('../live/verify.js');
+  const { verify, withListing } = await import('../live/index.js');
+  const started = startedServer(command, server);
   const replacements = new Map(
     result.patches.map((patch) => [patch, replacementsOf(session, patch.changes)]),
   );
@@ -54,7 +56,8 @@ export async function writeAndVerify(
         'The server could not be listed before the patch, so only the patched tools were checked.',
       );
     }
-    return mapFixed(result, (outcome) => ({ ...outcome, proof: 'server' }));
+    const proved = mapFixed(result, (outcome) => ({ ...outcome, proof: 'server' }));
+    return withListing(proved, verification.listing, started);
   }
 
   const patches = [...stuck.keys()];
@@ -64,7 +67,13 @@ export async function writeAndVerify(
     kind: 'refused',
     refusals: [{ ...REFUSAL, place }],
   }));
-  return { ...refused, patches, errors: [...result.errors, ...stuck.values()] };
+  const { listing } = verification;
+  return {
+    ...refused,
+    patches,
+    errors: [...result.errors, ...stuck.values()],
+    server: listing && { label: serverLabel(started), revision: listing.revision },
+  };
 }
 
 function restored({ sources }: Session, stuck: readonly Patch[]): string {

@@ -1,12 +1,13 @@
-import { UsageError } from '../errors.js';
-import type { Server } from '../live/server.js';
+import { InputError } from '../languages/language.js';
+import type { Listing } from '../live/list.js';
+import { SERVER, ServerError, type Server } from '../live/server.js';
 import type { Disk } from '../project/disk.js';
+import { printable } from '../report/printable.js';
 import { examine } from '../run/examine.js';
 import type { RunResult } from '../run/results.js';
 import type { RunOptions } from '../run/run.js';
 
-/** The name of a server's tool list. No file has it, since files go by absolute paths. */
-export const SERVER = '<server>';
+export { SERVER };
 
 /** Lists a server's tools and examines them. `source` reads the paths that were given with it. */
 export async function examineServer(
@@ -15,9 +16,23 @@ export async function examineServer(
   options: RunOptions,
   source?: (options: RunOptions) => Promise<RunResult>,
 ): Promise<RunResult> {
-  if (source) throw new UsageError('Give paths or a server, not both.');
-  const { listTools } = await import('../live/list.js');
-  const tools = await listTools(server);
+  const { join, listServer, withLastWords, withListing } = await import('../live/index.js');
+  // A wrong path is found before any server is started.
+  const read = await source?.(options);
+  let listing: Listing;
+  try {
+    listing = await listServer(server);
+  } catch (error) {
+    if (!read || !(error instanceof ServerError)) throw error;
+    // The source often shows why a server does not start.
+    process.stderr.write(`${printable(error.message, '\n')}\n`);
+    const unlisted = new InputError('It was not listed, so only the source was checked.', SERVER);
+    return withLastWords({ ...read, errors: [unlisted, ...read.errors] }, error.message, disk);
+  }
+
+  const { tools } = listing;
   disk.add(SERVER, Buffer.from(`${JSON.stringify({ tools }, null, 2)}\n`));
-  return examine(tools.length > 0 ? [{ file: SERVER, named: true }] : [], disk, options);
+  const inputs = tools.length > 0 ? [{ file: SERVER, named: true }] : [];
+  const listed = await examine(inputs, disk, options);
+  return withListing(read ? join(listed, read, disk) : listed, listing, server);
 }

@@ -39,7 +39,3 @@ export function listUntil(interrupt: AbortSignal, server: Server, cwd?: string):
   }
   return reach(server, { goal: 'a full tool list', task, interrupt, cwd });
 }
-
-export async function listTools(server: Server): Promise<readonly unknown[]> {
-  return (await listServer(server)).tools;
-}

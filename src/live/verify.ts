@@ -21,7 +21,7 @@ export type Verification =
   /** Without a listing from before the patch, only the patched tools were looked at. */
   | { readonly ok: true; readonly listedBefore: boolean; readonly listing: Listing }
   /** The files are restored. Each difference is a message that is safe to print. */
-  | { readonly ok: false; readonly differences: readonly string[] };
+  | { readonly ok: false; readonly differences: readonly string[]; readonly listing?: Listing };
 
 /**
  * Applies a patch, and keeps it only if the server then lists what the static proof expects.
@@ -55,7 +55,11 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
       kept = differences.length === 0;
       return kept
         ? { ok: true, listedBefore, listing: after }
-        : { ok: false, differences: differences.map((text) => redact(text, server)) };
+        : {
+            ok: false,
+            differences: differences.map((text) => redact(text, server)),
+            listing: after,
+          };
     } finally {
       if (!kept) await restore(interrupt.aborted);
     }

@@ -25,6 +25,16 @@ export function formatHeaders(result: ToolResult, args: unknown): HeadersReport 
   return { lines: lines.join(''), notes: notes.map((note) => `${printable(note)}\n`).join('') };
 }
 
+/** The headers of a call, by their full names. */
+export function headersFor({ headers }: ToolResult, args: unknown): Record<string, string> {
+  return Object.fromEntries(
+    headers.flatMap((header) => {
+      const encoding = encodeArgument(header, args);
+      return encoding.kind === 'sent' ? [[fieldName(header), encoding.value]] : [];
+    }),
+  );
+}
+
 function whyNone({ tool, verdict, findings }: ToolResult): string[] {
   const messages = findings.map(({ message, rule }) => `  ${message}  [${rule}]`);
   if (verdict === 'conforms')

@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyze } from '../../src/analyze/analyze.js';
+import { checkListable } from '../../src/analyze/rules/listable.js';
 import { ROOT } from '../support/paths.js';
 import { fixtureSamples } from './fixtures.js';
 import { observe, outcomeOf, type Column } from './observe.js';
@@ -27,8 +28,9 @@ async function observeAll(probes: Probe[]) {
 function contradiction(column: Column, sample: Sample) {
   const release = `${column.client} client ${column.version}`;
   const outcome = outcomeOf(column, sample);
-  const warnings = analyze(sample.schema)
-    .findings.filter(({ rule }) => rule === 'portability')
+  const warnings = [analyze(sample.schema).findings, checkListable(sample.schema) ?? []]
+    .flat()
+    .filter(({ rule }) => rule === 'portability' || rule === 'list-rejected')
     .map(({ message }) => message)
     .join(' ');
   if (

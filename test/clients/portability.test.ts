@@ -1,15 +1,19 @@
 import { expect, test } from 'vitest';
 import { analyze } from '../../src/analyze/analyze.js';
 import { portability } from '../../src/analyze/portability.js';
+import { checkListable } from '../../src/analyze/rules/listable.js';
 import { BROKEN, CONFORMING, REWRITTEN } from './shapes.js';
 
 const HEADERS = [{ name: 'Zone', path: ['zone'], type: 'string' as const }];
 
 function warnings(schema: any) {
-  return portability(schema, HEADERS).map(({ pointer, message }) => {
-    const clients = message.match(/\w+(?= client \d+\.\d+\.\d+)/g)!;
-    return `${clients.join(', ')} at ${pointer || 'the root'}`;
-  });
+  return [portability(schema, HEADERS), checkListable(schema) ?? []]
+    .flat()
+    .map(({ pointer, keyword, rule, message }) => {
+      const place = rule === 'list-rejected' && keyword ? `/${keyword}` : pointer;
+      const clients = message.match(/\w+(?= client \d+\.\d+\.\d+)/g)!;
+      return `${clients.join(', ')} at ${place || 'the root'}`;
+    });
 }
 
 test('the tables of shapes agree with the verdicts', () => {

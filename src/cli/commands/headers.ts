@@ -1,10 +1,17 @@
 import type { Argv } from 'yargs';
-import { isObject } from '../../analyze/schema.js';
-import { formatPlace } from '../../report/text.js';
-import { exitCode, type ToolResult } from '../../run/results.js';
-import { pathsOf, SERVER_OPTIONS, single, WALK_OPTIONS, withUsage } from '../options.js';
+import { isError } from '../../analyze/finding.js';
+import { isUnsafe } from '../../analyze/rules/safe-integer.js';
+import { isObject, type Schema } from '../../analyze/schema.js';
+import { UsageError } from '../../errors.js';
+import { sendsHeaders } from '../../live/revision.js';
+import { SERVER, serverFrom } from '../../live/server.js';
+import { printable } from '../../report/printable.js';
+import { formatFindings, formatPlace } from '../../report/text.js';
+import { coverage } from '../../report/text-summary.js';
+import { exitCode, type RunResult, type ToolResult } from '../../run/results.js';
+import { FLAG, pathsOf, SERVER_OPTIONS, single, WALK_OPTIONS, withUsage } from '../options.js';
 import { openSession, type Session } from '../session.js';
-import { UsageError } from '../terminal.js';
+import { hasColour } from '../terminal.js';
 import { namesOf, selectTools } from './explain.js';
 
 const SUMMARY = 'Print the Mcp-Param-* headers that a client sends for a call';
@@ -17,7 +24,7 @@ export function addHeaders(cli: Argv): Argv {
       withUsage(
         parser,
         'headers [paths…] --args JSON',
-        `${SUMMARY}. Why one is encoded or left out goes to standard error. No tool is called.`,
+        `${SUMMARY}. Why one is encoded or left out goes to standard error. No tool is called without --call.`,
       )
         .options({
           args: {
@@ -26,34 +33,106 @@ export function addHeaders(cli: Argv): Argv {
             describe: "The call's arguments, as a JSON object",
           },
           tool: { ...single('tool'), describe: 'The tool that is called, if there are several' },
+          call: {
+            ...FLAG,
+            describe: 'Really make this call at --url, once, and say who is at fault for a -32020',
+          },
+          origin: {
+            ...single('origin'),
+            describe: 'Ask whether CORS lets a page at this origin make the call',
+          },
           ...WALK_OPTIONS,
           ...SERVER_OPTIONS,
         })
-        .example(`$0 headers tools.json --args '{"zone":"Zürich"}'`, 'See how a value is sent'),
+        .example(`$0 headers tools.json --args '{"zone":"Zürich"}'`, 'See how a value is sent')
+        .example(`$0 headers --url "$URL" --args '{"zone":"eu"}' --call`, 'See whether it arrives'),
     async (args) => {
-      const call = parseArguments(args.args);
-      const session = await openSession({ ...args, paths: pathsOf(args) });
-      const result = selectTools(session, await session.run({ plans: 0 }), args.tool);
+      const values = parseArguments(args.args, args.call);
+      const origin = args.origin === undefined ? undefined : parseOrigin(args.origin);
+      const server = serverFrom(args);
+      if ((args.call || origin) && server?.kind !== 'http')
+        throw new UsageError(
+          `${args.call ? '--call' : '--origin'} needs --url: only HTTP has headers.`,
+        );
+
+      const session = openSession({ ...args, paths: pathsOf(args) });
+      const whole = await session.run({ choose: () => undefined });
+      const result = withSiblingFaults(selectTools(session, whole, args.tool), whole);
       process.exitCode = exitCode(result);
       if (result.tools.length === 0 && result.errors.length > 0) return;
 
-      const { formatHeaders } = await import('../../report/headers.js');
-      const { lines, notes } = formatHeaders(onlyTool(session, result.tools), call);
-      process.stdout.write(lines);
-      process.stderr.write(notes);
+      const report = { ...result, mode: 'check', sources: session.sources } as const;
+      const others = formatFindings({ ...report, tools: [], colour: hasColour(process.stderr) });
+      say([...others, ...coverage({ ...report, passedOver: [], colour: false })]);
+      const chosen = onlyTool(session, result.tools);
+      const revision = result.server?.revision;
+      const isOld = server?.kind === 'http' && revision !== undefined && !sendsHeaders(revision);
+
+      const { formatHeaders, headersFor } = await import('../../report/headers.js');
+      const { lines, notes } = formatHeaders(chosen, values);
+      if (!isOld) process.stdout.write(lines);
+      if (!isOld || chosen.headers.length === 0) process.stderr.write(notes);
+      if (server?.kind !== 'http' || (!args.call && !origin)) return;
+
+      const obstacle = isOld ? 'no client sends this server a header' : obstacleTo(chosen, result);
+      if (obstacle) return say([`No call was made, since ${obstacle}.`]);
+      const { probe } = await import('../../live/probe.js');
+      const call = { tool: chosen.tool.name, args: values, headers: headersFor(chosen, values) };
+      const passed = await probe(server, call, { calls: args.call === true, origin }, (lines) =>
+        say(lines.map((line) => printable(line))),
+      );
+      if (!passed) process.exitCode ||= 1;
     },
   );
 }
 
-function parseArguments(text: string): unknown {
+function say(lines: readonly string[]): void {
+  process.stderr.write(lines.map((line) => `${line}\n`).join(''));
+}
+
+/** A client that rejects the list for another tool never learns of this one's headers. */
+function withSiblingFaults(selected: RunResult, whole: RunResult): RunResult {
+  const faults = whole.tools
+    .filter((result) => !selected.tools.includes(result))
+    .filter(({ tool }) => selected.tools.some((one) => listOf(one.tool) === listOf(tool)))
+    .flatMap(({ tool, findings }) =>
+      findings
+        .filter((one) => one.rule === 'list-rejected' && isError(one))
+        .map((one) => ({ ...one, message: `${tool.name}: ${one.message}` })),
+    );
+  return { ...selected, findings: [...selected.findings, ...faults] };
+}
+
+function listOf({ list, place }: ToolResult['tool']): string {
+  return place.file === SERVER ? SERVER : (list ?? place.file);
+}
+
+function obstacleTo({ tool, verdict }: ToolResult, { server }: RunResult): string | undefined {
+  if (!server || listOf(tool) !== SERVER) return 'the server does not list this tool';
+  return verdict === 'conforms' ? undefined : 'clients drop this tool: its definition is at fault';
+}
+
+function parseArguments(text: string, isSent = false): Schema {
   let value: unknown;
+  let isRounded = false;
   try {
-    value = JSON.parse(text);
+    value = JSON.parse(text, (_, member: unknown) => {
+      isRounded ||= isUnsafe(member);
+      return member;
+    });
   } catch (error) {
     throw new UsageError(`--args is not JSON: ${(error as Error).message}.`);
   }
-  if (isObject(value)) return value;
-  throw new UsageError(`--args must be a JSON object, as in '{"zone":"eu"}'.`);
+  if (!isObject(value))
+    throw new UsageError(`--args must be a JSON object, as in '{"zone":"eu"}'.`);
+  if (isSent && isRounded)
+    throw new UsageError('--args has an integer beyond ±(2^53−1), which the call would round.');
+  return value;
+}
+
+function parseOrigin(text: string): string {
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text).origin;
+  throw new UsageError('--origin takes the origin of a page, such as https://app.example.com.');
 }
 
 function onlyTool({ sources }: Session, tools: readonly ToolResult[]): ToolResult {

@@ -1,0 +1,71 @@
+import type { Workspace } from '../languages/language.js';
+import { memoize } from '../memo.js';
+import type { Write } from '../run/ledger.js';
+import { namesIn, type Annotation } from './annotations.js';
+
+type Clue = Pick<Annotation, 'pointer'> & Partial<Annotation>;
+
+/** Finds, by the names around them, which writes in unread source a server's tools came from. */
+export interface WriteIndex {
+  /** The write that most likely gave a tool an annotation, whose header may not be known. */
+  readonly origin: (tool: string, annotation: Clue) => Write | undefined;
+  /** How far from a write its file has a name, in any case and with any separators. */
+  readonly distance: (write: Write, name: string | undefined) => number;
+}
+
+/** An attribute stands within so many characters of the field that it is on. */
+const FIELD_REACH = 150;
+/** A tool's or a type's name comes before its fields, so one that follows counts as further off. */
+const FOLLOWING = 4;
+const FIELD_WEIGHT = 10;
+/** Stands for a name that is not in the file, so that distances can be added. */
+const FAR = 1e6;
+
+export function indexWrites(writes: readonly Write[], workspace: Workspace): WriteIndex {
+  const around = memoize(({ place }: Write) => {
+    const text = workspace.peek(place.file);
+    return [flatten(text.slice(0, place.offset)), flatten(text.slice(place.end))] as const;
+  });
+
+  function distance(write: Write, name: string | undefined, following = FOLLOWING): number {
+    const word = flatten(name ?? '');
+    if (word === '') return Infinity;
+    const [before, after] = around(write);
+    const [back, ahead] = [before.lastIndexOf(word), after.indexOf(word)];
+    return Math.min(
+      back < 0 ? Infinity : before.length - back - word.length,
+      ahead < 0 ? Infinity : ahead * following,
+    );
+  }
+
+  const fieldDistance = (write: Write, name?: string): number => distance(write, name, 1);
+
+  function origin(tool: string, { header, pointer }: Clue): Write | undefined {
+    const { property, definition } = namesIn(pointer);
+    const named = writes.filter((write) => header === undefined || write.header === header);
+    const all = named.length > 0 ? named : writes.filter((write) => write.header === undefined);
+    const onField = all.filter((write) => fieldDistance(write, property) <= FIELD_REACH);
+    const candidates = onField.length > 0 ? onField : all;
+    // With a header, its twins are in other tools. Without one, the rivals are this tool's other fields.
+    const weight = named.length > 0 && header !== undefined ? 0 : FIELD_WEIGHT;
+    return nearest(
+      candidates,
+      (write) =>
+        Math.min(distance(write, definition ?? tool), FAR) +
+        weight * Math.min(fieldDistance(write, property), FAR),
+    );
+  }
+
+  return { origin, distance };
+}
+
+/** The first of the nearest. */
+export function nearest<T>(items: readonly T[], distance: (item: T) => number): T | undefined {
+  const distances = items.map(distance);
+  return items[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
+}
+
+/** `find_orders` is `FindOrders` in another part of the code. */
+function flatten(text: string): string {
+  return text.replace(/[_-]/g, '').toLowerCase();
+}
