@@ -26,13 +26,14 @@ const UNANNOTATED: Analysis = { verdict: 'conforms', findings: [], headers: [] }
 
 /** Holds an input schema to the seven clauses. Throws a `LimitError` for one past the limits. */
 export function analyze(schema: Schema, source?: Spelled): Analysis {
-  if (countAnnotationKeys(schema) === 0) return UNANNOTATED;
+  const keys = countAnnotationKeys(schema);
+  if (keys === 0) return UNANNOTATED;
   const graph = buildGraph(schema);
   const { sites, positions } = graph;
   const checkClauses = clauseChecker(graph, source);
   const findings = [
     ...sites.flatMap((site) => [...checkClauses(site), checkSensitive(site), checkRiskyName(site)]),
-    ...positions.values().map(checkMisspelt),
+    ...(keys > sites.length ? positions.values().map(checkMisspelt) : []),
   ].filter((found) => found !== undefined);
 
   const verdict = verdictOf(findings);

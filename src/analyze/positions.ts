@@ -2,6 +2,9 @@ import { append } from '../collections.js';
 import { appendPointer } from './pointer.js';
 import { ANNOTATION, isHeaderType, type Path, type Pointer, type Schema } from './schema.js';
 
+/** Above so many children, a search for each would make a wide schema quadratic. */
+const FEW = 32;
+
 /** A schema object, and where it is written. */
 export class Position {
   readonly schema: Schema;
@@ -47,6 +50,8 @@ export class Position {
   }
 
   child(keyword: string, key: Position['key']): Position | undefined {
+    if (this.children.length < FEW)
+      return this.children.find((child) => child.key === key && child.keyword === keyword);
     if (!this.byKey) {
       this.byKey = new Map();
       for (const child of this.children) append(this.byKey, child.key, child);

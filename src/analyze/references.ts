@@ -29,7 +29,8 @@ export interface Resources {
 const DOCUMENT = 'schema://document/';
 
 export function mentionsAt(from: Position): Mention[] {
-  const { discriminator } = from.schema;
+  const { $ref, $dynamicRef, $recursiveRef, discriminator } = from.schema;
+  if (($ref ?? $dynamicRef ?? $recursiveRef ?? discriminator) === undefined) return [];
   const mentions: Mention[] = [];
   for (const keyword of REFERENCE_KEYWORDS) {
     const uri = from.schema[keyword];

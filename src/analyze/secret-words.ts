@@ -77,3 +77,7 @@ export const ORDINARY = atEnd(`
 /** What a description calls a credential. A bare "token" or "key" in a sentence says too little. */
 export const DESCRIBED_TOKEN = anywhere(`
   (?:access|api|auth|authentication|authorization|oauth2?|refresh|bot|session|security|id)_token`);
+
+/** A part of every word or phrase by which a sentence speaks of a secret. Most sentences have none. */
+export const STEM =
+  /pass|secret|cred|pwd|jwt|otp|bearer|mnemonic|phrase|cookie|account|token|code|key|dsn|conn|ur[il]|cv[vc]|iban|card|cc|number/i;

@@ -13,6 +13,7 @@ const SECRET_FLAGS = ['writeOnly', 'x-secret', 'x-sensitive'];
 const LOGIN = /:\/\/[^\s/:@]{0,64}:[^\s/@]{1,64}@|\buser(?:name)?:pass/i;
 const WARNING =
   /\bkeep (?:it|this) (?:secret|private)|\b(?:never|do not|don't) (?:log|share) (?:it|this)/i;
+const FIRST_SENTENCE = /^\W*(?:(?:optional|required)\W+)?((?:(?![.;]\s|e\.g\.).){0,300})/i;
 /** Where the subject of a description ends. */
 const AFTER_SUBJECT =
   /_(?:of|for|to|that|which|whose|where|when|if|in|on|from|with|by|used)(?:_|$).*/;
@@ -43,10 +44,7 @@ export function mayBeSecret(name: string, schemas: readonly Schema[]): boolean {
   const owner = /^(.+)_keys?$/.exec(spelt)?.[1];
   if (owner !== undefined) return !words.ORDINARY.test(owner);
   if (words.ABOUT.test(spelt) || words.ORDINARY.test(spelt)) return false;
-  return schemas.flatMap(sentencesOf).some((sentence) => {
-    const subject = subjectOf(sentence);
-    return !words.ABOUT.test(subject) && speaksOf(sentence) !== undefined;
-  });
+  return schemas.flatMap(suspectSentences).some((each) => !words.ABOUT.test(subjectOf(each)));
 }
 
 /** Data that a log should not hold, and that a gateway may all the same have to route on. */
@@ -59,7 +57,10 @@ export function isPersonal(names: readonly string[], schemas: readonly Schema[])
 }
 
 function canBeSecret(schemas: readonly Schema[]): boolean {
-  return !schemas.some(({ type }) => [type].flat().includes('boolean')) && !isOneOfAFew(schemas);
+  return (
+    !schemas.some(({ type }) => type === 'boolean' || listOf(type).includes('boolean')) &&
+    !isOneOfAFew(schemas)
+  );
 }
 
 function secretNamed(full: string): Secret | undefined {
@@ -85,7 +86,7 @@ function secretDeclared(schema: Schema): Secret | undefined {
   );
   if (texts.some((text) => LOGIN.test(text))) return 'a connection string';
   if (typeof description === 'string' && WARNING.test(description)) return 'a credential';
-  const subjects = sentencesOf(schema).map(subjectOf);
+  const subjects = suspectSentences(schema).map(subjectOf);
   return subjects
     .map((subject) =>
       words.ABOUT.test(subject) && !words.CONNECTION.test(subject) ? undefined : speaksOf(subject),
@@ -101,24 +102,20 @@ function speaksOf(phrase: string): Secret | undefined {
     : undefined;
 }
 
-/** The title, and the first sentence of the description, in snake case. */
-function sentencesOf({ title, description }: Schema): string[] {
+/** Of the title and the description's first sentence, those that speak of a secret, in snake case. */
+function suspectSentences({ title, description }: Schema): string[] {
   return [title, description]
     .filter((text) => typeof text === 'string')
+    .map((text) => FIRST_SENTENCE.exec(text)?.[1] ?? '')
+    .filter((sentence) => words.STEM.test(sentence))
     .map(
-      (text) =>
-        text
-          .slice(0, 300)
-          .replace(/^\W*(?:optional|required)\W+/i, '')
-          .split(/[.;]\s|\n|\(?e\.g\./)[0] ?? '',
-    )
-    .map(
-      (text) =>
-        text
+      (sentence) =>
+        sentence
           .toLowerCase()
           .match(/[a-z\d]+/g)
           ?.join('_') ?? '',
-    );
+    )
+    .filter((sentence) => speaksOf(sentence) !== undefined);
 }
 
 /** `name_of_the_secret` is about a name, and `the_value_of_the_secret` about the secret. */

@@ -41,13 +41,15 @@ export function explain({ tool, findings, outOfScope }: ToolResult): Explanation
     return { clauses, annotations: [], outOfScope, unsafeIntegers: [], eligibility: [] };
   }
   const graph = buildGraph(tool.schema);
-  return {
+  const explanation = {
     clauses: judgeClauses(graph, findings),
     annotations: listAnnotations(graph),
     outOfScope,
     unsafeIntegers: listUnsafeIntegers(graph, tool),
     eligibility: mapEligibility(graph, tool.host),
   };
+  tool.release?.();
+  return explanation;
 }
 
 function listUnsafeIntegers(graph: Graph, tool: ReadTool): UnsafeInteger[] {

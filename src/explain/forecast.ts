@@ -3,10 +3,11 @@ import { buildGraph, type Graph } from '../analyze/graph.js';
 import { LimitError } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
-import { checkName } from '../analyze/rules/name.js';
+import { isToken } from '../analyze/rules/name.js';
 import { ANNOTATION, type Schema } from '../analyze/schema.js';
 import type { Context, Decision } from '../rewrite/context.js';
-import { decide } from '../rewrite/decide.js';
+import { decide, describeOutOfReach } from '../rewrite/decide.js';
+import { mayYetRefuse } from '../rewrite/carry-out.js';
 import { createContext, plan } from '../rewrite/plan.js';
 import { createSearch } from '../rewrite/search.js';
 import type { Host } from '../rewrite/types.js';
@@ -39,28 +40,36 @@ const VISITS_EACH = 30;
 export function createForecaster(original: Graph, host: Host): (position: Position) => Forecast {
   let bench: Bench | undefined;
   return (position) => {
-    const { type, [ANNOTATION]: own } = position.schema;
+    const { type } = position.schema;
     if (type === 'object' || type === 'array') return { status: 'impossible' };
 
-    const { context, isSpent } = (bench ??= createBench(original, host));
-    const site = context.graph.positions.get(position.pointer);
-    if (!site || isSpent()) return { status: 'undetermined' };
-    if (!context.routes.isUsed(site))
+    const routes = original.routes();
+    if (!routes.isUsed(position))
       return { status: 'impossible', reason: 'nothing uses this definition' };
-
-    // A header's name can show that it is a credential.
-    const name = typeof own === 'string' && !checkName(position) ? own : TRIAL_NAME;
-    site.schema[ANNOTATION] = name;
     try {
-      // A search has a limit of its own, which is meant for one plan.
-      return tryOut({ ...context, search: createSearch(context.graph, context.root) }, site, name);
+      const outOfReach = describeOutOfReach(routes.to(position) ?? []);
+      if (outOfReach) return { status: 'impossible', reason: `it would be ${outOfReach}` };
+      return tryOn((bench ??= createBench(original, host)), position);
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       return { status: 'impossible', reason: `it would be ${error.message}` };
-    } finally {
-      delete site.schema[ANNOTATION];
     }
   };
+}
+
+function tryOn({ context, isSpent }: Bench, position: Position): Forecast {
+  const site = context.graph.positions.get(position.pointer);
+  if (!site || isSpent()) return { status: 'undetermined' };
+  // A header's name can show that it is a credential.
+  const own = position.schema[ANNOTATION];
+  const name = typeof own === 'string' && isToken(own) ? own : TRIAL_NAME;
+  site.schema[ANNOTATION] = name;
+  try {
+    // A search has a limit of its own, which is meant for one plan.
+    return tryOut({ ...context, search: createSearch(context.graph, context.root) }, site, name);
+  } finally {
+    delete site.schema[ANNOTATION];
+  }
 }
 
 function tryOut(context: Context, site: Position, name: string): Forecast {
@@ -94,8 +103,8 @@ function tryOut(context: Context, site: Position, name: string): Forecast {
 function decideFully(context: Context, site: Position): Decision {
   const { graph, options, host } = context;
   const decision = decide(context, [site]);
-  if (decision.kind !== 'target' || graph.positions.values().length > LARGEST_REWRITTEN)
-    return decision;
+  if (decision.kind !== 'target' || !mayYetRefuse(graph, decision.target)) return decision;
+  if (graph.positions.values().length > LARGEST_REWRITTEN) return decision;
   const planned = plan(graph.root.schema, options, host, {
     verdict: 'dropped',
     findings: [],
@@ -147,10 +156,8 @@ function createBench(original: Graph, host: Host): Bench {
     return composed;
   };
   const metered = { ...graph, positions, edgesTo, compositionsOf };
-  const context = createContext(metered, { unsafe: true }, host);
-  const { routes } = context;
   return {
-    context: { ...context, routes: { ...routes, to: (position) => counted(routes.to(position)) } },
+    context: createContext(metered, { unsafe: true }, host),
     isSpent: () => visits <= 0,
   };
 }

@@ -1,3 +1,4 @@
+import type { Graph } from '../analyze/graph.js';
 import { countAnnotationKeys } from '../analyze/limits.js';
 import { headerKey, keyOfName } from '../analyze/rules/unique.js';
 import { hasStep, isNew, Refused, type Context, type Target } from './context.js';
@@ -9,6 +10,8 @@ import { relaxCompositions } from './relax.js';
 import { isWanted, strip, strippable } from './strip.js';
 import { removeLeftovers } from './leftovers.js';
 import type { Fix, Plan, Step } from './types.js';
+
+const SHAPING = ['properties', 'additionalProperties', 'unevaluatedProperties'];
 
 /** Rewrites the schema as decided. That a header has no fix can also show only now. */
 export function carryOut(
@@ -36,6 +39,20 @@ export function carryOut(
     const rest = targets.filter((target) => !lost.includes(target));
     return carryOut(context, rest, [...removals, ...sites.map(strip)]);
   }
+}
+
+/**
+ * Whether `carryOut` could refuse a target. It cannot where references are plain pointers, and
+ * each object on the way has its members from one schema.
+ */
+export function mayYetRefuse(graph: Graph, target: Target): boolean {
+  if (!graph.resources.isPlain() || (graph.legacy && graph.references.size > 0)) return true;
+  for (let above = target.argument.parent; above; above = above.parent) {
+    if (above.positions.length === 1) continue;
+    const shaping = above.positions.filter(({ schema }) => SHAPING.some((key) => key in schema));
+    if (shaping.length > 1 || hasStep(target, 'make-optional')) return true;
+  }
+  return false;
 }
 
 function rewrite(context: Context, targets: readonly Target[], removals: readonly Step[]): Fix {

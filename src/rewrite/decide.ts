@@ -1,6 +1,6 @@
 import { quote } from '../analyze/finding.js';
 import { directPath, isSettled, type Position } from '../analyze/positions.js';
-import { breakIn, formatEdge, formatPath, formatRoute, isNamed } from '../analyze/routes.js';
+import { formatEdge, formatPath, formatRoute, isNamed, type Route } from '../analyze/routes.js';
 import { checkName } from '../analyze/rules/name.js';
 import { headerKey } from '../analyze/rules/unique.js';
 import { ANNOTATION } from '../analyze/schema.js';
@@ -69,12 +69,19 @@ export function formatArguments(list: readonly Argument[]): string {
   return [shown.slice(0, -1).join(', '), shown.at(-1)].filter(Boolean).join(' and ');
 }
 
+/** Where a route ends, if it passes something that no fix gets past, as a list's `items`. */
+export function describeOutOfReach(route: Route): string | undefined {
+  const edge = route.find((each) => !isNamed(each));
+  if (!edge) return undefined;
+  return `only on ${formatRoute(route)}, under ${formatEdge(edge)}, where clients find no single argument to copy`;
+}
+
 function refuseIndirect({ routes }: Context, site: Position): Decision {
   const name = quote(site.schema[ANNOTATION]);
   const route = routes.to(site) ?? [];
-  const edge = breakIn(route);
-  if (edge && !isNamed(edge)) {
-    const reason = `${name} is only on ${formatRoute(route)}, under ${formatEdge(edge)}, where clients find no single argument to copy.`;
+  const outOfReach = describeOutOfReach(route);
+  if (outOfReach) {
+    const reason = `${name} is ${outOfReach}.`;
     const remedy = 'Move the annotation to an argument that properties alone lead to.';
     return unfixable(site, reason, remedy);
   }

@@ -2,6 +2,7 @@ import { clauseChecker, headersOf } from '../analyze/analyze.js';
 import { buildGraph } from '../analyze/graph.js';
 import { countAnnotationKeys, LimitError } from '../analyze/limits.js';
 import { formatPath } from '../analyze/routes.js';
+import { keyOfName } from '../analyze/rules/unique.js';
 import {
   ANNOTATION,
   isObject,
@@ -33,7 +34,9 @@ function differenceFromPlan(
   after: Schema,
   host: Host,
 ): string | undefined {
-  countAnnotationKeys(after);
+  // A generator has its own way to say a thing. Data must come out exactly as planned.
+  if (host.generated) countAnnotationKeys(after);
+  else if (!sameJson(after, fix.schema)) return 'its schema would not be the planned one';
   const graph = buildGraph(after);
   const [error] = graph.sites.flatMap(clauseChecker(graph));
   if (error) return `it would still not conform (${error.message})`;
@@ -44,15 +47,16 @@ function differenceFromPlan(
   if (fix.steps.some(({ kind, path }) => kind === 'declare-type' && path?.length === 0)) {
     if (after.type !== 'object') return 'its root would still not be declared an object';
   }
-  // A generator has its own way to say a thing. Data must come out exactly as planned.
-  if (host.generated) return changedArguments(before, fix, after);
-  return sameJson(after, fix.schema) ? undefined : 'its schema would not be the planned one';
+  return host.generated ? changedArguments(before, fix, after) : undefined;
 }
 
 export function sameHeaders(a: readonly Header[], b: readonly Header[]): boolean {
-  const keys = (headers: readonly Header[]): string[] =>
-    headers.map(({ name, path, type }) => JSON.stringify([name.toLowerCase(), path, type])).sort();
-  return sameJson(keys(a), keys(b));
+  const byName = new Map(b.map((header) => [keyOfName(header.name), header]));
+  const isInBoth = ({ name, path, type }: Header): boolean => {
+    const other = byName.get(keyOfName(name));
+    return other?.type === type && sameJson(other.path, path);
+  };
+  return a.length === b.length && a.every(isInBoth);
 }
 
 export function formatHeaders(headers: readonly Header[]): string {

@@ -4,7 +4,7 @@ import { LimitError } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { isInPlace, isNamed } from '../analyze/routes.js';
 import { headerKey } from '../analyze/rules/unique.js';
-import { sitesOn, type Argument } from './arguments.js';
+import { descend, sitesOn, type Argument } from './arguments.js';
 
 /** Positions that the searches in one schema may visit between them. */
 const MAX_VISITS = 3_000_000;
@@ -37,6 +37,9 @@ export function createSearch(graph: Graph, root: Argument): Search {
   };
 
   const argumentsOf: Search['argumentsOf'] = (sites, limit) => {
+    const only = sites.length === 1 && sites[0] && soleArgument(graph, root, sites[0]);
+    if (only) return [only];
+
     const found: Argument[] = [];
     const visit = (argument: Argument, entries: Position[], open: Set<Position>): void => {
       const leads = leadingTo(sites, open);
@@ -75,6 +78,18 @@ export function createSearch(graph: Graph, root: Argument): Search {
   };
 
   return { argumentsOf };
+}
+
+/** The argument of a site that has one route, as nearly every site has. That needs no search. */
+function soleArgument(graph: Graph, root: Argument, site: Position): Argument | undefined {
+  const route = graph.routes().to(site);
+  if (!route?.every((edge) => isNamed(edge) && graph.edgesTo(edge.to).length === 1))
+    return undefined;
+  const names = route.filter((edge) => !isInPlace(edge)).map(({ key }) => String(key));
+  const argument = descend(root, names);
+  return argument.parent && sitesOn(graph, argument, headerKey(site)).length > 0
+    ? argument
+    : undefined;
 }
 
 export { declaredNames } from './arguments.js';

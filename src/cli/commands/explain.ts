@@ -17,6 +17,7 @@ import { hasColour, UsageError } from '../terminal.js';
 const SUMMARY = 'Show a tool clause by clause, and where an annotation is legal';
 /** How many names a message lists. */
 const SHOWN = 10;
+const CHUNK = 2 ** 16;
 
 export function addExplain(cli: Argv): Argv {
   return cli.command(
@@ -42,12 +43,25 @@ export function addExplain(cli: Argv): Argv {
       const format = args.format === 'json' ? formatExplanationJson : formatExplanation;
       const colour = hasColour(process.stdout);
       process.exitCode = exitCode(result);
-      for (const text of format({ ...result, mode: 'check', sources: session.sources, colour })) {
+      const parts = format({ ...result, mode: 'check', sources: session.sources, colour });
+      for (const text of inChunks(parts)) {
         // Waiting lets a reader that has seen enough, as `head` has, end the run.
         if (await new Promise((resolve) => process.stdout.write(text, resolve))) break;
       }
     },
   );
+}
+
+/** A write for each tool would cost a catalogue more than its explanations do. */
+function* inChunks(parts: Iterable<string>): Generator<string> {
+  let chunk = '';
+  for (const part of parts) {
+    chunk += part;
+    if (chunk.length < CHUNK) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
 }
 
 /** Reports the input that could not be read, and keeps the tools that `--tool` names. */

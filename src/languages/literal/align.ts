@@ -95,8 +95,9 @@ function replacementsOf(kept: readonly boolean[], added: readonly Wanted[][]): R
 /** Declines an object that has a key twice, since an edit would have to choose between them. */
 export function checkKeys(container: Container): void {
   if (container.kind === 'array') return;
+  const lasts = new Map(container.members.map((member) => [member.key, member]));
   const twice = container.members.find(
-    ({ key }, index) => key !== undefined && indexOfKey(container, key) !== index,
+    (member) => member.key !== undefined && lasts.get(member.key) !== member,
   );
   if (!twice) return;
   const reason = `${quote(twice.key)} is written twice in one object, and parsers disagree on which counts.`;

@@ -1,12 +1,7 @@
 import { pointerKeys } from '../../analyze/pointer.js';
 import type { Pointer } from '../../analyze/schema.js';
-import { memoizeWeakly } from '../../memo.js';
 import type { Place } from '../language.js';
 import type { ArrayLiteral, Literal, Member, ObjectLiteral } from './tree.js';
-
-const indexOfKeys = memoizeWeakly(
-  ({ members }: ObjectLiteral) => new Map(members.map(({ key }, index) => [key, index])),
-);
 
 /** The literal that a constant, or a chain of them, stands for. */
 export function resolved(literal: Literal): Literal {
@@ -17,7 +12,7 @@ export function resolved(literal: Literal): Literal {
 export function indexOfKey(container: ObjectLiteral | ArrayLiteral, key: string): number {
   if (container.kind === 'array')
     return Object.hasOwn(container.items, key) && key !== 'length' ? Number(key) : -1;
-  return indexOfKeys(container).get(key) ?? -1;
+  return container.members.findLastIndex((member) => member.key === key);
 }
 
 /** A member of an object, also one that a spread brings in, or an item as a member with no key. */
