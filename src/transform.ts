@@ -1,18 +1,24 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { API, FileInfo, Options } from 'jscodeshift';
 import { discover, labelOf } from './project/discover.js';
 import { openDisk } from './project/disk.js';
-import { fixOptionsOf } from './cli/options.js';
-import { languageOf } from './languages/index.js';
+import { findContract } from './project/contract-file.js';
+import { editScope } from './project/scope.js';
+import { isInside, topOf } from './project/top.js';
+import { review } from './contract/review.js';
+import { fixOptionsOf } from './fix-flags.js';
+import { languageByName } from './languages/index.js';
 import type { Language, Spelling, Tool, Workspace } from './languages/language.js';
 import { zod } from './languages/zod/index.js';
 import { printable } from './report/printable.js';
+import { formatRemedy } from './report/remedy.js';
 import type { FixOptions } from './rewrite/types.js';
-import type { RunResult, ToolResult } from './run/results.js';
+import { findingsAfter, type RunResult, type ToolResult } from './run/results.js';
 import { runLanguage } from './run/run.js';
 import { overlay } from './run/workspace.js';
 
-/** One run over the working folder, which serves every file that a worker is given. */
+/** One run over a folder, which serves every file in it that a worker is given. */
 interface Run {
   readonly key: string;
   readonly workspace: Workspace;
@@ -28,7 +34,7 @@ export async function transform(
   api: API,
   given: Options,
 ): Promise<string | undefined> {
-  const file = resolve(info.path);
+  const file = existsSync(info.path) ? realpathSync.native(info.path) : resolve(info.path);
   const options = fixOptions(given);
   const key = JSON.stringify([process.cwd(), options]);
   // A worker starts its files all at once, so each waits to see whether the last run serves it too.
@@ -47,6 +53,8 @@ export async function transform(
   for (const one of result.tools.filter(({ tool }) => tool.place.file === file)) {
     for (const remark of remarksOn(one)) api.report(printable(`${one.tool.name}: ${remark}`));
   }
+  for (const { place, message } of result.findings)
+    if (place.file === file) api.report(printable(message));
   return result.patches.flatMap(({ changes }) => changes).find((change) => change.file === file)
     ?.after;
 }
@@ -68,12 +76,10 @@ async function runAround(
 ): Promise<Run> {
   const disk = openDisk(process.cwd());
   const workspace = overlay(disk, new Map([[file, source]]));
-  const { inputs } = await discover(['.'], [], disk);
-  const files = new Set(
-    [...inputs.map((input) => input.file), file].filter(
-      (one) => languageOf(one) === languageOf('.ts'),
-    ),
-  );
+  const folder = isInside(disk.root, file) ? disk.root : topOf(file, disk);
+  const { inputs } = await discover([folder], [], disk);
+  const sources = inputs.map((input) => input.file).filter((one) => languageByName(one) === 'zod');
+  const files = new Set([...sources, file]);
   const language: Language = {
     ...zod,
     async read(...args) {
@@ -82,8 +88,15 @@ async function runAround(
     },
   };
   const walked = [...files].map((one) => ({ file: one, named: false }));
-  const result = await runLanguage(language, walked, workspace, { ...options, fix: true });
-  return { key, workspace, files, result };
+  const contract = findContract(workspace);
+  const forbids = editScope(workspace, [folder]);
+  const result = await runLanguage(language, walked, workspace, {
+    ...options,
+    fix: true,
+    contract,
+    forbids,
+  });
+  return { key, workspace, files, result: review(result, { contract }) };
 }
 
 /** The file that each tool's fix is in, by the tool as it was first read. */
@@ -115,15 +128,17 @@ function confined(tool: Tool, root: string): Tool {
   return result;
 }
 
-function remarksOn({ tool, outcome, findings }: ToolResult): string[] {
+function remarksOn(result: ToolResult): string[] {
+  const { tool, outcome } = result;
   if (outcome?.kind === 'refused')
-    return outcome.refusals.map(({ reason, remedy }) => `not fixed. ${reason} ${remedy}`);
-  if (outcome?.kind !== 'fixed') return findings.map(({ message }) => message);
+    return outcome.refusals.map((one) => `not fixed. ${one.reason} ${formatRemedy(one)}`);
+  const standing = findingsAfter(result).map(({ message }) => message);
+  if (outcome?.kind !== 'fixed') return standing;
   const elsewhere = edited.has(tool)
     ? [`its fix is in ${edited.get(tool)}, and is made when that file is transformed.`]
     : [];
-  return [
-    ...elsewhere,
-    ...outcome.fix.steps.flatMap(({ message, cost }) => (cost ? `${message}. ${cost}` : [])),
-  ];
+  const costs = outcome.fix.steps.flatMap(({ message, cost }) =>
+    cost ? `${message}. ${cost}` : [],
+  );
+  return [...elsewhere, ...costs, ...standing];
 }

@@ -11,7 +11,7 @@ function jscodeshift(cwd: string, ...args: string[]) {
   const bin = join(ROOT, 'node_modules/jscodeshift/bin/jscodeshift.js');
   return spawnSync(
     process.execPath,
-    [bin, '-t', join(ROOT, 'transforms/zod.cjs'), '--cpus=2', '.', ...args],
+    [bin, '-t', join(ROOT, 'transforms/zod.cjs'), '--cpus=2', ...args],
     { cwd, encoding: 'utf8' },
   ).stdout;
 }
@@ -34,7 +34,7 @@ test('writes the same bytes as fix, and reports a fix that spans files', async (
   };
   const dir = home.write(files);
   const fixed = (await fix(dir)).files;
-  const output = jscodeshift(dir);
+  const output = jscodeshift(dir, '.');
 
   const untouched = Object.entries(files).filter(([file]) => file.includes(SPANNING));
   expect(filesIn(dir)).toEqual({ ...fixed, ...Object.fromEntries(untouched) });
@@ -54,13 +54,30 @@ test("takes fix's flags, and leaves a file that it cannot read", () => {
   writeFileSync(join(dir, 'latin1.ts'), latin1);
   const before = filesIn(dir);
 
-  const output = jscodeshift(dir);
+  const output = jscodeshift(dir, '.');
   expect(output).toContain('--unsafe');
   expect(output).toContain('syntax error');
   expect(output).toContain('2 errors');
   expect(filesIn(dir)).toEqual(before);
 
-  jscodeshift(dir, '--unsafe=true');
+  jscodeshift(dir, '.', '--unsafe=true');
   expect(filesIn(dir)['a.ts']).toContain("type: 'string'");
   expect(readFileSync(join(dir, 'latin1.ts'))).toEqual(latin1);
+});
+
+test('passes over no file that it is given', () => {
+  const dir = write({
+    'outside/package.json': '{}',
+    'outside/server.ts': server('.nullish()'),
+    'inside/.mcp-header-fix-ignore': 'ignored.ts',
+    'inside/ignored.ts': server('.nullish()'),
+    'inside/odd.es6': server('.nullish()'),
+    'inside/undecided.ts': "import { serve } from './gone.js';\nserve({ H: 'A' });",
+  });
+  const given = ['../outside/server.ts', 'ignored.ts', 'odd.es6'];
+  const output = jscodeshift(join(dir, 'inside'), '--extensions=ts,es6', ...given, 'undecided.ts');
+
+  for (const file of given)
+    expect(readFileSync(join(dir, 'inside', file), 'utf8')).toContain("type: 'string'");
+  expect(output).toMatch(/REP .*undecided\.ts/);
 });
