@@ -17,6 +17,7 @@ import type { Project } from './project.js';
 import { attempt, RefusalError } from './refusal.js';
 import { bindingOf, isInside, isNone, lastName } from './syntax.js';
 import { indentationOf, insert, lineEnd, newlineOf, replace } from './text.js';
+import { fieldCalls } from './types.js';
 
 /** The type alias that a declaration is written with. */
 export interface Aliased {
@@ -62,6 +63,18 @@ export function aliasOf({ machine, references }: Project, slot: Slot): Aliased |
     use: use!,
     isInUnion: use !== inner,
   };
+}
+
+/** Finds `ZONE = Field(…)` for `zone: str = ZONE` and `zone: Annotated[str, ZONE]`. */
+export function fieldConstantOf({ machine, references }: Project, slot: Slot): Written | undefined {
+  const { written, scope } = fieldCalls(machine, slot).at(-1) ?? {};
+  if (written?.kind !== 'call' || !scope || written.items.some(({ spread }) => spread))
+    return undefined;
+  const { statements, expressions } = references.at(written);
+  if (expressions.length !== 1 || statements.length !== 1 || isInside(written, slot.span))
+    return undefined;
+  const { source } = written;
+  return { source, scope, type: undefined, value: written, quote: quoteIn(source) };
 }
 
 function withoutNone(

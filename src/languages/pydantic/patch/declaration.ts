@@ -23,6 +23,8 @@ export interface Written {
   /** Absent for an alias. */
   readonly declaration?: Declaration;
   readonly type: Expression | undefined;
+  /** What follows `=` in a declaration, or a constant's call of `Field`. */
+  readonly value?: Expression | undefined;
   /** Writes a string that can stand in the type. */
   readonly quote: (text: string) => string;
 }
@@ -59,11 +61,11 @@ export function writtenType(machine: Machine, slot: Slot): Written {
     );
   };
   if (!declaration) return refuse();
-  const { annotation, source } = declaration;
+  const { annotation, value, source } = declaration;
   if (annotation?.kind !== 'constant' || typeof annotation.value !== 'string') {
     // The SDK evaluates an alias in quotes only while it is the whole annotation.
     if (typeof slot.type?.() === 'string') return refuse();
-    return { source, scope, declaration, type: annotation, quote: quoteIn(source) };
+    return { source, scope, declaration, value, type: annotation, quote: quoteIn(source) };
   }
   const outer = source.text[annotation.start]!;
   // With a prefix, an escape or triple quotes, the offsets inside are not those of the file.
@@ -71,7 +73,7 @@ export function writtenType(machine: Machine, slot: Slot): Written {
   const quote = (text: string): string =>
     quoteString(quoteString(text, outer === '"' ? "'" : '"'), outer).slice(1, -1);
   const type = machine.parseQuoted(annotation.value, annotation);
-  return { source, scope, declaration, type, quote };
+  return { source, scope, declaration, value, type, quote };
 }
 
 /** The `Annotated[…]` that is the whole type, if one is. */
@@ -92,7 +94,7 @@ export function ownCall(
   callee: RegExp,
 ): ExpressionOf<'call'> | undefined {
   const metadata = annotatedOf(machine, written)?.items.map(({ value }) => value) ?? [];
-  const call = [...metadata.slice(1), written.declaration?.value]
+  const call = [...metadata.slice(1), written.value]
     .filter((each) => each?.kind === 'call')
     .findLast((each) => callee.test(nameOf(machine.evaluate(each.callee, written.scope))));
   return call?.items.some(({ spread }) => spread) ? undefined : call;
@@ -114,7 +116,7 @@ export function amend(project: Project, written: Written, amendment: Amendment):
   const { machine } = project;
   const { extra = [], reset, after = [], shorthand, last } = amendment;
   const own = ownCall(machine, written, /^pydantic\.Field$/);
-  const isInValue = own !== undefined && own === written.declaration?.value;
+  const isInValue = own !== undefined && own === written.value;
   const quote = isInValue ? quoteIn(written.source) : written.quote;
   const edits: Edit[] = [];
   let keywords = [...(amendment.keywords ?? [])];

@@ -29,6 +29,7 @@ export function spellDict(
   const spelling = spellLiteral(toLiteral(whole, dict, new Map()), schema, fix, {
     key: quote,
     scalar: (value) => scalar(value, quote),
+    spread: '**',
     comment: /#[^\r\n]*/g,
   });
   if (spelling.kind === 'declined') {

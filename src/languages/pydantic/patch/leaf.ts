@@ -5,11 +5,11 @@ import type { Edit } from '../../language.js';
 import { is, itemsOf, valueIn } from '../evaluate/values.js';
 import type { Expression, ExpressionOf, Span } from '../python/ast.js';
 import { reachableNodes, splitDefinitions, type Node } from '../schema/node.js';
-import { aliasOf, variantOf } from './aliases.js';
+import { aliasOf, fieldConstantOf, variantOf } from './aliases.js';
 import { amend, extend, quoteIn, writtenType, type Extra } from './declaration.js';
 import { fieldsAt, type FieldNode } from './fields.js';
 import { skipNone } from './skip-none.js';
-import { mayEdit, type Editing } from './permission.js';
+import { mayEdit, type Editing, type Effect } from './permission.js';
 import type { Project } from './project.js';
 import { attempt, RefusalError } from './refusal.js';
 import { isSameSpan, partsOf } from './syntax.js';
@@ -97,7 +97,7 @@ function missingKeys(leaf: Node, { type }: PlannedHeader, clamped: unknown): Ext
   return valueIn(leaf, 'type') === type ? bounds : [['type', type], ...bounds];
 }
 
-/** Annotates the alias that serves only this argument, or else the declaration. */
+/** Annotates the alias or the `Field` constant that serves only this argument, or else the declaration. */
 function annotate(
   editing: Editing,
   leaf: FieldNode,
@@ -107,41 +107,47 @@ function annotate(
   const { project } = editing;
   const { slot, shorthand } = leaf.field;
   const annotation = [ANNOTATION, name] as const;
-  const alias = hasCallableExtra(project, leaf) ? undefined : aliasOf(project, slot);
-  const { declared } = alias ? project.usesOf(alias.written.type!) : { declared: undefined };
-  // What the alias gets depends on the alias alone, so that all its tools ask for the same edit.
+  const isShareable = !hasCallableExtra(project, leaf);
+  const alias = isShareable ? aliasOf(project, slot) : undefined;
+  // What is shared gets an edit that depends on it alone, so that all its tools ask for the same.
   const typed: Extra = alias && hasNone(alias.type) ? [['type', type]] : [];
-  if (
-    alias &&
-    declared?.size === 1 &&
-    mayEdit(editing, alias.written.type!, typed.length > 0 ? 'schema' : 'annotation')
-  ) {
-    const extra = [annotation, ...typed];
-    const naming = edited(amend(project, alias.written, { extra, shorthand }));
+  if (alias && servesOne(editing, alias.written.type!, typed)) {
+    const naming = edited(
+      amend(project, alias.written, { extra: [annotation, ...typed], shorthand }),
+    );
     if (alias.isInUnion) return { naming, reaching: edited(skipNone(editing, leaf)) };
-    const rest = keys?.filter(([key]) => !typed.some(([stated]) => stated === key));
-    return { naming, reaching: rest && declare(editing, leaf, rest, 'schema') };
+    const rest = keys?.filter(([key]) => key !== typed[0]?.[0]);
+    return { naming, reaching: rest && declare(editing, leaf, rest) };
   }
-  const whole =
-    keys &&
-    declare(editing, leaf, [annotation, ...keys], keys.length > 0 ? 'schema' : 'annotation');
+  const constant = isShareable ? fieldConstantOf(project, slot) : undefined;
+  if (constant && servesOne(editing, constant.value!, [])) {
+    const naming = edited(amend(project, constant, { extra: [annotation] }));
+    return { naming, reaching: keys && declare(editing, leaf, keys) };
+  }
+  const whole = keys && declare(editing, leaf, [annotation, ...keys]);
   if (whole) return { naming: whole, reaching: NOTHING };
-  return { naming: declare(editing, leaf, [annotation], 'annotation'), reaching: undefined };
+  return { naming: declare(editing, leaf, [annotation]), reaching: undefined };
+}
+
+/** Whether what is at `span` may be annotated, and given `keys`: it declares one name and no other. */
+function servesOne(editing: Editing, span: Span, keys: Extra): boolean {
+  return mayEdit(editing, span, effectOf(keys)) && editing.project.usesOf(span).declared.size === 1;
+}
+
+function effectOf(extra: Extra): Effect {
+  return extra.every(([key]) => key === ANNOTATION) ? 'annotation' : 'schema';
 }
 
 /** Changes the name where it is written, or else overrides it at the declaration. */
 function rename(editing: Editing, whole: Node, leaf: FieldNode, name: string): Way | undefined {
-  const { references } = editing.project;
   const nodes = reachableNodes(leaf, splitDefinitions(whole).definitions);
   const entry = [...nodes].map(({ entries }) => entries.get(ANNOTATION)).find(Boolean);
-  const isOwn = (span: Span): boolean =>
-    mayEdit(editing, span, 'annotation') && editing.project.usesOf(span).declared.size === 1;
   const write = (old: Expression): Way | undefined =>
     edited([replace(old, quoteIn(old.source)(name))]);
 
   const dict = entry && dictAround(editing.project, entry.span);
   const pair = dict?.pairs.find((each) => isSameSpan(each, entry!.span));
-  if (pair && isOwn(dict!)) return write(pair.value);
+  if (pair && servesOne(editing, dict!, [])) return write(pair.value);
   // The name may be handed to a factory: `header("Regoin")`.
   const { slot } = leaf.field;
   const roots = [
@@ -162,11 +168,9 @@ function rename(editing: Editing, whole: Node, leaf: FieldNode, name: string): W
         value.value === entry?.value &&
         !/^(title|alias|description|default)$/.test(keyword ?? ''),
     );
-    if (item && references.at(call).expressions.length > 0 && isOwn(call)) return write(item.value);
+    if (item && servesOne(editing, call, [])) return write(item.value);
   }
-  return leaf.entries.has(ANNOTATION)
-    ? declare(editing, leaf, [[ANNOTATION, name]], 'annotation')
-    : undefined;
+  return leaf.entries.has(ANNOTATION) ? declare(editing, leaf, [[ANNOTATION, name]]) : undefined;
 }
 
 /** The first way that is open, from the one that is written once to the one at this use. */
@@ -175,8 +179,7 @@ function reach(editing: Editing, leaf: FieldNode, keys: Extra | undefined): Way 
   if (!entry) return edited(skipNone(editing, leaf));
   if (!keys || keys.length === 0) return keys && NOTHING;
   // Other uses of a generic bind its variable to other types.
-  if (leaf.field.isVariable)
-    return leaf.field.owner ? undefined : declare(editing, leaf, keys, 'schema');
+  if (leaf.field.isVariable) return leaf.field.owner ? undefined : declare(editing, leaf, keys);
 
   const { machine } = editing.project;
   const dict = dictAround(editing.project, entry.span);
@@ -188,23 +191,21 @@ function reach(editing: Editing, leaf: FieldNode, keys: Extra | undefined): Way 
     once || hasCallableExtra(editing.project, leaf)
       ? undefined
       : variantOf(editing, leaf.field, keys);
-  return edited(once ?? variant) ?? declare(editing, leaf, keys, 'schema');
+  return edited(once ?? variant) ?? declare(editing, leaf, keys);
 }
 
 /** Puts keys into the `json_schema_extra` of the field or the parameter itself. */
-function declare(
-  editing: Editing,
-  leaf: FieldNode,
-  extra: Extra,
-  effect: 'annotation' | 'schema',
-): Way | undefined {
+function declare(editing: Editing, leaf: FieldNode, extra: Extra): Way | undefined {
   const { project } = editing;
   const { slot, owner } = leaf.field;
   if (extra.length === 0) return NOTHING;
   if (hasCallableExtra(project, leaf)) return undefined;
   if (!owner) return { edits: [], extra };
   const written = attempt(() => writtenType(project.machine, slot));
-  if (written instanceof RefusalError || !mayEdit(editing, slot.declaration!.annotation!, effect))
+  if (
+    written instanceof RefusalError ||
+    !mayEdit(editing, slot.declaration!.annotation!, effectOf(extra))
+  )
     return undefined;
   return edited(amend(project, written, { extra }));
 }

@@ -13,8 +13,11 @@ export interface Editing {
   readonly within?: Span;
 }
 
+/** What an edit changes: only an annotation, or also what a schema accepts. */
+export type Effect = 'annotation' | 'schema';
+
 /** The uses that an edit of each effect can harm. Neither changes how values are validated. */
-const HARMED: Record<'annotation' | 'schema', readonly Use['kind'][]> = {
+const HARMED: Record<Effect, readonly Use['kind'][]> = {
   // An annotation means nothing in an output schema.
   annotation: ['other'],
   schema: ['other', 'result'],
@@ -28,7 +31,7 @@ export function mayWrite({ scope, within }: Editing, span: Span): boolean {
 }
 
 /** Whether the part of a type at `span` may change, since all that it ends up in is known. */
-export function mayEdit(editing: Editing, span: Span, effect: keyof typeof HARMED): boolean {
+export function mayEdit(editing: Editing, span: Span, effect: Effect): boolean {
   if (!mayWrite(editing, span)) return false;
   const { byKind } = editing.project.usesOf(span);
   return !HARMED[effect].some((kind) => byKind.has(kind));

@@ -1,0 +1,447 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { diffLines } from 'diff';
+import { describe, expect, test } from 'vitest';
+import type { RunOptions } from '../../src/run/run.js';
+import { ROOT } from '../support/paths.js';
+import { fix, MARKER, type Files } from './support.js';
+
+const H = 'json_schema_extra={"x-mcp-header": "Zone"}';
+const TYPED = 'json_schema_extra={"x-mcp-header": "Zone", "type": "string"}';
+const IMPORTS = 'from typing import Annotated, Literal, Optional\nfrom pydantic import *\n';
+const SDK = 'from mcp.server import MCPServer\nmcp = MCPServer("s")\n';
+const FAST = 'from fastmcp import FastMCP\nmcp = FastMCP("s")\n';
+const ZONE = `Zone = Annotated[str | None, Field(${H})]\n`;
+const SITE = `class Site(BaseModel):\n    zone: str | None = Field(${H})\n`;
+const WIDE = { 'ruff.toml': 'line-length = 200\nlint.select = []\n' };
+
+const module = (text: string) => `${IMPORTS.replace('*', 'BaseModel, Field')}${text}\n`;
+const tool = (parameters: string, name = 't', body = 'return ""') =>
+  `@mcp.tool()\ndef ${name}(${parameters}) -> str:\n    ${body}\n`;
+const server = (...parts: string[]): Files => ({ 'server.py': module(parts.join('')) });
+const adding = (...paths: string[]) => ({ contract: { headers: { Zone: paths } } });
+
+/** The lines that a fix writes, but for imports, once every tool is seen to be fixed. */
+async function written(files: Files, options: RunOptions = {}) {
+  const { after, outcomes, errors } = await fix({ ...WIDE, ...files }, options, !!options.contract);
+  expect(errors).toEqual([]);
+  expect(Object.values(outcomes).filter((each) => each !== 'conforms')).toContain('fixed');
+  expect(Object.values(outcomes).filter((each) => !/^(fixed|conforms)$/.test(each))).toEqual([]);
+  return Object.keys(files).flatMap((name) =>
+    diffLines(files[name]!, after[name]!)
+      .flatMap(({ added, value }) => (added ? value.split('\n') : []))
+      .map((line) => line.trim())
+      .filter((line) => line && !line.startsWith('from ')),
+  );
+}
+
+async function refusal(files: Files, options: RunOptions = {}) {
+  const { after, tools } = await fix(files, options);
+  expect(after).toEqual(files);
+  const [{ reason, remedy }] = tools.flatMap(({ outcome }: any) => outcome?.refusals ?? []);
+  return `${reason} ${remedy}`;
+}
+
+describe('an optional leaf is fixed once, with no helper', () => {
+  const both = tool('zone: Zone = None', 'a') + tool('zone: Zone = None', 'b');
+
+  test.each([
+    ['at its alias', ZONE, `Zone = Annotated[str | None, Field(${TYPED})]`],
+    [
+      'at its Field constant',
+      `F = Field(${H})\nZone = Annotated[str | None, F]\n`,
+      `F = Field(${TYPED})`,
+    ],
+    [
+      'at its dict constant',
+      'D = {"x-mcp-header": "Zone"}\nZone = Annotated[str | None, Field(json_schema_extra=D)]\n',
+      'D = {"x-mcp-header": "Zone", "type": "string"}',
+    ],
+    [
+      'at the alias that adds None',
+      `Name = Annotated[str, Field(${H})]\nZone = Optional[Name]\n`,
+      'Zone = Name | SkipJsonSchema[None]',
+    ],
+    [
+      'at the alias that calls a factory',
+      'def sent(n):\n    return Field(json_schema_extra={"x-mcp-header": n})\nZone = Annotated[str | None, sent("Zone")]\n',
+      'Zone = Annotated[str | SkipJsonSchema[None], sent("Zone")]',
+    ],
+    [
+      'although helpers are annotated with it',
+      `${ZONE}def find(zone: Zone) -> Zone:\n    last: Zone = zone\n    return last\nfind(None)\n`,
+      `Zone = Annotated[str | None, Field(${TYPED})]`,
+    ],
+  ])('%s', async (_, declarations, line) => {
+    expect(await written(server(SDK, declarations, both))).toEqual([line]);
+  });
+
+  test('where another file has a namesake of its own', async () => {
+    const other = 'from other import Zone\nprint(Zone)\n';
+    const files = { ...server(SDK, ZONE, both), 'other.py': 'Zone = 1\n', 'more.py': other };
+    expect(await written(files)).toEqual([`Zone = Annotated[str | None, Field(${TYPED})]`]);
+  });
+
+  test.each([
+    ['a validator', 'Annotated[str, BeforeValidator(f), Field(H)] | None = None'],
+    ['a constraint around it', 'Annotated[str, Field(H)] | None = Field(None, max_length=9)'],
+  ])('but not by SkipJsonSchema, if null would meet %s', async (_, type) => {
+    const head = 'from pydantic import BeforeValidator\ndef f(v): return v.strip()\n';
+    const [line] = await written(server(SDK, head, tool(`zone: ${type.replace('(H)', `(${H})`)}`)));
+    expect(line).toContain('InlineHeaders()');
+    expect(line).not.toContain('Skip');
+  });
+});
+
+describe('an alias that something else uses stays as it is', () => {
+  const atUse =
+    'def t(zone: Annotated[Zone, Field(json_schema_extra={"type": "string"})] = None) -> str:';
+  const project = (other: string): Files => ({
+    ...server('from zones import Zone\n', SDK, tool('zone: Zone = None')),
+    'zones.py': module(ZONE),
+    'other.py': module(other),
+  });
+
+  test.each([
+    ['a route', 'from zones import Zone\n@app.get("/")\ndef find(zone: Zone = None): ...'],
+    [
+      'a route that is added by a call',
+      'from zones import Zone\ndef find(zone: Zone): ...\napp.add(find)',
+    ],
+    ['an adapter', 'from zones import Zone\nadapter = TypeAdapter(Zone)'],
+    ['code that has it under another name', 'from zones import Zone as Z\nprint(Z)'],
+    ['code that has it through its module', 'import zones\nprint(zones.Zone)'],
+    ['code that has it by a wildcard', 'from zones import *\nassert Zone'],
+    [
+      'a response',
+      'from zones import Zone\nclass Out(BaseModel):\n    z: "Zone"\n@app.get("/")\ndef f() -> list["Out"]: ...',
+    ],
+    ['a model for others', 'from zones import Zone\nclass Out(BaseModel):\n    zone: Zone'],
+  ])('%s', async (_, other) => {
+    expect(await written(project(other))).toEqual([atUse]);
+  });
+
+  test('and so does one in a file that may not be edited', async () => {
+    const forbids = (file: string) => (file.endsWith('zones.py') ? 'It is outside.' : undefined);
+    expect(await written(project(''), { forbids })).toEqual([atUse]);
+  });
+
+  test('and what several tools need is written once, beside it', async () => {
+    const files = project('from zones import Zone\nadapter = TypeAdapter(Zone)');
+    files['server.py'] += tool('zone: Zone = None', 'u');
+    expect(await written(files)).toEqual([
+      'def t(zone: ZoneArgument = None) -> str:',
+      'def u(zone: ZoneArgument = None) -> str:',
+      'ZoneArgument = Annotated[Zone, Field(json_schema_extra={"type": "string"})]',
+    ]);
+    expect((await fix(files)).after['server.py']).toContain('from zones import ZoneArgument\n');
+  });
+});
+
+describe('a null default', () => {
+  const filled = 'def t(site: Annotated[Site, InlineHeaders("zone", optional=["zone"])]) -> str:';
+  const takes = (body = 'return site.zone') => tool('site: Site', 't', body);
+
+  test.each(['return site.zone', 'return f"{site!r}"', 'return site.model_dump_json(indent=1)'])(
+    'goes on a field that only a tool reads: %s',
+    async (body) => {
+      expect(await written(server(FAST, SITE, takes(body)))).toEqual([
+        `zone: str | None = Field(${TYPED}, default=None)`,
+      ]);
+    },
+  );
+
+  test.each([
+    ['is parsed elsewhere', `${SITE}def parse(raw): return Site.model_validate(raw)\n`, undefined],
+    ['has a subclass for others', `${SITE}class Rack(Site):\n    rack: int\n`, undefined],
+    ['has a method', `${SITE}    def model_post_init(self, _): ...\n`, undefined],
+    ['is asked what was sent', SITE, 'return site.model_dump_json(exclude_unset=True)'],
+    ['is handed on', SITE, 'return save(site)'],
+  ])('is supplied at the tool if the model %s', async (_, declarations, body) => {
+    expect(await written(server(FAST, declarations, takes(body)))).toEqual([filled]);
+  });
+
+  test('is validated where null was', async () => {
+    const head = 'from pydantic import AfterValidator\n';
+    const files = server(
+      head,
+      SDK,
+      tool(`zone: Annotated[str | None, Field(${H}), AfterValidator(f)]`),
+    );
+    expect(await written(files)).toEqual([
+      `def t(zone: Annotated[str | None, Field(${TYPED}, validate_default=True), AfterValidator(f)] = None) -> str:`,
+    ]);
+  });
+
+  test('makes the required parameters after it keyword-only, under FastMCP', async () => {
+    const files = server(FAST, ZONE, tool('zone: Zone, q: str, *, n: int = 1'), 't(None, q="")\n');
+    expect(await written(files)).toContain(
+      'def t(zone: Zone = None, *, q: str, n: int = 1) -> str:',
+    );
+  });
+
+  test('is refused where a caller passes those by position, and names the caller', async () => {
+    const files = {
+      ...server(FAST, ZONE, tool('zone: Zone, q: str')),
+      'cli.py': 'from server import t\nt(None, "q")\n',
+    };
+    expect(await refusal(files)).toContain('cli.py:2 (`t(None, "q")`)');
+  });
+
+  describe('of a low-level server', () => {
+    const listed = `from mcp.types import Tool\n${SITE}T = Tool(name="t", input_schema=Site.model_json_schema())\n`;
+    const parses =
+      'def call(name, arguments):\n    site = Site(**arguments)\n    return site.zone\n';
+
+    test('goes on the model that parses its calls', async () => {
+      expect(await written(server(listed, parses))).toEqual([
+        `zone: str | None = Field(${TYPED}, default=None)`,
+      ]);
+    });
+    test('is refused if nothing does', async () => {
+      expect(await refusal(server(listed))).toContain('no call is seen to be parsed with it');
+    });
+    test('is refused if the model has another user, which is named', async () => {
+      const files = {
+        ...server(listed, parses),
+        'db.py': 'from server import Site\nrow = Site(**load())\n',
+      };
+      expect(await refusal(files)).toContain('db.py:2 (`row = Site(**load())`)');
+    });
+  });
+});
+
+describe('a FastMCP that would undo the fix', () => {
+  const pinned = (fastmcp: string, python: string): Files => ({
+    ...server(FAST, ZONE, tool('zone: Zone = None')),
+    'requirements.txt': `fastmcp==${fastmcp}\n`,
+    '.python-version': `${python}\n`,
+  });
+  test('is refused, with what to upgrade', async () => {
+    expect(await refusal(pinned('4.0.0', '3.10'))).toContain('Upgrade FastMCP to 4.0.11');
+  });
+  test.each([
+    ['4.0.11', '3.10'],
+    ['4.0.0', '3.11'],
+  ])('is not %s on Python %s', async (fastmcp, python) => {
+    expect(await written(pinned(fastmcp, python))).toHaveLength(1);
+  });
+});
+
+describe('a header is added', () => {
+  test.each([
+    ['zone: str', `zone: Annotated[str, Field(${H})]`],
+    ['zone', `zone: Annotated[str, Field(${H})]`],
+    ['zone: "str"', `zone: "Annotated[str, Field(${H.replaceAll('"', "'")})]"`],
+    ['zone: Optional[str] = None', `zone: Annotated[Optional[str], Field(${TYPED})] = None`],
+    ['zone: str | None', `zone: Annotated[str | None, Field(${TYPED})] = None`],
+    ['zone: str = Field(title="Z")', `zone: str = Field(title="Z", ${H})`],
+    ['zone: Annotated[str, Field()]', `zone: Annotated[str, Field(${H})]`],
+    [
+      'zone: str = Field(json_schema_extra={"a": 1})',
+      'zone: str = Field(json_schema_extra={"a": 1, "x-mcp-header": "Zone"})',
+    ],
+    [
+      'zone: str = Field(json_schema_extra=X)',
+      'zone: str = Field(json_schema_extra={**X, "x-mcp-header": "Zone"})',
+    ],
+    [
+      'zone: str = Field(json_schema_extra=lambda s: s.update(X))',
+      'zone: Annotated[str, InlineHeaders(add={"Zone": []})] = Field(json_schema_extra=lambda s: s.update(X))',
+    ],
+  ])('to %s', async (parameter, result) => {
+    const files = server(SDK, 'X = {"a": 1}\nprint(X)\n', tool(parameter));
+    expect(await written(files, adding('zone'))).toEqual([`def t(${result}) -> str:`]);
+  });
+
+  test('with its imports', async () => {
+    const { after } = await fix({ 'server.py': SDK + tool('zone: str') }, adding('zone'), true);
+    expect(after['server.py']).toMatch(
+      /^from typing import Annotated\n\nfrom mcp.*\nfrom pydantic import Field\n/,
+    );
+  });
+
+  test('beside the text that FastMCP takes for a description', async () => {
+    expect(
+      await written(server(FAST, tool('zone: Annotated[str, "Where"]')), adding('zone')),
+    ).toEqual([`def t(zone: Annotated[str, Field(description="Where", ${H})]) -> str:`]);
+  });
+
+  test.each([
+    ['Annotated[str, Field(title="Z")]', `Annotated[str, Field(title="Z", ${H})]`],
+    ['Literal["a", "b"]', `Annotated[Literal["a", "b"], Field(${H})]`],
+    ['str | None', `Annotated[str | None, Field(${TYPED})]`],
+  ])('once, to the alias %s that serves only this argument', async (type, result) => {
+    const files = server(
+      SDK,
+      `Z = ${type}\n`,
+      tool('zone: Z = None', 'a'),
+      tool('zone: Z = None', 'b'),
+    );
+    expect(await written(files, adding('zone'))).toEqual([`Z = ${result}`]);
+  });
+
+  test('once, to the Field constant that serves only this argument', async () => {
+    const files = server(
+      SDK,
+      'Z = Field(title="Z")\n',
+      tool('zone: str = Z', 'a'),
+      tool('zone: Annotated[str, Z]', 'b'),
+    );
+    expect(await written(files, adding('zone'))).toEqual([`Z = Field(title="Z", ${H})`]);
+  });
+
+  test('to an alias that one tool makes optional', async () => {
+    const files = server(
+      SDK,
+      'Z = Annotated[str, Field(title="Z")]\n',
+      tool('zone: Z', 'a'),
+      tool('zone: Z | None = None', 'b'),
+    );
+    expect(await written(files, adding('zone'))).toEqual([
+      `Z = Annotated[str, Field(title="Z", ${H})]`,
+      'def b(zone: Z | SkipJsonSchema[None] = None) -> str:',
+    ]);
+  });
+
+  test.each([tool('user: Id', 'u'), 'def find(user: Id): ...\n'])(
+    'and not to an alias that others share: %s',
+    async (other) => {
+      const files = server(
+        SDK,
+        'Id = Annotated[str, Field(min_length=1)]\n',
+        tool('zone: Id'),
+        other,
+      );
+      expect(await written(files, adding('zone'))).toEqual([
+        `def t(zone: Annotated[Id, Field(${H})]) -> str:`,
+      ]);
+    },
+  );
+
+  const site = 'class Site(BaseModel):\n    zone: str\n';
+  test('to a field, with what makes it reachable', async () => {
+    expect(await written(server(SDK, site, tool('site: Site')), adding('site.zone'))).toEqual([
+      `zone: Annotated[str, Field(${H})]`,
+      'def t(site: Annotated[Site, InlineHeaders("zone")]) -> str:',
+    ]);
+  });
+
+  test('at one use of a model that other arguments share', async () => {
+    const files = server(
+      SDK,
+      site,
+      tool('site: Site, origin: Site'),
+      tool('sites: list[Site]', 'u'),
+    );
+    expect(await written(files, adding('site.zone'))).toEqual([
+      'def t(site: Annotated[Site, InlineHeaders(add={"Zone": "zone"})], origin: Site) -> str:',
+    ]);
+  });
+
+  test("to a low-level server's model", async () => {
+    const files = server(
+      'from mcp.types import Tool\n',
+      site,
+      'T = Tool(name="t", input_schema=Site.model_json_schema())\n',
+    );
+    expect(await written(files, adding('zone'))).toEqual([`zone: Annotated[str, Field(${H})]`]);
+  });
+
+  describe('to a dict', () => {
+    const listed = (name: string, properties: string) =>
+      `Tool(name="${name}", input_schema={"type": "object", "properties": {${properties}}})\n`;
+    const head = 'from mcp.types import Tool\nID = {"type": "string"}\n';
+
+    test('once, where it serves only this argument', async () => {
+      const files = server(head, listed('a', '"zone": ID'), listed('b', '"zone": ID'));
+      expect(await written(files, adding('zone'))).toEqual([
+        'ID = {"type": "string", "x-mcp-header": "Zone"}',
+      ]);
+    });
+    test.each([listed('b', '"user": ID'), 'KIND = ID["type"]\n'])(
+      'at its use, where it is shared with %s',
+      async (other) => {
+        expect(
+          await written(server(head, listed('a', '"zone": ID'), other), adding('zone')),
+        ).toEqual([listed('a', '"zone": {**ID, "x-mcp-header": "Zone"}').trim()]);
+      },
+    );
+  });
+});
+
+describe('a header is renamed', () => {
+  const renaming = { ...adding('zone', 'site.zone'), unsafe: true };
+  const old = H.replace('Zone', 'Zoen');
+
+  test.each([
+    [
+      'in its alias',
+      `Z = Annotated[str, Field(${old})]\n`,
+      'zone: Z',
+      `Z = Annotated[str, Field(${H})]`,
+    ],
+    [
+      'in the call of a factory',
+      'def sent(n):\n    return Field(json_schema_extra={"x-mcp-header": n})\n',
+      'zone: str = sent("Zoen")',
+      'def t(zone: str = sent("Zone")) -> str:',
+    ],
+    [
+      'at its use, where another argument shares the alias',
+      `Z = Annotated[str, Field(${old})]\n${tool('area: Z', 'u')}`,
+      'zone: Z',
+      `def t(zone: Annotated[Z, Field(${H})]) -> str:`,
+    ],
+    [
+      'by the marker, where others use the model',
+      `class Site(BaseModel):\n    zone: str = Field(${old})\nprint(Site)\n`,
+      'site: Site',
+      'def t(site: Annotated[Site, InlineHeaders(add={"Zone": "zone"})]) -> str:',
+    ],
+  ])('%s', async (_, declarations, parameter, line) => {
+    expect(await written(server(SDK, declarations, tool(parameter)), renaming)).toEqual([line]);
+  });
+});
+
+test('a header that is given up keeps the keys that came with it', async () => {
+  const shared =
+    'Z = Annotated[float, Field(json_schema_extra={"x-mcp-header": "Zone", "a": 1})]\n';
+  expect(await written(server(SDK, shared, tool('zone: Z')), { stripUnfixable: true })).toEqual([
+    'def t(zone: Annotated[Z, Field(json_schema_extra=None), Field(json_schema_extra={"a": 1})]) -> str:',
+  ]);
+});
+
+describe("the first release's marker", () => {
+  const released = readFileSync(join(ROOT, 'test/pydantic/released/inline_headers.py'), 'utf8');
+  const project = (site: string): Files => ({
+    ...server(
+      'from inline_headers import InlineHeaders\n',
+      SDK,
+      site,
+      tool('site: Annotated[Site, InlineHeaders("zone")]'),
+      tool('site: Site', 'u'),
+    ),
+    'inline_headers.py': released,
+  });
+
+  test('goes on working, and serves the next fix', async () => {
+    const { outcomes, after } = await fix(project(SITE.replace(' | None', '')));
+    expect(outcomes).toEqual({ t: 'conforms', u: 'fixed' });
+    expect(after['inline_headers.py']).toBe(released);
+  });
+
+  test('is brought up to date for a fix that needs more of it', async () => {
+    const { outcomes, after } = await fix(project(SITE));
+    expect(outcomes.u).toBe('fixed');
+    expect(after['inline_headers.py']).toBe(MARKER);
+  });
+});
+
+test('an edited marker is not trusted, and not overwritten', async () => {
+  const { after } = await fix(server(SDK, SITE, tool('site: Site')));
+  const files = { ...after, 'inline_headers.py': `${MARKER}\nInlineHeaders._rewrite = None\n` };
+  const again = await fix(files);
+  expect(again.outcomes).toEqual({ t: 'unknown' });
+  expect(again.after).toEqual(files);
+});
