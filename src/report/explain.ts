@@ -9,9 +9,11 @@ import type { ToolResult } from '../run/results.js';
 import { formatTable, type Cell, type Paint } from './explain-table.js';
 import { describeReport } from './json.js';
 import { plural, printable } from './printable.js';
-import type { Report } from './report.js';
+import type { Colours, Report } from './report.js';
 import type { Sources } from './sources.js';
-import { formatPlace, formatText, formatTool, type Colours } from './text.js';
+import { summarize } from './summary.js';
+import { formatSummary } from './text-summary.js';
+import { formatFindings, formatPlace, formatTool } from './text.js';
 
 type Status = Verdict | ClauseStatus | Eligibility['status'];
 
@@ -40,8 +42,10 @@ export function* formatExplanation(report: Report): Generator<string> {
     yield `${explainTool(result, report.sources, colours)}\n`;
     if (result.findings.length > 0) yield `${formatTool(report, result, colours)}\n\n`;
   }
-  // Without findings, the report of `check` is its summary.
-  yield formatText({ ...report, tools: report.tools.map((each) => ({ ...each, findings: [] })) });
+  for (const block of formatFindings({ ...report, tools: [] })) yield `${block}\n\n`;
+  const summary = summarize(report);
+  if (summary.tools > 0 || summary.errors === 0)
+    yield `${formatSummary(report, summary, colours)}\n`;
 }
 
 /** The JSON of `check`, with the fields of an explanation added to each tool. One tool is a line. */

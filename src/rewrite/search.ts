@@ -91,5 +91,3 @@ function soleArgument(graph: Graph, root: Argument, site: Position): Argument | 
     ? argument
     : undefined;
 }
-
-export { declaredNames } from './arguments.js';

@@ -125,7 +125,7 @@ export type Lift =
   | { readonly option: 'stripUnfixable' };
 
 export interface Refusal {
-  readonly kind?: RefusalKind;
+  readonly kind: RefusalKind;
   /** The position in the schema as it was read. */
   readonly pointer: Pointer;
   /** Why there is no fix. */

@@ -35,6 +35,20 @@ describe('explain', () => {
     });
   });
 
+  test('finds a named tool with no annotation in a walk, and holds it to the contract', () => {
+    const { status, stdout } = project({
+      'bare.json': toolText('bare', object({ zone: { type: 'string' } })),
+      'mcp-header-fix.json': '{"headers": {"Zone": ["zone"]}}',
+    }).run(['explain', '--tool', 'bare']);
+    expect([status, stdout]).toEqual([1, expect.stringContaining('[missing-header]')]);
+  });
+
+  test('fails a sound tool whose list another tool loses', () => {
+    const tools = `[${FILES['good.json']}, {"name": "ping", "inputSchema": {}}]`;
+    const { status, stdout } = project({ 'tools.json': tools }).run(['explain', '--tool', 'run']);
+    expect([status, stdout]).toEqual([1, expect.stringContaining('ping: The input schema has')]);
+  });
+
   test('reads zod and Pydantic', () => {
     const folders = ['zod/id-on-root', 'pydantic/nested-model'];
     const paths = folders.map((folder) => join(ROOT, 'fixtures', folder, '**/server.*'));
