@@ -5,7 +5,6 @@
   description: Find the x-mcp-header annotations that make MCP clients drop a tool
   entry: mcp-header-fix check
   language: node
-  files: &files '(?i)(\.(json[cl]?|ndjson|[cm]?[jt]sx?|py)|(^|/)\.mcp-header-fix-ignore)$'
   pass_filenames: false
 
 - id: mcp-header-fix
@@ -13,5 +12,4 @@
   description: Rewrite the x-mcp-header annotations that make MCP clients drop a tool
   entry: mcp-header-fix fix
   language: node
-  files: *files
   pass_filenames: false

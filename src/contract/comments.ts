@@ -12,9 +12,12 @@ export interface IgnoreComment {
 const WORD = 'mcp-header-fix-ignore';
 /** What stands before the word on a line that is a comment and nothing else. */
 const OPENING = /^\s*(?:\/\/+|#+|\/\*+|\{\/\*|<!--|--)\s*$/;
+/** Documentation only quotes such comments. */
+const DOCUMENTATION = /\.(?:mdx?|markdown|rst|adoc)$/i;
 const REST = /(:[^\S\r\n]*(?!\*\/|-->)\S)?[^\r\n]*(\r\n?|\n)?([^\r\n]*)/y;
 
 export function findIgnoreComments(file: string, text: string): IgnoreComment[] {
+  if (DOCUMENTATION.test(file)) return [];
   const comments: IgnoreComment[] = [];
   for (let at = text.indexOf(WORD); at >= 0; at = text.indexOf(WORD, at + 1)) {
     if (!OPENING.test(text.slice(text.lastIndexOf('\n', at) + 1, at))) continue;

@@ -63,7 +63,10 @@ export async function treatTools(
       const diagnosis = diagnose(tool, wanted);
       const { result } = diagnosis;
       if (listFault(tool)) unlistable.set(results.push(result) - 1, diagnosis);
-      else results.push(result.findings.length > 0 ? await treat(diagnosis) : result);
+      else
+        results.push(
+          diagnosis.analysis || result.findings.length > 0 ? await treat(diagnosis) : result,
+        );
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       const { file, offset } = tool.place;
@@ -105,7 +108,8 @@ async function prescribe(
   const own = options.choose ? options.choose({ ...result, findings: due }) : {};
   if (!own && 'reread' in tool) return undefined;
 
-  const wanted = options.wanted?.filter(({ name }) => due.some(({ header }) => header === name));
+  const excused = findings.filter((one) => !due.includes(one)).map(({ header }) => header);
+  const wanted = options.wanted?.filter(({ name }) => !excused.includes(name));
   const listed = due.some(({ rule }) => rule === 'list-rejected');
   const planned = plan(tool.schema, { ...options, ...own, wanted, listed }, tool.host, analysis);
   if (planned.kind === 'fix') await applier.add({ tool, fix: planned }, own !== undefined);

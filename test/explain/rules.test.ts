@@ -6,38 +6,56 @@ import { ROOT } from '../support/paths.js';
 import { project } from '../support/project.js';
 
 const page = readFileSync(join(ROOT, 'docs/rules.md'), 'utf8');
-const EXTENSIONS = { json: 'json', ts: 'ts', python: 'py' };
+const EXTENSIONS = { python: 'py' };
 
 const sections = page
   .split(/^## /m)
   .slice(1)
   .map((text) => {
-    const [broken, mended] = [...text.matchAll(/^(.+):\n\n```(\w+)\n([^]*?)^```/gm)].map(
-      ([, caption, language, code]) => ({ caption, language, code }),
+    const blocks = [...text.matchAll(/^(.+):\n\n(?:<!--.*\n)?```(\w+)\n([^]*?)^```/gm)].map(
+      ([, caption, language, code]) => ({
+        caption,
+        code,
+        file: /^With this `(.+)`/.exec(caption)?.[1] ?? `example.${EXTENSIONS[language] ?? language}`,
+      }),
     );
-    return { rule: text.slice(0, text.indexOf('\n')), text, broken, mended };
+    const [broken, mended] = blocks.filter(({ file }) => file.startsWith('example.'));
+    const beside = blocks.filter(({ file }) => !file.startsWith('example.'));
+    return { rule: text.slice(0, text.indexOf('\n')), text, broken, mended, beside };
   });
 
 test('the page has a row and a section for every rule', () => {
-  const rows = [...page.matchAll(/^\| \[`(.+?)`\]\(#\1\) *\| (\d?) *\| `(\w+)`/gm)];
+  const rows = [...page.matchAll(/^\| \[`(.+?)`\]\(#\1\) *\| (\d?) *\| `?(\w*)`? *\| (\w+)/gm)];
   expect(rows.map(([, ...cells]) => cells)).toEqual(
-    Object.entries(RULES).map(([rule, { clause = '', verdict }]) => [rule, `${clause}`, verdict]),
+    Object.entries(RULES).map(([rule, { clause = '', verdict, warns }]) => [
+      rule,
+      `${clause}`,
+      verdict === 'conforms' ? '' : verdict,
+      warns ? 'warning' : 'error',
+    ]),
   );
   expect(sections.map(({ rule }) => rule)).toEqual(Object.keys(RULES));
 });
 
-test.for(sections)('the examples of $rule are true', ({ rule, text, broken, mended }) => {
+test.for(sections)('the examples of $rule are true', ({ rule, text, broken, mended, beside }) => {
   expect(text).toContain('**Cost:**');
-  const [before, after] = ['broken', 'mended'].map(
-    (name) => `${name}.${EXTENSIONS[broken.language]}`,
-  );
-  const { run, read } = project({ [before]: broken.code, [after]: mended.code });
-  const flags = /^After `fix(.*)`$/.exec(mended.caption)?.[1].split(' ').slice(1);
+  const open = (example) => {
+    const files = [...beside, example].map(({ file, code }) => [file, code]);
+    return project(Object.fromEntries(files));
+  };
+  const against = beside.flatMap(({ file }) => (file === 'released.json' ? ['--against', file] : []));
+  const rulesOf = (example) => {
+    const { stdout } = open(example).run(['check', example.file, '--format=json', ...against]);
+    const { tools, findings, errors } = JSON.parse(stdout);
+    expect(errors).toEqual([]);
+    return [...tools.flatMap((tool) => tool.findings), ...findings].map((each) => each.rule);
+  };
+  expect(rulesOf(broken)).toEqual([rule]);
+  if (!mended) return;
+  expect(rulesOf(mended)).toEqual([]);
 
-  const { tools } = JSON.parse(
-    run(['fix', before, after, '--format=json', ...(flags ?? [])]).stdout,
-  );
-  expect(tools.map(({ findings }) => findings.map((each) => each.rule))).toEqual([[rule], []]);
-  expect(tools[1].headers).toHaveLength(1);
-  expect(read(before)).toBe(flags ? mended.code : broken.code);
+  const flags = /^After `fix(.*)`$/.exec(mended.caption)?.[1].split(' ').slice(1);
+  const { run, read } = open(broken);
+  run(['fix', broken.file, ...(flags ?? [])]);
+  expect(read(broken.file)).toBe(flags ? mended.code : broken.code);
 });
