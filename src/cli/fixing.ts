@@ -1,5 +1,6 @@
 import type { InferredOptionTypes } from 'yargs';
 import { UsageError } from '../errors.js';
+import { fixOptionsOf } from '../fix-flags.js';
 import type { InputError } from '../languages/language.js';
 import { encode } from '../project/encoding.js';
 import type { RunResult } from '../run/results.js';
@@ -7,7 +8,6 @@ import type { RunOptions } from '../run/run.js';
 import {
   FIX_OPTIONS,
   FLAG,
-  fixOptionsOf,
   REPORT_OPTIONS,
   SERVER_OPTIONS,
   single,

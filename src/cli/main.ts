@@ -14,7 +14,7 @@ import { addFix } from './commands/fix.js';
 import { addHeaders } from './commands/headers.js';
 import { addList } from './commands/list.js';
 import { addPlayground } from './commands/playground.js';
-import { labelOf } from '../project/discover.js';
+import { labelOf } from '../project/top.js';
 import { tuneForShortRun } from './engine.js';
 
 tuneForShortRun();

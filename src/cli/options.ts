@@ -1,8 +1,7 @@
-import type { Argv, InferredOptionTypes, Options } from 'yargs';
+import type { Argv, Options } from 'yargs';
 import { UsageError } from '../errors.js';
 import { DEFAULT_TIMEOUT } from '../live/server.js';
 import { FORMATS, type Format } from '../report/formats.js';
-import type { FixOptions } from '../rewrite/types.js';
 
 /** A repeatable option takes one value each time, so that paths may follow it. */
 export const REPEATABLE = { type: 'string', array: true, nargs: 1, requiresArg: true } as const;
@@ -83,25 +82,7 @@ export const FIX_OPTIONS = {
   },
 } as const satisfies Record<string, Options>;
 
-export function fixOptionsOf(args: InferredOptionTypes<typeof FIX_OPTIONS>): FixOptions {
-  const { exact, unsafe, keep = [] } = args;
-  if (exact && unsafe) throw new UsageError('Give --exact or --unsafe, not both.');
-  const choices = keep.map((choice) => {
-    const [, header, path] = /^([^=]+)=(.+)$/s.exec(choice) ?? [];
-    if (!header || !path)
-      throw new UsageError(`--keep takes HEADER=PATH, as in Zone=to.zone, not "${choice}".`);
-    return [header.toLowerCase(), path] as const;
-  });
-  if (new Map(choices).size < new Set(choices.map(String)).size) {
-    throw new UsageError('--keep names two arguments for one header.');
-  }
-  return {
-    exact,
-    unsafe,
-    keep: Object.fromEntries(choices),
-    stripUnfixable: args['strip-unfixable'],
-  };
-}
+export { fixOptionsOf } from '../fix-flags.js';
 
 /** The words after the command. They are not declared as positionals, since yargs drops "-". */
 export function pathsOf({ _: words }: { _: (string | number)[] }): string[] {

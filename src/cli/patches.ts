@@ -1,6 +1,6 @@
 import { InputError } from '../languages/language.js';
 import { memoize } from '../memo.js';
-import { labelOf } from '../project/discover.js';
+import { labelOf } from '../project/top.js';
 import { encode } from '../project/encoding.js';
 import { isReadOnly } from '../project/scope.js';
 import { replaceFiles, type Replacement } from '../project/write.js';

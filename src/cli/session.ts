@@ -1,18 +1,19 @@
 import { isAbsolute, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { InputError } from '../languages/language.js';
-import { serverFrom, serverLabel, type ServerOptions } from '../live/server.js';
+import { SERVER, serverFrom, serverLabel, type ServerOptions } from '../live/server.js';
 import { memoize } from '../memo.js';
 import { MAX_BYTES, TOO_LARGE } from '../project/bytes.js';
-import { discover, labelOf, type Discovery } from '../project/discover.js';
+import { discover, type Discovery } from '../project/discover.js';
 import { openDisk, type Disk } from '../project/disk.js';
 import { editScope } from '../project/scope.js';
+import { labelOf, repositoryOf } from '../project/top.js';
 import { createSources, type Sources } from '../report/sources.js';
 import { examine } from '../run/examine.js';
 import type { RunResult } from '../run/results.js';
 import type { RunOptions } from '../run/run.js';
 import { createProgress } from './terminal.js';
-import { examineServer, SERVER } from './with-server.js';
+import { examineServer } from './with-server.js';
 
 /** Names that no file has, since files go by absolute paths. */
 export const STDIN = '<stdin>';
@@ -73,7 +74,11 @@ export function openSession(args: InputArguments): Session {
   return {
     disk,
     stream,
-    sources: createSources((file) => disk.peek(file), label),
+    sources: createSources(
+      (file) => disk.peek(file),
+      label,
+      (file) => labelOf(repositoryOf(disk.root, disk) ?? disk.root, file),
+    ),
     run: (options) =>
       server
         ? examineServer(server, disk, options, stream ? undefined : examinePaths)

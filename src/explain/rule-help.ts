@@ -106,7 +106,7 @@ export const RULE_HELP: Readonly<Record<Rule, { readonly why: string; readonly r
         'Spell the key x-mcp-header, and attach it last, to the schema of the argument itself.',
     },
     portability: {
-      why: 'The tool meets the seven clauses, but a released client drops it, rejects the tool list, or sends none of its headers.',
+      why: 'The tool meets the seven clauses, but a released client drops it or sends none of its headers.',
       remedy: 'Make the change that the message names.',
     },
   };

@@ -60,7 +60,3 @@ export async function groupByLanguage(
     present.map(async ([name, load]) => ({ language: await load(), inputs: groups.get(name)! })),
   );
 }
-
-export function languageOf(file: string): LanguageName {
-  return languageByName(file) ?? 'json';
-}

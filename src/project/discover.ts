@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError, type Input, type Workspace } from '../languages/language.js';
 import { UsageError } from '../errors.js';
+import { labelOf } from './top.js';
 import { walk } from './walk.js';
 
 export interface Discovery {
@@ -11,10 +12,7 @@ export interface Discovery {
   readonly given: readonly string[];
 }
 
-/** A path as users and `git apply` see it. */
-export function labelOf(root: string, file: string): string {
-  return relative(root, file).replaceAll(sep, '/') || '.';
-}
+export { labelOf };
 
 /** Turns files, folders and globs into files. One that is reached twice is read once. */
 export async function discover(

@@ -2,8 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
-import { labelOf } from './discover.js';
-import { isInside } from './top.js';
+import { isInside, labelOf } from './top.js';
 import { INSTALL_FOLDERS } from './walk.js';
 
 /**

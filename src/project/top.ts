@@ -17,7 +17,7 @@ export function topOf(file: string, workspace: Workspace): string {
     workspace.kind(join(folder, name)) !== undefined;
   const isMonorepo = (folder: string): boolean =>
     MONOREPO_MARKS.some(([name, mark]) => mark.test(workspace.peek(join(folder, name))));
-  const top = folders.find((folder) => has(folder, '.git')) ?? folders.findLast(isMonorepo);
+  const top = repositoryOf(dirname(file), workspace) ?? folders.findLast(isMonorepo);
   if (top) return top;
   const own = folders.find((folder) => MANIFESTS.some((name) => has(folder, name)));
   if (!isInside(workspace.root, file)) return own ?? dirname(file);
@@ -33,4 +33,14 @@ export function foldersFrom(folder: string): string[] {
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** The top of the git repository that has this folder. */
+export function repositoryOf(folder: string, workspace: Workspace): string | undefined {
+  return foldersFrom(folder).find((one) => workspace.kind(join(one, '.git')) !== undefined);
+}
+
+/** A path as users and `git apply` see it. */
+export function labelOf(root: string, file: string): string {
+  return relative(root, file).replaceAll(sep, '/') || '.';
 }

@@ -4,7 +4,7 @@ import ignore, { type Ignore } from 'ignore';
 import { InputError, type Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
 import { causeOf } from './cause.js';
-import { foldersFrom } from './top.js';
+import { foldersFrom, isInside, repositoryOf } from './top.js';
 import { trackedIn } from './tracked.js';
 
 const GIT_IGNORE = '.gitignore';
@@ -51,32 +51,30 @@ export function walk(top: string, options: WalkOptions): void {
     }
     if (folder !== top && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) return;
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    const repository = has('.git') ? folder : outerRepository;
+    const own = has('.git') ? folder : outerRepository;
     const rules = [...outer, ...rulesIn(folder, has)];
     const innermostFirst = [...rules, ...excluded].reverse();
-    const isTracked = (path: string): boolean =>
-      repository !== undefined && tracked(repository).has(path);
+    const isTracked = (path: string): boolean => own !== undefined && tracked(own).has(path);
 
     for (const entry of entries) {
       const path = withSeparator(folder) + entry.name;
       const isFolder = entry.isDirectory();
       if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : !entry.isFile() && !isLink(path)) continue;
       if (isIgnored(innermostFirst, isFolder ? path + sep : path, () => isTracked(path))) continue;
-      if (isFolder) visit(path, rules, repository);
+      if (isFolder) visit(path, rules, own);
       else onFile(path, entry.isSymbolicLink());
     }
   };
   const isLink = (path: string): boolean => workspace.kind(path) === 'file';
 
-  const folders = foldersFrom(top);
-  const depth = folders.findIndex((folder) => workspace.kind(join(folder, '.git')));
-  const around = folders
-    .slice(1, depth + 1)
+  const repository = repositoryOf(top, workspace);
+  const around = foldersFrom(top)
+    .filter((folder) => folder !== top && repository !== undefined && isInside(repository, folder))
     .reverse()
     .flatMap((folder) => rulesIn(folder, (name) => workspace.kind(join(folder, name)) === 'file'));
   // A folder that is named is walked, even if the rules around it leave it out.
   const kept = around.filter((rules) => !isIgnored([rules], withSeparator(top), () => false));
-  visit(top, kept, folders[depth]);
+  visit(top, kept, repository);
 }
 
 function rulesOf(folder: string, text: string, ofGit: boolean): Rules {

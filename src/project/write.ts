@@ -23,7 +23,7 @@ import { holdSignals } from './signals.js';
 export interface Replacement {
   readonly file: string;
   readonly before: Buffer | undefined;
-  readonly after: Buffer | Buffer[] | undefined;
+  readonly after: Buffer | undefined;
 }
 
 /**
@@ -37,7 +37,7 @@ export function replaceFiles(replacements: readonly Replacement[]): void {
   try {
     for (const { file, after } of replacements) {
       current = file;
-      if (after) stage(file, Buffer.concat([after].flat()));
+      if (after) stage(file, after);
     }
     for (const { file, before } of replacements) {
       current = file;
@@ -60,7 +60,7 @@ export function replaceFiles(replacements: readonly Replacement[]): void {
 }
 
 export function reversed({ file, before, after }: Replacement): Replacement {
-  return { file, before: after as Buffer | undefined, after: before };
+  return { file, before: after, after: before };
 }
 
 function holds(file: string, bytes: Buffer | undefined): boolean {

@@ -75,7 +75,7 @@ function messageOf(text: string): { text: string } {
 
 /** What stays the same while lines move, and while a server changes its address. */
 function identityOf({ rule, pointer, place, tools }: Alert, sources: Sources): string {
-  const file = isAbsolute(place.file) ? sources.label(place.file) : '';
+  const file = isAbsolute(place.file) ? sources.inRepository(place.file) : '';
   const subject =
     tools.toSorted()[0] ??
     (file && sources.line(place.file, sources.locate(place).line)?.trim().slice(0, 200));
@@ -88,7 +88,7 @@ function locationOf(
   { file, offset, end }: { file: string; offset: number | undefined; end?: number },
 ): object | undefined {
   if (!isAbsolute(file)) return undefined;
-  const uri = sources.label(file).split('/').map(encodeURIComponent).join('/');
+  const uri = sources.inRepository(file).split('/').map(encodeURIComponent).join('/');
   const [from, to] = [offset, end].map((at) =>
     at === undefined ? undefined : sources.locate({ file, offset: at }),
   );

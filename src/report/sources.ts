@@ -10,6 +10,8 @@ export interface LineAndColumn {
 export interface Sources {
   /** A file's name for the user: relative, and with forward slashes. */
   label(file: string): string;
+  /** The same from the top of its repository, as code scanning wants it. */
+  inRepository(file: string): string;
   locate(place: Pick<Place, 'file' | 'offset'>): LineAndColumn;
   /** The text of a line without its end, or undefined past the last. */
   line(file: string, line: number): string | undefined;
@@ -18,6 +20,7 @@ export interface Sources {
 export function createSources(
   read: (file: string) => string | undefined,
   label: (file: string) => string,
+  inRepository = label,
 ): Sources {
   const indexes = new Map<string, { text: string; starts: Uint32Array }>();
   const indexOf = (file: string): { text: string; starts: Uint32Array } => {
@@ -31,6 +34,7 @@ export function createSources(
 
   return {
     label,
+    inRepository,
     locate({ file, offset }) {
       const { starts } = indexOf(file);
       const index = lineIndex(starts, offset);

@@ -1,4 +1,5 @@
 import { isError, RULES, type Finding } from '../analyze/finding.js';
+import { SERVER } from '../live/server.js';
 import { exitCode, findingsAfter } from '../run/results.js';
 import { shareFindings } from './groups.js';
 import { plural, printable } from './printable.js';
@@ -38,8 +39,11 @@ function formatCounts(report: Report, summary: Summary, colours: Colours): strin
   ];
   if (tools > 0)
     return [paint(`${plural(tools, 'tool')}: ${verdicts.join(', ')}.`), ...notes].join(' ');
-  const none =
-    notes.length > 0 ? 'No tool was read.' : 'No tool with an x-mcp-header annotation was found.';
+  const none = report.server
+    ? 'The server lists no tool.'
+    : notes.length > 0
+      ? 'No tool was read.'
+      : 'No tool with an x-mcp-header annotation was found.';
   return [none, ...notes].join(' ');
 }
 
@@ -72,9 +76,16 @@ export function coverage({ server, passedOver, sources }: Report): string[] {
   return lines;
 }
 
-function nextSteps({ mode, patches }: Report, { fixable, fixed, refused }: Summary): string[] {
+function nextSteps(report: Report, { fixable, fixed, refused }: Summary): string[] {
+  const { mode, patches, tools, findings } = report;
   const lines: string[] = [];
   if (mode === 'check') {
+    if (
+      tools.some(({ tool, outcome }) => outcome?.kind === 'fixable' && tool.place.file === SERVER)
+    )
+      return [
+        'Name the source too, as in "check src --stdio …", to see the lines to edit. "fix --dry-run" with the same server shows how its list must change.',
+      ];
     const rest =
       refused > 0 ? ` The other ${refused} need${refused === 1 ? 's' : ''} your decision.` : '';
     const offer = `"mcp-header-fix fix" can repair ${fixable}; add --dry-run to see the diff.${rest}`;
@@ -88,7 +99,7 @@ function nextSteps({ mode, patches }: Report, { fixable, fixed, refused }: Summa
       mode === 'fix' ? `Changed ${files}.` : `Nothing was written. The fix would change ${files}.`,
     );
   }
-  if (fixed > 0) {
+  if (fixed > 0 && !findings.some(({ rule }) => rule === 'old-revision')) {
     lines.push(
       'Once a tool conforms, its server enforces the headers: a call without them fails with error -32020.',
     );

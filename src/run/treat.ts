@@ -28,7 +28,6 @@ export interface TreatOptions extends Omit<FixOptions, 'wanted' | 'listed'> {
   readonly fix?: boolean;
   /** The options of this one tool's fix, laid over the run's. Undefined asks for no fix of it. */
   readonly choose?: (result: ToolResult) => FixOptions | undefined;
-  readonly plans?: number;
   readonly comments: readonly IgnoreComment[];
   /** Called now and then, with how many of how many have been examined. */
   readonly onProgress?: (done: number, total: number) => void;
@@ -104,7 +103,7 @@ async function prescribe(
     (one) =>
       isError(one) && isMendable(one, tool) && excusesFor(one, tool.name, excuses).length === 0,
   );
-  if (tool.kind !== 'read' || due.length === 0 || options.plans === 0) return undefined;
+  if (tool.kind !== 'read' || due.length === 0) return undefined;
   const own = options.choose ? options.choose({ ...result, findings: due }) : {};
   if (!own && 'reread' in tool) return undefined;
 

@@ -12,11 +12,12 @@ const sections = page
   .split(/^## /m)
   .slice(1)
   .map((text) => {
-    const blocks = [...text.matchAll(/^(.+):\n\n(?:<!--.*\n)?```(\w+)\n([^]*?)^```/gm)].map(
+    const blocks = [...text.matchAll(/^(.+):\n\n```(\w+)\n([^]*?)^```/gm)].map(
       ([, caption, language, code]) => ({
         caption,
         code,
-        file: /^With this `(.+)`/.exec(caption)?.[1] ?? `example.${EXTENSIONS[language] ?? language}`,
+        file:
+          /^With this `(.+)`/.exec(caption)?.[1] ?? `example.${EXTENSIONS[language] ?? language}`,
       }),
     );
     const [broken, mended] = blocks.filter(({ file }) => file.startsWith('example.'));
@@ -43,7 +44,9 @@ test.for(sections)('the examples of $rule are true', ({ rule, text, broken, mend
     const files = [...beside, example].map(({ file, code }) => [file, code]);
     return project(Object.fromEntries(files));
   };
-  const against = beside.flatMap(({ file }) => (file === 'released.json' ? ['--against', file] : []));
+  const against = beside.flatMap(({ file }) =>
+    file === 'released.json' ? ['--against', file] : [],
+  );
   const rulesOf = (example) => {
     const { stdout } = open(example).run(['check', example.file, '--format=json', ...against]);
     const { tools, findings, errors } = JSON.parse(stdout);

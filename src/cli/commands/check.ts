@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import type { Argv } from 'yargs';
 import { readEarlier } from '../../contract/earlier.js';
 import { review } from '../../contract/review.js';
+import { fixOptionsOf } from '../../fix-flags.js';
 import { findContract } from '../../project/contract-file.js';
 import {
   FIX_OPTIONS,
   FLAG,
-  fixOptionsOf,
   single,
   pathsOf,
   REPORT_OPTIONS,
