@@ -77,8 +77,14 @@ describe('an optional leaf is fixed once, with no helper', () => {
   });
 
   test('where another file has a namesake of its own', async () => {
-    const other = 'from other import Zone\nprint(Zone)\n';
-    const files = { ...server(SDK, ZONE, both), 'other.py': 'Zone = 1\n', 'more.py': other };
+    const files = {
+      ...server(SDK, ZONE, both),
+      'db/zone.py': 'class Zone: ...\n',
+      'db/__init__.py': 'from db.zone import Zone\n',
+      'a.py': 'from db import Zone\nprint(Zone)\n',
+      'b.py': 'import db as d\nprint(d.Zone, row.Zone)\n',
+      'c.py': 'from dnspython import Zone\nfrom os import *\nprint(Zone)\n',
+    };
     expect(await written(files)).toEqual([`Zone = Annotated[str | None, Field(${TYPED})]`]);
   });
 
@@ -111,6 +117,7 @@ describe('an alias that something else uses stays as it is', () => {
     ['an adapter', 'from zones import Zone\nadapter = TypeAdapter(Zone)'],
     ['code that has it under another name', 'from zones import Zone as Z\nprint(Z)'],
     ['code that has it through its module', 'import zones\nprint(zones.Zone)'],
+    ['code that has it from its importer', 'from server import Zone\nprint(Zone)'],
     ['code that has it by a wildcard', 'from zones import *\nassert Zone'],
     [
       'a response',
@@ -135,6 +142,8 @@ describe('an alias that something else uses stays as it is', () => {
       'ZoneArgument = Annotated[Zone, Field(json_schema_extra={"type": "string"})]',
     ]);
     expect((await fix(files)).after['server.py']).toContain('from zones import ZoneArgument\n');
+    const { after } = await fix({ ...files, 'more.py': 'from server import mcp, Zone\n' });
+    expect(after['server.py']).toContain('from zones import Zone, ZoneArgument');
   });
 });
 

@@ -1,11 +1,13 @@
+import { basename } from 'node:path';
 import { append } from '../../../collections.js';
 import type { Place, Workspace } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
-import type { Expression, Import, Span, Statement } from '../python/ast.js';
+import type { Expression, Import, ModuleName, Span, Statement } from '../python/ast.js';
 import { isKnownLibrary } from '../python/libraries.js';
-import { inside, type Modules } from '../python/modules.js';
+import { inside, moduleOf, type Modules } from '../python/modules.js';
 import { bindingOf, expressionsAround, isInside, lastName, statementsAround } from './syntax.js';
+import { indexWords, WORD } from './words.js';
 
 /** A place in the source, with what stands around it. */
 export interface Setting {
@@ -28,31 +30,32 @@ export interface References {
   within(name: string, span: Span): Setting[];
 }
 
-interface Word {
-  readonly offset: number;
-  readonly isQuoted: boolean;
+/** A repository's Python files, by each word in them and by the last name of their module. */
+interface Index {
+  readonly words: Map<string, string[]>;
+  readonly modules: Map<string, string[]>;
 }
 
-const TOKEN =
-  /#[^\r\n]*|([A-Za-z]{0,2})(("""|''')(?:[^\\]|\\[^])*?\3|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*')|[\p{L}\p{N}_]+/gu;
-const WORD = /[\p{L}\p{N}_]+/gu;
+/** How many modules may hand a name on before it is taken to be the one that is looked for. */
+const RE_EXPORTS = 8;
 
 export function createReferences(
   machine: Interpreter,
   workspace: Workspace,
   modules: Modules,
 ): References {
-  const indexes = new Map<string | undefined, Map<string, string[]>>();
+  const indexes = new Map<string, Index>();
   const sources = new Map<string, Source>();
 
-  /** For each word, the Python files of the repository that have it. */
-  function indexFor(file: string): Map<string, string[]> {
-    const files = workspace.projectFiles(file);
-    let index = indexes.get(files[0]);
-    if (index) return index;
-    indexes.set(files[0], (index = new Map()));
-    for (const each of files.filter((name) => name.endsWith('.py'))) {
-      for (const word of new Set(workspace.peek(each).match(WORD))) append(index, word, each);
+  function indexFor(file: string): Index {
+    const known = indexes.get(file);
+    if (known) return known;
+    const files = workspace.projectFiles(file).filter((name) => name.endsWith('.py'));
+    const index: Index = { words: new Map(), modules: new Map() };
+    for (const each of [file, ...files]) indexes.set(each, index);
+    for (const each of files) {
+      append(index.modules, basename(moduleOf(each)), each);
+      for (const word of new Set(workspace.peek(each).match(WORD))) append(index.words, word, each);
     }
     return index;
   }
@@ -79,34 +82,91 @@ export function createReferences(
     });
   }
 
-  /** Whether the import is seen to bring in something else of that name. */
-  function importsOther({ source, from }: Import, name: string, declaring: string): boolean {
-    if (!from) return true;
-    const root = modules.rootOf(source.file, from, [name]);
-    if (root === undefined) return isKnownLibrary(from.parts[0] ?? '');
-    const file = modules.fileOf(inside(root, from.parts));
-    if (file === undefined || workspace.real(file) === workspace.real(declaring)) return false;
-    return machine.parse(file)?.some((each) => declares(each, name)) ?? false;
+  /**
+   * Whether `name` in the module `from`, as `importer` names it, may be what `declaring` declares.
+   * A module that cannot be located may be any of the repository's that has its last name.
+   */
+  function mayOffer(
+    importer: string,
+    from: ModuleName,
+    name: string,
+    declaring: string,
+    depth = 0,
+  ): boolean {
+    if (from.level === 0 && isKnownLibrary(from.parts[0] ?? '')) return false;
+    const root = modules.rootOf(importer, from, [name]);
+    const located = root === undefined ? undefined : modules.fileOf(inside(root, from.parts));
+    const files = located
+      ? [located]
+      : (indexFor(declaring).modules.get(from.parts.at(-1) ?? '') ?? []);
+    return files.some((file) => {
+      if (depth > RE_EXPORTS || workspace.real(file) === workspace.real(declaring)) return true;
+      const body = machine.parse(file) ?? [];
+      if (body.some((each) => declares(each, name))) return false;
+      const source = body
+        .filter((each) => each.kind === 'import')
+        .find(({ names }) => names.some((each) => each.name === name && !each.alias));
+      return !source?.from || mayOffer(file, source.from, name, declaring, depth + 1);
+    });
+  }
+
+  /** Whether `models.Site` or `getattr(models, "Site")` may be the `Site` of `declaring`. */
+  function mayBeMember({ span, expressions }: Setting, name: string, declaring: string): boolean {
+    const { file, text } = span.source;
+    const parent = expressions.at(-2);
+    if (parent?.kind === 'call' && lastName(parent.callee) === 'getattr') return true;
+    if (text[span.start - 1] !== '.') return false;
+    // Anything may hold a method.
+    if (!machine.parse(declaring)?.some((each) => declares(each, name))) return true;
+    const parts = /[\w.]*(?=\.$)/
+      .exec(text.slice(Math.max(0, span.start - 200), span.start))![0]
+      .split('.');
+    const imports = wordsIn(parts[0]!, span.source).flatMap(({ statements }) =>
+      statements.filter((each) => each.kind === 'import'),
+    );
+    if (imports.length === 0) return /import_module|__import__/.test(text);
+    return imports.some(({ from, names }) => {
+      const head =
+        names.find(({ alias }) => alias === parts[0])?.name.split('.') ?? parts.slice(0, 1);
+      const module = {
+        level: from?.level ?? 0,
+        parts: [...(from?.parts ?? []), ...head, ...parts.slice(1)],
+      };
+      return mayOffer(file, module, name, declaring);
+    });
   }
 
   function to(name: string, declaring: string, seen = new Set<string>()): Setting[] {
     if (seen.size === seen.add(`${name}:${declaring}`).size) return [];
-    return [...new Set([declaring, ...(indexFor(declaring).get(name) ?? [])])].flatMap((file) => {
-      const source = sourceOf(file);
-      let isBound = file === declaring || !machine.parse(file) || /import\s+\*/.test(source.text);
-      const renamed: Setting[] = [];
-      const found = wordsIn(name, source).filter(({ span, statements }) => {
-        const statement = statements.at(-1);
-        if (statement?.kind !== 'import') return true;
-        const imported = statement.names.find((each) => each.start === span.start);
-        if (!imported || importsOther(statement, name, declaring)) return false;
-        if (imported.alias && imported.alias !== name)
-          renamed.push(...to(imported.alias, file, seen));
-        else isBound = true;
-        return false;
-      });
-      return [...found.filter((each) => isBound || isMember(each)), ...renamed];
-    });
+    return [...new Set([declaring, ...(indexFor(declaring).words.get(name) ?? [])])].flatMap(
+      (file) => {
+        const source = sourceOf(file);
+        const body = machine.parse(file);
+        const offers = ({ from }: Import): boolean =>
+          !!from && mayOffer(file, from, name, declaring);
+        let isBound =
+          file === declaring ||
+          !body ||
+          body.some(
+            (each) => each.kind === 'import' && each.names[0]?.name === '*' && offers(each),
+          );
+        const renamed: Setting[] = [];
+        const found = wordsIn(name, source).filter(({ span, statements }) => {
+          const statement = statements.at(-1);
+          if (statement?.kind !== 'import') return true;
+          const imported = statement.names.find((each) => each.start === span.start);
+          if (!imported || !offers(statement)) return false;
+          if (imported.alias && imported.alias !== name)
+            renamed.push(...to(imported.alias, file, seen));
+          else isBound = true;
+          return false;
+        });
+        return [
+          ...found.filter((each) => isBound || mayBeMember(each, name, declaring)),
+          ...renamed,
+        ];
+      },
+    );
   }
 
   return {
@@ -117,38 +177,9 @@ export function createReferences(
   };
 }
 
-/** Words in comments and docstrings are left out. Those in an f-string count as code. */
-export function indexWords(text: string): Map<string, Word[]> {
-  const words = new Map<string, Word[]>();
-  for (const { 0: token, 1: prefix, 2: string, 3: triple, index } of text.matchAll(TOKEN)) {
-    if (string === undefined) {
-      if (token[0] !== '#') append(words, token, { offset: index, isQuoted: false });
-      continue;
-    }
-    const isCode = /[ft]/i.test(prefix!);
-    if (triple && !isCode) continue;
-    for (const part of string.matchAll(isCode ? /\{[^}]*/g : /[^]+/g)) {
-      for (const word of part[0].matchAll(WORD)) {
-        const offset = index + prefix!.length + part.index + word.index;
-        append(words, word[0], { offset, isQuoted: !isCode });
-      }
-    }
-  }
-  return words;
-}
-
 function declares(statement: Statement, name: string): boolean {
   const isNamed = statement.kind === 'class' || statement.kind === 'function';
   return (isNamed ? statement : bindingOf(statement))?.name === name;
-}
-
-/** As in `models.Site` or `getattr(models, "Site")`, which need no import of the name. */
-function isMember({ span: { source, start }, expressions }: Setting): boolean {
-  const parent = expressions.at(-2);
-  return (
-    source.text[start - 1] === '.' ||
-    (parent?.kind === 'call' && lastName(parent.callee) === 'getattr')
-  );
 }
 
 /** A word that gives something a name: after `def` or `class`, before `:` or `=`, or a keyword. */

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { applyEdits, type Splice } from '../../edits.js';
 import type { Workspace } from '../../language.js';
 import { moduleOf } from '../python/modules.js';
-import { indexWords } from './references.js';
+import { indexWords } from './words.js';
 import { statementsOf } from './text.js';
 
 const CONSTANT = /^(\w+) *(?::[^=\n]+)?= *[[{"']/;
@@ -10,14 +10,16 @@ const COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(#[^\r\n]*)/g;
 
 /** Whether another file may get `name` from this one. */
 export function isExported(name: string, file: string, workspace: Workspace): boolean {
-  const module = basename(moduleOf(file));
-  const word = new RegExp(`\\b${name}\\b`);
+  const module = basename(moduleOf(file)).replace(/\W/g, '_');
+  const taken = new RegExp(
+    String.raw`\b${module}(\.${name}\b| as |\s+import\s+(\*|(\([^)]*|.*)\b${name}\b))`,
+  );
   return (
     file.endsWith('__init__.py') ||
     workspace.projectFiles(file).some((other) => {
       if (other === file || !other.endsWith('.py')) return false;
       const text = workspace.peek(other);
-      return text.includes(module) && word.test(text);
+      return text.includes(module) && taken.test(text);
     })
   );
 }
