@@ -13,6 +13,7 @@ import { addExplain } from './commands/explain.js';
 import { addFix } from './commands/fix.js';
 import { addHeaders } from './commands/headers.js';
 import { addList } from './commands/list.js';
+import { addLsp } from './commands/lsp.js';
 import { addPlayground } from './commands/playground.js';
 import { labelOf } from '../project/top.js';
 import { tuneForShortRun } from './engine.js';
@@ -27,7 +28,7 @@ for (const stream of streams) {
   });
 }
 
-const cli = [addCheck, addFix, addAdd, addList, addExplain, addHeaders, addPlayground]
+const cli = [addCheck, addFix, addAdd, addList, addExplain, addHeaders, addLsp, addPlayground]
   .reduce((parser, add) => add(parser), yargs(process.argv.slice(2)))
   .scriptName('mcp-header-fix')
   .usage(

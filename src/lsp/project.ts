@@ -1,0 +1,114 @@
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { review } from '../contract/review.js';
+import type { PlacedContract } from '../contract/contract.js';
+import { InputError, type Input, type Workspace } from '../languages/language.js';
+import { findContract } from '../project/contract-file.js';
+import { discover } from '../project/discover.js';
+import { openDisk } from '../project/disk.js';
+import { editScope } from '../project/scope.js';
+import { examine } from '../run/examine.js';
+import type { RunResult } from '../run/results.js';
+import type { RunOptions } from '../run/run.js';
+import { createCache, overlay } from '../run/workspace.js';
+import { createFiles, type Files, type Folder } from './files.js';
+
+/** A run, with the editor's names and positions for the texts that it read. */
+export interface Snapshot {
+  readonly result: RunResult;
+  readonly files: Files;
+}
+
+/** One folder, checked as `check` would check it there, but with the editor's texts. */
+export interface Project {
+  /** The findings, with no fixes. The same snapshot is given until something changes. */
+  diagnose(): Promise<Snapshot>;
+  /** A run of its own, which sees the files as they are now. */
+  run(options: RunOptions): Promise<Snapshot>;
+  /** After typing, the walk of the folder still holds. After anything else it may not. */
+  invalidate(cause: 'typing' | 'other'): void;
+}
+
+export interface ProjectOptions {
+  readonly folder: Folder;
+  /** Without a walk, the open files are the inputs. */
+  readonly walks: boolean;
+  /** Whether a file is this project's to check, and not an inner folder's. */
+  readonly owns: (file: string) => boolean;
+  readonly open: () => ReadonlyMap<string, TextDocument>;
+}
+
+/** The files that a walk found, and the texts by which the readers pass most of them over. */
+interface Survey {
+  readonly texts: ReadonlyMap<string, string>;
+}
+
+const NO_FIXES: RunOptions = { choose: () => undefined };
+
+export function openProject({ folder, walks, owns, open }: ProjectOptions): Project {
+  const { root } = folder;
+  const cached = createCache();
+  let survey: Survey | undefined;
+  let diagnosis: Promise<Snapshot> | undefined;
+
+  async function takeSurvey(workspace: Workspace): Promise<Survey> {
+    const { inputs } = await discover(walks ? ['.'] : [], [], workspace);
+    const files = inputs.map(({ file }) => workspace.real(file)).filter(owns);
+    return { texts: new Map(files.map((file) => [file, workspace.peek(file)])) };
+  }
+
+  async function run(options: RunOptions): Promise<Snapshot> {
+    const documents = open();
+    const unsaved = new Map([...documents].map(([file, each]) => [file, each.getText()]));
+    const disk = openDisk(root, cached);
+    const current = { ...overlay(disk, unsaved), cached };
+    const files = createFiles(folder, documents, current);
+    if (!survey || options.fix) survey = await takeSurvey(current);
+    const { texts } = survey;
+    const workspace: Workspace = {
+      ...current,
+      peek: (file) => unsaved.get(file) ?? texts.get(file) ?? disk.peek(file),
+    };
+
+    // An open file that the walk left out stays out, as what .gitignore names does for `check`.
+    const unwalked = [...unsaved.keys()].filter(
+      (file) => owns(file) && !texts.has(file) && (!walks || disk.kind(file) === undefined),
+    );
+    const inputs = [...texts.keys(), ...unwalked].map((file): Input => ({ file, named: false }));
+    return { result: await examineUnderContract(inputs, workspace, options, walks), files };
+  }
+
+  return {
+    diagnose: () => (diagnosis ??= run(NO_FIXES)),
+    run,
+    invalidate(cause) {
+      diagnosis = undefined;
+      if (cause === 'other') survey = undefined;
+    },
+  };
+}
+
+/** `isWhole` says that the inputs are all of the project's, so that a header can be seen to be unused. */
+async function examineUnderContract(
+  inputs: readonly Input[],
+  workspace: Workspace,
+  options: RunOptions,
+  isWhole: boolean,
+): Promise<RunResult> {
+  let contract: PlacedContract | undefined;
+  try {
+    contract = findContract(workspace);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // The other findings stay while a contract is half typed. A fix might go against its ignores.
+    const result = review(await examine(inputs, workspace, NO_FIXES), { partial: true });
+    return {
+      ...result,
+      errors: [error, ...result.errors.filter(({ file }) => file !== error.file)],
+    };
+  }
+  const forbids = editScope(workspace);
+  const result = await examine(inputs, workspace, { ...options, contract, forbids });
+  const reviewed = review(result, { contract, partial: !isWhole });
+  const findings = reviewed.findings.filter(({ rule }) => isWhole || rule !== 'unused-header');
+  return { ...reviewed, findings };
+}
