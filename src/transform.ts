@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { API, FileInfo, Options } from 'jscodeshift';
 import { discover, labelOf } from './project/discover.js';
 import { openDisk } from './project/disk.js';
 import { findContract } from './project/contract-file.js';
 import { editScope } from './project/scope.js';
-import { isInside, topOf } from './project/top.js';
+import { foldersFrom, isInside } from './project/top.js';
 import { review } from './contract/review.js';
 import { fixOptionsOf } from './fix-flags.js';
 import { languageByName } from './languages/index.js';
@@ -76,7 +76,7 @@ async function runAround(
 ): Promise<Run> {
   const disk = openDisk(process.cwd());
   const workspace = overlay(disk, new Map([[file, source]]));
-  const folder = isInside(disk.root, file) ? disk.root : topOf(file, disk);
+  const folder = isInside(disk.root, file) ? disk.root : packageAround(file, disk);
   const { inputs } = await discover([folder], [], disk);
   const sources = inputs.map((input) => input.file).filter((one) => languageByName(one) === 'zod');
   const files = new Set([...sources, file]);
@@ -97,6 +97,12 @@ async function runAround(
     forbids,
   });
   return { key, workspace, files, result: review(result, { contract }) };
+}
+
+function packageAround(file: string, workspace: Workspace): string {
+  const isPackage = (folder: string): boolean =>
+    workspace.kind(join(folder, 'package.json')) === 'file';
+  return foldersFrom(dirname(file)).find(isPackage) ?? dirname(file);
 }
 
 /** The file that each tool's fix is in, by the tool as it was first read. */
