@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { API, FileInfo, Options } from 'jscodeshift';
-import { discover, labelOf } from './project/discover.js';
+import { discover } from './project/discover.js';
 import { openDisk } from './project/disk.js';
 import { findContract } from './project/contract-file.js';
 import { editScope } from './project/scope.js';
-import { foldersFrom, isInside } from './project/top.js';
+import { foldersFrom, isInside, labelOf } from './project/top.js';
 import { review } from './contract/review.js';
 import { fixOptionsOf } from './fix-flags.js';
 import { languageByName } from './languages/index.js';

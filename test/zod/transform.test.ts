@@ -72,7 +72,7 @@ test('passes over no file that it is given', () => {
     'inside/.mcp-header-fix-ignore': 'ignored.ts',
     'inside/ignored.ts': server('.nullish()'),
     'inside/odd.es6': server('.nullish()'),
-    'inside/undecided.ts': "import { serve } from './gone.js';\nserve({ H: 'A' });",
+    'inside/undecided.ts': server('.nullish()').replace("'A'", 'process.env.NAME'),
   });
   const given = ['../outside/server.ts', 'ignored.ts', 'odd.es6'];
   const output = jscodeshift(join(dir, 'inside'), '--extensions=ts,es6', ...given, 'undecided.ts');

@@ -1,8 +1,8 @@
 import { append } from '../../collections.js';
+import { labelOf } from '../../project/top.js';
 import { overlay } from '../../run/workspace.js';
 import type { Workspace } from '../language.js';
 import { removeUnused } from './patch/unused.js';
-import { pathFrom } from './project/config.js';
 import { dependents, scanImports } from './project/graph.js';
 import { compilerOptions, createProgram } from './project/program.js';
 import { createResolver, isSource, type Resolver } from './project/resolve.js';
@@ -140,6 +140,6 @@ function headOf({ messageText }: TS.Diagnostic): string {
 
 function describe(error: TS.Diagnostic, file: string, root: string): string {
   const { line } = error.file!.getLineAndCharacterOfPosition(error.start ?? 0);
-  const place = `${pathFrom(root, file)}:${line + 1}`;
+  const place = `${labelOf(root, file)}:${line + 1}`;
   return `TypeScript would reject ${place} with TS${error.code}, "${headOf(error).replace(/\.$/, '')}"`;
 }

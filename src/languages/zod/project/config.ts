@@ -1,4 +1,4 @@
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { isObject, type Schema } from '../../../analyze/schema.js';
 import type { Workspace } from '../../language.js';
@@ -22,11 +22,6 @@ function parseLeniently(text: string): unknown {
   } catch {
     return parse(text.replace(/^\uFEFF/, ''));
   }
-}
-
-/** As configuration files write it on every system. */
-export function pathFrom(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, '/');
 }
 
 /** The strings in a setting that is one string or a list. */

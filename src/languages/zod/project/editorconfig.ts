@@ -1,9 +1,8 @@
 import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import type { Options } from 'prettier';
-import { foldersFrom } from '../../../project/top.js';
+import { foldersFrom, labelOf } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
-import { pathFrom } from './config.js';
 
 /** What prettier takes from the .editorconfig files above a file. */
 export function editorconfigOptions(file: string, workspace: Workspace): Options {
@@ -29,7 +28,7 @@ function settingsFor(file: string, workspace: Workspace): Map<string, string> {
       .peek(join(folder, '.editorconfig'))
       .split(/^\s*(?=\[)/m)
       .flatMap((part, index) => (index === 0 && part.startsWith('[') ? ['', part] : part));
-    const path = pathFrom(folder, file);
+    const path = labelOf(folder, file);
     settings.unshift(...sections.filter((section) => covers(section, path)).flatMap(pairsIn));
     const isRoot = new Map(pairsIn(preamble)).get('root') === 'true';
     if (isRoot || workspace.kind(join(folder, '.git'))) break;

@@ -6,12 +6,12 @@ import type { Options } from 'prettier';
 import { parse as parseToml } from 'smol-toml';
 import { isObject, own, type Schema } from '../../../analyze/schema.js';
 import { memoize, memoizeWeakly } from '../../../memo.js';
-import { foldersFrom } from '../../../project/top.js';
+import { foldersFrom, labelOf } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
 import { exactData } from '../evaluate/containers.js';
 import { exportOf } from '../evaluate/modules.js';
 import { evaluateProgram } from '../evaluate/program.js';
-import { firstOf, pathFrom, readConfig, stringsOf } from './config.js';
+import { firstOf, readConfig, stringsOf } from './config.js';
 import { editorconfigOptions } from './editorconfig.js';
 import { openProject } from './project.js';
 import { createResolver, isSource } from './resolve.js';
@@ -59,7 +59,7 @@ function isIgnored(file: string, folder: string, workspace: Workspace): boolean 
   if (workspace.kind(list) !== 'file') return false;
   return ignore({ allowRelativePaths: true })
     .add(workspace.peek(list))
-    .ignores(pathFrom(folder, file));
+    .ignores(labelOf(folder, file));
 }
 
 const configsIn = memoizeWeakly((workspace: Workspace) =>
@@ -108,7 +108,7 @@ function evaluateConfig(file: string, workspace: Workspace): unknown {
 
 function withOverrides({ folder, settings }: Config, file: string): Options {
   const { overrides, ...options } = settings;
-  const path = pathFrom(folder, file);
+  const path = labelOf(folder, file);
   for (const override of [overrides].flat().filter(isObject)) {
     const excluded = stringsOf(override.excludeFiles);
     const matches = (glob: string): boolean =>

@@ -7,9 +7,9 @@ import validRange from 'semver/ranges/valid.js';
 
 import { own } from '../../../analyze/schema.js';
 import { memoize, memoizeWeakly } from '../../../memo.js';
-import { foldersFrom } from '../../../project/top.js';
+import { foldersFrom, labelOf } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
-import { firstOf, manifestIn, pathFrom, readConfig } from './config.js';
+import { firstOf, manifestIn, readConfig } from './config.js';
 import { declarationOf } from './packages.js';
 import { readYaml } from './yaml.js';
 
@@ -80,7 +80,7 @@ function inNpmLock({ name, top, home }: Dependency, workspace: Workspace): unkno
     readConfig(join(top, 'package-lock.json'), workspace);
   if (!lock) return undefined;
   const entry = firstOf(foldersFrom(home), (folder) =>
-    own(lock.packages, pathFrom(top, join(folder, 'node_modules', name))),
+    own(lock.packages, labelOf(top, join(folder, 'node_modules', name))),
   );
   return own(entry ?? own(lock.dependencies, name), 'version');
 }
@@ -95,7 +95,7 @@ function inBunLock({ name, top, home }: Dependency, workspace: Workspace): unkno
 /** A YAML parser would take a second for a large lock file, whose layout is fixed. */
 function inPnpmLock({ name, top, home }: Dependency, workspace: Workspace): unknown {
   const lock = workspace.peek(join(top, 'pnpm-lock.yaml'));
-  const importer = `${pathFrom(top, home) || '.'}:`;
+  const importer = `${labelOf(top, home)}:`;
   // Before version 9, the lock file of a single package has no `importers`.
   const section = /^importers:/m.test(lock)
     ? blocksOf(lock, (line) => line === `  ${importer}`)
