@@ -3,48 +3,46 @@ import type { Fix } from '../../rewrite/types.js';
 import type { Edit, Spelling } from '../language.js';
 import { DEFAULT_LAYOUT } from './layout.js';
 import { asMember } from './locate.js';
-import { editEntry } from './write.js';
 import type { Literal, Syntax } from './tree.js';
+import { editEntry } from './write.js';
 import { Unspellable, type Writer } from './writer.js';
 
-/** The edits that turn the literal `root`, whose value is `before`, into the schema of `fix`. */
+/** Each candidate that fails costs a proof. */
+const MOST_SPARED_ALONE = 3;
+
+/**
+ * The edits that turn the literal `root`, whose value is `before`, into the schema of `fix`. A
+ * constant is edited where it is defined. Only the proof knows whether others share it, so further
+ * candidates leave one constant alone, and the last leaves them all.
+ */
 export function spellLiteral(root: Literal, before: Schema, fix: Fix, syntax: Syntax): Spelling {
   const candidates: Edit[][] = [];
-  let declined: Unspellable | undefined;
-
-  // A constant is edited where it is defined, or else, if others share it, written out in place.
-  for (const followsConstants of [true, false]) {
-    const writer: Writer = {
-      root,
-      before,
-      origins: fix.origins,
-      syntax,
-      followsConstants,
-      copied: new Map(),
-      seen: { constant: false, comment: false },
-    };
-    const spell = (): Edit[] =>
-      editEntry(
-        writer,
-        { entry: asMember(root), value: before, pointer: '' },
-        fix.schema,
-        DEFAULT_LAYOUT,
-      );
+  const failures: Unspellable[] = [];
+  /** Adds a candidate if it can, and gives the constants that it would edit. */
+  const attempt = (mayEdit: Writer['mayEdit']): string[] => {
+    const seen = { constants: new Set<string>(), comment: false };
+    const { origins } = fix;
+    const writer: Writer = { root, before, origins, syntax, mayEdit, copied: new Map(), seen };
+    const written = { entry: asMember(root), value: before, pointer: '' };
+    const spell = (): Edit[] => editEntry(writer, written, fix.schema, DEFAULT_LAYOUT);
     try {
       // Which comments are left with no place shows only once all the copies are made.
       const edits = spell();
-      candidates.push(writer.seen.comment ? spell() : edits);
+      candidates.push(seen.comment ? spell() : edits);
     } catch (error) {
       if (!(error instanceof Unspellable)) throw error;
-      declined ??= error;
+      failures.push(error);
     }
-    if (!writer.seen.constant) break;
-  }
-  if (candidates.length > 0 || !declined) return { kind: 'edits', candidates };
-  return {
-    kind: 'declined',
-    reason: declined.message,
-    remedy: declined.remedy,
-    place: declined.place,
+    return [...seen.constants];
   };
+
+  const constants = attempt(() => true);
+  if (constants.length > 1 && constants.length <= MOST_SPARED_ALONE)
+    for (const spared of constants) attempt((constant) => constant !== spared);
+  if (constants.length > 0) attempt(() => false);
+
+  const [failure] = failures;
+  if (candidates.length > 0 || !failure) return { kind: 'edits', candidates };
+  const { message: reason, remedy, place } = failure;
+  return { kind: 'declined', reason, remedy, place };
 }

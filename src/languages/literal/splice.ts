@@ -23,7 +23,7 @@ export function needsOwnLine({ text, leading, trailing }: Entry): boolean {
   return LINE_END.test(text) || leading.some(endsLine) || trailing.some(endsLine);
 }
 
-function endsLine(comment: string): boolean {
+export function endsLine(comment: string): boolean {
   return !comment.startsWith('/*') || LINE_END.test(comment);
 }
 

@@ -14,7 +14,7 @@ import {
   type Layout,
 } from './layout.js';
 import { asMember, indexOfKey, nearest, resolved } from './locate.js';
-import { joinEntries, needsOwnLine, spliceRun, type Entry } from './splice.js';
+import { endsLine, joinEntries, needsOwnLine, spliceRun, type Entry } from './splice.js';
 import type { Literal, Scalar } from './tree.js';
 import { Unspellable, type Wanted, type Writer, type Written } from './writer.js';
 
@@ -25,8 +25,7 @@ import { Unspellable, type Wanted, type Writer, type Written } from './writer.js
 export function editEntry(writer: Writer, written: Written, value: unknown, outer: Layout): Edit[] {
   const { entry } = written;
   if (written.value === value) return [];
-  const literal = writer.followsConstants ? resolved(entry.value) : entry.value;
-  if (literal !== entry.value) writer.seen.constant = true;
+  const literal = editable(writer, written, value);
   if (literal.kind !== 'value' && kindOf(value) === literal.kind) {
     const edits = editContainer(writer, literal, written, value as Schema, outer);
     if (edits) return edits;
@@ -44,11 +43,31 @@ export function editEntry(writer: Writer, written: Written, value: unknown, oute
     commentsWithin(asMember(entry.value), writer.syntax),
     start + 1,
   );
-  const above = orphans.map((comment) => comment + lineAt(source, entry.start));
+  const above = orphans.map(
+    (comment) => comment + (endsLine(comment) ? lineAt(source, entry.start) : ' '),
+  );
   return [
     ...above.map((line) => ({ file, start: entry.start, end: entry.start, text: line })),
     { file, start, end, text },
   ];
+}
+
+/** The literal to edit for an entry: its own, or that of the constant which it names. */
+function editable(
+  { mayEdit, seen }: Writer,
+  { entry, value: old }: Written,
+  value: unknown,
+): Literal {
+  const { source, start, end } = entry.value;
+  const target = resolved(entry.value);
+  if (target === entry.value) return target;
+  // A function such as `text('The zone')` is there to be called for other arguments too.
+  const gainsHeader = own(old, ANNOTATION) === undefined && own(value, ANNOTATION) !== undefined;
+  if (gainsHeader && source.text.slice(start, end).includes('(')) return entry.value;
+  const constant = `${target.start}:${target.source.file}`;
+  if (!mayEdit(constant)) return entry.value;
+  seen.constants.add(constant);
+  return target;
 }
 
 /** Undefined where the container has to be written anew. */
@@ -176,12 +195,7 @@ function printEntry(
   const edits =
     written.value === value
       ? []
-      : editEntry(
-          { ...writer, followsConstants: false },
-          { ...written, entry: copy },
-          value,
-          layout,
-        );
+      : editEntry({ ...writer, mayEdit: () => false }, { ...written, entry: copy }, value, layout);
   let text = (keepsKey ? '' : key()) + applyEdits(source.text, edits, copy.start, copy.end);
   if (LINE_END.test(text))
     text = reindent(text, lineAt(source, entry.start), layout.line ?? lineAt(source, place.start));

@@ -9,12 +9,12 @@ export interface Writer {
   readonly before: Schema;
   readonly origins: Origins;
   readonly syntax: Syntax;
-  /** Whether a constant's initializer may be edited. */
-  readonly followsConstants: boolean;
+  /** Whether a constant's initializer, known by its offset and file, may be edited. */
+  readonly mayEdit: (constant: string) => boolean;
   /** For the offset of each comment that has been copied, that of the innermost copy it went with. */
   readonly copied: Map<number, number>;
-  /** Whether a constant was edited, and whether a comment stood in removed text. */
-  readonly seen: { constant: boolean; comment: boolean };
+  /** The constants that were edited, and whether a comment stood in removed text. */
+  readonly seen: { readonly constants: Set<string>; comment: boolean };
 }
 
 /** Something that is written in the source, with its value and its position in the schema as read. */
