@@ -3,13 +3,13 @@ import { isError } from '../../analyze/finding.js';
 import { review } from '../../contract/review.js';
 import { UsageError } from '../../errors.js';
 import { SERVER } from '../../live/server.js';
+import { fixOptionsOf } from '../../fix-flags.js';
 import { findContract } from '../../project/contract-file.js';
 import { formatError } from '../../report/text.js';
 import { exitCode, type LooseFinding, type RunResult, type ToolResult } from '../../run/results.js';
 import type { RunOptions } from '../../run/run.js';
 import {
   FIX_OPTIONS,
-  fixOptionsOf,
   pathsOf,
   REPORT_OPTIONS,
   SERVER_OPTIONS,
