@@ -295,7 +295,7 @@ describe('what could affect an annotation is unknown, at its place', () => {
     [
       'a signature that is replaced',
       server('def t(**kwargs): ...\nt.__signature__ = make(Bad)\nmcp.add_tool(t)'),
-      't.__signature__',
+      'make',
     ],
   ])('%s', async (_, files, text) => {
     const { tools } = await read(files);
@@ -313,7 +313,7 @@ describe('what could affect an annotation is unknown, at its place', () => {
     const files = server(
       `class M(BaseModel):\n    a: str\n@mcp.tool()\ndef t(m: M): ...\n${patch}`,
     );
-    expect(Object.values(await outcomes(files))).toContain('unknown');
+    expect((await fix(files)).findings.map(({ rule }) => rule)).toEqual(['unaccounted']);
   });
 
   test('an alias that only some frameworks advertise', async () => {
@@ -424,7 +424,11 @@ test('a finding points at the field, in its own file', async () => {
 
 test('a walk passes over files that lead to no annotation, and a named file is read', async () => {
   const files = { 'server.py': '@mcp.tool()\ndef t(a: str): ...\n', 'old.py': 'print "tool"\n' };
-  expect(await read(files)).toEqual({ tools: [], errors: [] });
+  expect(await read(files)).toEqual({
+    tools: [],
+    errors: [],
+    passedOver: [expect.stringMatching(/server\.py$/)],
+  });
   const { tools, errors } = await read(files, true);
   expect([tools.length, errors.length]).toEqual([1, 1]);
 });

@@ -1,7 +1,7 @@
-import type { Expression } from '../python/ast.js';
+import type { Expression, Span } from '../python/ast.js';
 import { setAttribute } from './attributes.js';
-import { setItem } from './containers.js';
-import { doubtAbout, loseEntries } from './doubt.js';
+import { readItem, setItem } from './containers.js';
+import { doubtAbout, doubtfully, isSpared } from './doubt.js';
 import { newList, type Machine } from './machine.js';
 import { bind } from './scope.js';
 import { derived, is, unknown, type Scope, type Value } from './values.js';
@@ -9,30 +9,36 @@ import { derived, is, unknown, type Scope, type Value } from './values.js';
 export function assign(machine: Machine, target: Expression, value: Value, scope: Scope): void {
   if (target.kind === 'name') bind(machine, scope, target.name, () => value);
   else if (target.kind === 'attribute') {
-    const replaces = target.name === '__signature__' || target.name === '__annotations__';
-    const kept = replaces ? unknown(target, 'code', 'replaces the signature') : value;
-    const object = machine.evaluate(target.object, scope);
-    if (target.name === 'json_schema_extra' && !is(object, 'object'))
-      loseEntries(machine, value, target);
-    setAttribute(machine, object, target.name, kept);
+    setAttribute(machine, machine.evaluate(target.object, scope), target.name, value, target);
   } else if (target.kind === 'subscript' && target.items[0]) {
     const container = machine.evaluate(target.object, scope);
-    const key = machine.evaluate(target.items[0].value, scope);
-    if (is(container, 'dict')) setItem(machine, container, key, value, target);
-    else if (!is(container, 'list')) machine.observer.lostWrite(key, target);
-    else if (typeof key === 'bigint' && key >= 0n && key < container.items.length) {
-      container.items[Number(key)] = doubtAbout(machine, container, target) ?? value;
-    } else container.open ??= unknown(target, 'code');
+    store(machine, container, machine.evaluate(target.items[0].value, scope), value, target);
   } else if (target.kind === 'list') {
     const { items } = target;
     const star = items.findIndex((item) => item.spread);
     const known = is(value, 'list') && !value.open ? value.items : undefined;
+    const unpacked = (item: Span, index: number): Value =>
+      star < 0 && is(value, 'unknown') ? readItem(machine, value, BigInt(index), item) : derived(value, item);
     items.forEach((item, index) => {
       const end = index + (known?.length ?? 0) - items.length;
       const taken = item.spread
         ? known && newList(machine, item, known.slice(index, end + 1))
         : known?.[star >= 0 && index > star ? end : index];
-      assign(machine, item.value, taken === undefined ? derived(value, item) : taken, scope);
+      assign(machine, item.value, taken === undefined ? unpacked(item, index) : taken, scope);
     });
   }
+}
+
+/** `container[key] = value`. */
+function store(machine: Machine, container: Value, key: Value, value: Value, span: Span): void {
+  if (is(container, 'dict')) setItem(machine, container, key, value, span);
+  else if (is(container, 'unknown') && container.options) {
+    const options = container.options.filter((option) => option !== null);
+    doubtfully(machine, () => options.forEach((option) => store(machine, option, key, value, span)));
+  } else if (!is(container, 'list')) {
+    machine.observer.escape({ kind: 'store', into: container, values: [value], key, span });
+  } else if (isSpared(machine, container)) return;
+  else if (typeof key === 'bigint' && key >= 0n && key < container.items.length) {
+    container.items[Number(key)] = doubtAbout(machine, container, span) ?? value;
+  } else container.open ??= unknown(span, 'code');
 }

@@ -1,18 +1,22 @@
+import { dirname } from 'node:path';
 import type { Span } from '../python/ast.js';
-import { classAttribute, enumMembers, isModel, outsideBases } from './classes.js';
-import type { Machine } from './machine.js';
+import { classAttribute, classOf, derivesFrom, enumMembers, isModel, outsideBases, slotsOf } from './classes.js';
+import { distribute } from './doubt.js';
+import { newList, type Machine } from './machine.js';
 import { callDictMethod, callListMethod, callTextMethod } from './methods.js';
-import { bind } from './scope.js';
+import { bind, lazy } from './scope.js';
 import {
   derived,
   given,
   is,
   isCompound,
+  isOpaque,
   nameOf,
   native,
   unknown,
   type Class,
   type External,
+  type Instance,
   type Scope,
   type UserObject,
   type Value,
@@ -38,31 +42,43 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
     return native(span, (call) => callTextMethod(machine, object, name, call));
   }
   if (!isCompound(object)) return unknown(span, 'data');
-  const outside = (prefix: string): External => ({
+  const special = isOpaque(object)
+    ? (distribute(machine, object, (option) => attribute(machine, option, name, span)) ??
+      machine.observer.attribute(object, name, span))
+    : undefined;
+  if (special !== undefined) return special;
+  const outside = (prefix: string, { installed }: External | Instance): External => ({
     kind: 'external',
     name: canonical(`${prefix.slice(0, 200)}.${name}`),
     owner: object,
     span,
+    installed: installed && lazy(span, () => attribute(machine, installed(), name, span)),
   });
 
   switch (object.kind) {
     case 'dict':
       return native(span, (call) => callDictMethod(machine, object, name, call));
     case 'list':
+      if (object.fields?.includes(name)) return object.items[object.fields.indexOf(name)]!;
       return native(span, (call) => callListMethod(machine, object, name, call));
     case 'module':
-      return machine.exported(object, name, span) ?? unknown(span, 'code', 'is not defined there');
+      return (
+        moduleAttribute(machine, object.path, name, span) ??
+        orElse(machine.exported(object, name, span), unknown(span, 'code', 'is not defined there'))
+      );
     case 'external':
-      return outside(object.name);
+      return outside(object.name, object);
     case 'instance':
-      return outside(`${object.callee.name}()`);
+      return outside(`${object.callee.name}()`, object);
     case 'member':
       if (name === 'value' || name === 'name') return object[name];
       return attribute(machine, object.value, name, span);
     case 'function': {
       const own = object.attributes.get(name);
       if (own !== undefined) return own;
-      return name === '__name__' ? object.definition.name : unknown(span, 'data');
+      // FastMCP 2 puts a tool in a function's place, which has the function as `fn`.
+      if (name === 'fn' || name === '__func__') return object;
+      return /^__(qual)?name__$/.test(name) ? object.definition.name : unknown(span, 'data');
     }
     case 'native':
       return object.attribute?.(name) ?? unknown(span, 'code');
@@ -72,6 +88,7 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
         : attribute(machine, object.origin, name, span);
     case 'class':
       if (name === '__name__') return object.name;
+      if (name === '__subclasses__') return native(span, () => subclassesOf(machine, object, span));
       return (
         enumMembers(object)?.find((member) => member.name === name) ??
         memberOf(machine, object.lineage, object, name, span)
@@ -79,11 +96,40 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
     case 'object': {
       if (name === '__class__') return object.of;
       const own = object.scope.names.get(name);
+      if (!own && isSetting(object.of, name)) return unknown(span, 'data');
       return own ? own.get() : memberOf(machine, object.of.lineage, object, name, span);
     }
     default:
       return derived(object, span);
   }
+}
+
+/** None is a value too, so `??` will not do. */
+function orElse(value: Value | undefined, fallback: Value): Value {
+  return value === undefined ? fallback : value;
+}
+
+function subclassesOf(machine: Machine, of: Class, span: Span): Value {
+  const derive = machine.classes.filter(({ bases }) => bases.some((base) => classOf(base) === of));
+  return newList(machine, span, derive);
+}
+
+/** The environment decides a setting, whatever its default. */
+function isSetting(of: Class, name: string): boolean {
+  return derivesFrom(of, /\.BaseSettings$/) && slotsOf(of).has(name);
+}
+
+/** What Python itself binds in a module. */
+export function moduleAttribute(
+  machine: Machine,
+  module: string,
+  name: string,
+  span: Span,
+): Value | undefined {
+  if (name === '__path__') return newList(machine, span, [module]);
+  if (name !== '__name__' && name !== '__package__') return undefined;
+  const isPackage = name === '__name__' || machine.modules.isFolder(module);
+  return machine.modules.nameOf(isPackage ? module : dirname(module));
 }
 
 function isOwn(of: Class, name: string): boolean {
@@ -105,7 +151,7 @@ function memberOf(
     return unknown(span, 'data');
   }
   if (!is(found, 'function') || found.binding === 'staticmethod' || found.bound) return found;
-  if (found.binding === 'classmethod') return { ...found, bound: given(span, of) };
+  if (found.binding === 'classmethod' || name === '__init_subclass__') return { ...found, bound: given(span, of) };
   if (is(receiver, 'class')) return found;
   const method = { ...found, bound: given(span, receiver) };
   return found.binding === 'property' ? machine.call(method, given(span)) : method;
@@ -131,9 +177,15 @@ function inherited(of: Class, owner: Value, name: string, span: Span): Value {
   return { kind: 'external', name: `${base}${called}.${name}`, owner, span };
 }
 
-export function setAttribute(machine: Machine, object: Value, name: string, value: Value): void {
+export function setAttribute(
+  machine: Machine,
+  object: Value,
+  name: string,
+  value: Value,
+  span: Span,
+): void {
   if (is(object, 'function')) object.attributes.set(name, value);
   else if (is(object, 'object') || is(object, 'class')) {
     bind(machine, object.scope, name, () => value);
-  }
+  } else machine.observer.escape({ kind: 'store', into: object, values: [value], key: name, span });
 }

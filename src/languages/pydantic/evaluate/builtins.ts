@@ -1,16 +1,15 @@
 import { LIMITS } from '../limits.js';
-import { setAttribute } from './attributes.js';
 import { copy, iterate, listOf, updateFrom } from './containers.js';
 import { newDict, newList, type Machine } from './machine.js';
 import { joinText } from './methods.js';
 import { truth } from './operators.js';
+import { bind } from './scope.js';
 import {
   derived,
   given,
   is,
-  isCompound,
+  itemsOf,
   native,
-  plain,
   unknown,
   type Arguments,
   type Value,
@@ -32,6 +31,10 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
     case 'types.MappingProxyType':
     case 'pydantic.ConfigDict':
       return updateFrom(machine, newDict(machine, span), call);
+    case 'collections.defaultdict':
+      return { ...newDict(machine, span), factory: first };
+    case 'collections.deque':
+    case 'iter':
     case 'list':
     case 'tuple':
     case 'set':
@@ -49,10 +52,31 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
     }
     case 'map':
       return mapped((item) => machine.call(first, given(span, item)), second);
-    case 'range':
-      if (positional.length > 1 || typeof first !== 'bigint' || first > 10_000n) return undefined;
-      if (!machine.afford(Math.max(0, Number(first)))) return undefined;
-      return tuple(...Array.from({ length: Number(first) }, (_, index) => BigInt(index)));
+    case 'filter': {
+      const kept = newList(machine, span, []);
+      const source = listOf(machine, span, [second]);
+      for (const item of itemsOf(source)) {
+        const passes = truth(first === null ? item : machine.call(first, given(span, item)));
+        if (passes !== false) kept.items.push(item);
+        if (passes === undefined) kept.open ??= unknown(span, 'data');
+      }
+      return is(source, 'list') && source.open ? { ...kept, open: source.open } : kept;
+    }
+    case 'reversed': {
+      const list = listOf(machine, span, [first]);
+      return is(list, 'list') ? { ...list, items: list.items.toReversed() } : list;
+    }
+    case 'itertools.chain':
+      return listOf(machine, span, positional);
+    case 'itertools.chain.from_iterable':
+      return listOf(machine, span, iterate(first, span));
+    case 'range': {
+      const [start, end] = positional.length === 1 ? [0n, first] : [first, second];
+      if (third !== undefined || typeof start !== 'bigint' || typeof end !== 'bigint') return undefined;
+      const length = Math.max(0, Number(end - start));
+      if (length > 10_000 || !machine.afford(length)) return undefined;
+      return tuple(...Array.from({ length }, (_, index) => start + BigInt(index)));
+    }
     case 'len':
       if ((!is(first, 'list') && !is(first, 'dict')) || first.open) return undefined;
       return BigInt(is(first, 'list') ? first.items.length : first.entries.size);
@@ -66,25 +90,8 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
     }
     case 'str':
       return joinText(machine, [first], span);
-    case 'isinstance':
-      return isInstance(first, second) ?? unknown(span, 'data');
-    case 'callable':
-      return is(first, 'function') || is(first, 'class') || (isCompound(first) && undefined);
-    case 'getattr': {
-      if (typeof second !== 'string') return { ...derived(second, span), ...dynamic(second) };
-      const found = machine.attribute(first, second, span);
-      return is(found, 'unknown') && is(first, 'function') && third !== undefined ? third : found;
-    }
-    case 'setattr':
-      if (typeof second === 'string') setAttribute(machine, first, second, third ?? null);
-      return null;
-    case 'type':
-      return is(first, 'object') ? first.of : unknown(span, 'code');
     case 'eval':
-    case 'globals':
     case 'locals':
-    case 'vars':
-    case 'importlib.import_module':
     case 'json.load':
     case 'json.loads':
     case 'yaml.safe_load':
@@ -96,6 +103,9 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
       const binding = name.endsWith('property') ? 'property' : name.slice('builtins.'.length);
       return is(first, 'function') ? { ...first, binding: binding as 'property' } : undefined;
     }
+    case 'contextlib.contextmanager':
+    case 'contextlib.asynccontextmanager':
+      return is(first, 'function') ? { ...first, isManager: true } : undefined;
     case 'copy.copy':
       return copy(machine, first, 1);
     case 'copy.deepcopy':
@@ -106,9 +116,9 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
     case 'functools.lru_cache':
       return is(first, 'function') ? first : undefined;
     case 'functools.wraps':
-      return native(span, ({ positional: [wrapper = null] }) => wrap(wrapper, first));
+      return native(span, ({ positional: [wrapper = null] }) => wrap(machine, wrapper, first));
     case 'functools.update_wrapper':
-      return wrap(first, second);
+      return wrap(machine, first, second);
     case 'functools.partial':
       return partial(machine, first, { ...call, positional: positional.slice(1) });
     default:
@@ -116,12 +126,8 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
   }
 }
 
-/** An attribute whose name is computed could be anything, unless an unseen caller chose it. */
-function dynamic(name: Value): { from: 'code' } | undefined {
-  return is(name, 'unknown') && name.from === 'argument' ? undefined : { from: 'code' };
-}
-
-function wrap(wrapper: Value, wrapped: Value): Value {
+function wrap(machine: Machine, wrapper: Value, wrapped: Value): Value {
+  if (is(wrapper, 'object')) bind(machine, wrapper.scope, '__wrapped__', () => wrapped);
   if (!is(wrapper, 'function')) return wrapper;
   const { attributes } = wrapper;
   if (is(wrapped, 'function')) {
@@ -148,29 +154,3 @@ function partial(machine: Machine, callee: Value, fixed: Arguments): Value {
   return { ...callee, bound, attributes: new Map(callee.attributes) };
 }
 
-const PYTHON_TYPES: Readonly<Record<string, RegExp>> = {
-  string: /\.str$/,
-  bigint: /\.int$/,
-  number: /\.float$/,
-  boolean: /\.(bool|int)$/,
-  dict: /\.(dict|(Mutable)?Mapping)$/,
-  list: /\.(list|tuple|set|Sequence)$/,
-  class: /\.type$/,
-};
-
-function isInstance(subject: Value, type: Value): boolean | undefined {
-  const options = is(type, 'list') ? type.items : is(type, 'generic') ? type.parameters : undefined;
-  if (options) {
-    const answers = options.map((option) =>
-      is(option, 'list') ? undefined : isInstance(subject, option),
-    );
-    return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
-  }
-  if (is(subject, 'object')) {
-    return is(type, 'class') ? subject.of.lineage.includes(type) : undefined;
-  }
-  const value = plain(subject);
-  const pattern = PYTHON_TYPES[isCompound(value) ? value.kind : typeof value];
-  if (!is(type, 'external') || (!pattern && value !== null)) return undefined;
-  return pattern?.test(type.name) ?? false;
-}

@@ -1,37 +1,40 @@
+import { textOf } from '../python/ast.js';
 import { callBuiltin } from './builtins.js';
-import { classAttribute, classOf, enumMembers, slotsOf } from './classes.js';
-import { tooLarge } from './containers.js';
-import { loseEntries, taint } from './doubt.js';
-import { newDict, newList, type Machine } from './machine.js';
-import { bind, newScope } from './scope.js';
+import { classAttribute, classOf, derivesFrom, enumMembers, slotsOf } from './classes.js';
+import { tooLarge, updateFrom } from './containers.js';
+import { distribute, taint } from './doubt.js';
+import { newDict, newList, type Escape, type Machine } from './machine.js';
+import { callReflection } from './reflection.js';
+import { bind, lazy, newScope } from './scope.js';
 import { resultOf } from './statements.js';
 import {
+  argument,
   derived,
   given,
   is,
   isCompound,
   isForeign,
+  nameOf,
+  opened,
   unknown,
+  valuesOf,
   type Arguments,
   type Class,
+  type External,
   type Scope,
   type UserFunction,
   type UserObject,
   type Value,
 } from './values.js';
 
+/** Methods that only look at what they are given, whatever they are called on. */
+const ONLY_READS = /^(debug|info|warn(ing)?|error|exception|critical|log|echo|assert\w*|dumps?)$/;
+
+const MAY_MUTATE = /\]\s*[|+]?=[^=]|\bdel\b|\.(pop|update|setdefault|clear)\(/;
+
 export function call(machine: Machine, callee: Value, args: Arguments): Value {
   const { span } = args;
   if (!isCompound(callee)) return unknown(span, 'argument');
-  const method = args.written?.kind === 'call' ? args.written.callee : undefined;
-  if (
-    method?.kind === 'attribute' &&
-    method.name === 'update' &&
-    !is(callee, 'native') &&
-    !is(callee, 'function')
-  ) {
-    loseEntries(machine, args.positional[0], span);
-  }
   switch (callee.kind) {
     case 'native':
       return callee.call(args);
@@ -43,27 +46,48 @@ export function call(machine: Machine, callee: Value, args: Arguments): Value {
       return machine.call(classOf(callee) ?? callee.origin, args);
     case 'object':
       return machine.call(machine.attribute(callee, '__call__', span), args);
-    case 'external': {
-      const builtin = callBuiltin(machine, callee.name, args);
-      const known = builtin === undefined ? machine.observer.call(callee, args) : builtin;
-      if (known !== undefined) return known;
-      if (isForeign(callee)) taint(valuesOf(args), span);
-      return { ...args, kind: 'instance', callee };
-    }
+    case 'external':
+      return callExternal(machine, callee, args);
     case 'instance': {
       // As in `retry(3)(handler)`: a decorator from a library keeps the signature.
       const [only, more] = args.positional;
-      if (is(only, 'function') && more === undefined) return only;
-      return machine.call(machine.attribute(callee, '__call__', span), args);
+      if (!is(only, 'function') || more !== undefined) {
+        return machine.call(machine.attribute(callee, '__call__', span), args);
+      }
+      leave(machine, 'call', callee, args);
+      return only;
     }
-    default:
-      if (isForeign(callee)) taint(valuesOf(args), span);
+    default: {
+      const chosen = distribute(machine, callee, (option) => machine.call(option, args));
+      if (chosen !== undefined) return chosen;
+      leave(machine, 'call', callee, args);
       return derived(callee, span);
+    }
   }
 }
 
-export function valuesOf({ positional, keywords }: Arguments): Value[] {
-  return [...positional, ...[...keywords.values()].map(({ value }) => value)];
+function callExternal(machine: Machine, callee: External, args: Arguments): Value {
+  const { observer } = machine;
+  let known = callBuiltin(machine, callee.name, args);
+  if (known === undefined) known = callReflection(machine, callee.name, args);
+  if (known === undefined) known = observer.call(callee, args);
+  if (known !== undefined) return known;
+
+  const installed = callee.installed && lazy(args.span, () => machine.call(opened(callee), args));
+  if (installed && valuesOf(args).some((value) => observer.tracks(value))) return installed();
+  leave(machine, 'call', callee, args);
+  return { ...args, kind: 'instance', callee, installed };
+}
+
+/** The arguments go into code that is not followed. */
+function leave(machine: Machine, kind: Escape['kind'], into: Value, args: Arguments): void {
+  const { span, written } = args;
+  const method = written?.kind === 'call' ? written.callee : undefined;
+  const key = method?.kind === 'attribute' ? method.name : null;
+  if (kind === 'call' && ONLY_READS.test(key ?? '')) return;
+  const values = valuesOf(args);
+  if (kind === 'limit' || isForeign(into)) taint(machine, values, span);
+  machine.observer.escape({ kind, into, values, key, span });
 }
 
 function callFunction(machine: Machine, callee: UserFunction, args: Arguments): Value {
@@ -73,22 +97,28 @@ function callFunction(machine: Machine, callee: UserFunction, args: Arguments): 
   const endless = stack.some(
     (frame) => frame.definition === definition && frame.doubtSince !== doubtSince,
   );
-  if (endless || !machine.afford(1 + stack.length)) {
-    taint(valuesOf(args), args.span);
-    return endless ? unknown(args.span, 'code') : tooLarge(args.span);
+  if (endless) {
+    if (MAY_MUTATE.test(textOf(definition))) taint(machine, valuesOf(args), args.span);
+    return unknown(args.span, 'code');
+  }
+  if (machine.costly.has(definition) || !machine.afford(1 + stack.length)) {
+    leave(machine, 'limit', callee, args);
+    return tooLarge(args.span);
   }
 
-  const scope = newScope(machine, callee.scope, { running: callee });
+  const yielded = newList(machine, definition, []);
+  const scope = newScope(machine, callee.scope, { running: callee, yielded });
   bindArguments(machine, callee, scope, {
     ...args,
     positional: [...(bound?.positional ?? []), ...args.positional],
     keywords: new Map([...(bound?.keywords ?? []), ...args.keywords]),
   });
-  machine.called.add(definition);
+  machine.called.add(callee.slots);
   stack.push({ definition, doubtSince });
-  const outcome = machine.run(definition.body(), scope);
+  const completion = machine.allow(definition, () => machine.run(definition.body(), scope));
   stack.pop();
-  return resultOf(outcome, definition);
+  if (yielded.items.length === 0) return resultOf(completion, definition);
+  return callee.isManager ? yielded.items[0]! : yielded;
 }
 
 function bindArguments(
@@ -121,20 +151,36 @@ function construct(machine: Machine, of: Class, args: Arguments): Value {
   if (members) {
     return members.find(({ value }) => value === args.positional[0]) ?? unknown(span, 'data');
   }
+  if (derivesFrom(of, /^typing\.TypedDict$/)) {
+    return updateFrom(machine, newDict(machine, span), args);
+  }
   const object: UserObject = { kind: 'object', of, scope: newScope(machine), span };
   if (classAttribute(of.lineage, '__init__') !== undefined) {
     machine.call(machine.attribute(object, '__init__', span), args);
-    return object;
-  }
+  } else keepArguments(machine, object, args);
+  machine.observer.construct(object, args);
+  return object;
+}
 
-  // A dataclass, a model, a named tuple and a TypedDict all keep what they are given.
+/** A dataclass, a model and a named tuple all keep what they are given. */
+function keepArguments(machine: Machine, object: UserObject, args: Arguments): void {
+  const { of, span } = object;
   object.inherited = args;
   [...slotsOf(of).keys()].forEach((name, index) => {
-    const value = args.keywords.get(name)?.value ?? args.positional[index] ?? args.open;
+    const stated = argument(args, index, name);
+    const value = stated === undefined ? (args.open ?? madeByFactory(machine, of, name)) : stated;
     if (value !== undefined) bind(machine, object.scope, name, () => value);
   });
   if (classAttribute(of.lineage, '__post_init__') !== undefined) {
     machine.call(machine.attribute(object, '__post_init__', span), given(span));
   }
-  return object;
+}
+
+/** The empty list or dict of `field(default_factory=list)`, which a registry goes on to fill. */
+function madeByFactory(machine: Machine, of: Class, name: string): Value | undefined {
+  const { declaration, value } = slotsOf(of).get(name)!.slot;
+  const isEmpty = declaration && /default_factory=(list|dict|set)\b/.test(textOf(declaration));
+  const field = isEmpty ? value?.() : undefined;
+  if (!is(field, 'instance') || !/\.[fF]ield$/.test(nameOf(field))) return undefined;
+  return machine.call(argument(field, -1, 'default_factory') ?? null, given(field.span));
 }

@@ -1,10 +1,11 @@
 import { LIMITS } from '../limits.js';
 import type { Span } from '../python/ast.js';
 import { enumMembers } from './classes.js';
-import { doubtAbout } from './doubt.js';
+import { distribute, doubtAbout, isSpared, oneOf } from './doubt.js';
 import { newDict, newList, type Machine } from './machine.js';
 import {
   derived,
+  given,
   is,
   isCompound,
   plain,
@@ -23,8 +24,18 @@ export function tooLarge(span: Span): Unknown {
 /** The members that a loop sees. One unknown member stands for any number of them. */
 export function iterate(value: Value, span: Span): readonly Value[] {
   if (is(value, 'list')) return value.items;
+  if (is(value, 'unknown') && value.options) {
+    const members = value.options.flatMap((option) => (option === null ? [] : iterate(option, span)));
+    return [...new Set(members)];
+  }
   if (is(value, 'dict')) return [...value.entries.keys(), ...(value.open ? [value.open] : [])];
   return (is(value, 'class') ? enumMembers(value) : undefined) ?? [derived(value, span)];
+}
+
+/** Why the `members` that `iterate` gave may not be those that a loop really sees. */
+export function doubtAboutMembers(source: Value, members: readonly Value[]): Unknown | undefined {
+  if (is(source, 'list')) return source.open;
+  return [source, ...members].find((each) => is(each, 'unknown'));
 }
 
 export function listOf(machine: Machine, span: Span, sources: readonly Value[]): Value {
@@ -34,11 +45,11 @@ export function listOf(machine: Machine, span: Span, sources: readonly Value[]):
 }
 
 export function extend(machine: Machine, list: List, source: Value, span: Span): void {
+  if (isSpared(machine, list)) return;
   const items = iterate(source, span);
   const fits = machine.afford(items.length) && list.items.length + items.length <= LIMITS.growth;
   const added = fits ? [...items] : [tooLarge(span)];
-  const open = is(source, 'list') ? source.open : undefined;
-  const unsure = fits && is(source, 'list') ? open : added.find((item) => is(item, 'unknown'));
+  const unsure = fits ? doubtAboutMembers(source, items) : tooLarge(span);
   const doubt = unsure ?? doubtAbout(machine, list, span);
   if (doubt) list.open ??= doubt;
   for (const item of added) list.items.push(item);
@@ -59,10 +70,12 @@ export function getItem(container: Value, index: Value, span: Span): Value | und
     return container.open ?? container.items.at(Number(key));
   }
   if (!is(container, 'dict') && !is(container, 'list')) return derived(container, span);
-  if (is(key, 'unknown') && key.from === 'argument') return key;
-  const members = is(container, 'list') ? container.items : [...container.entries.values()];
-  const flat = members.every((member) => !isCompound(isEntry(member) ? member.value : member));
-  return unknown(span, flat ? 'data' : 'code', 'is chosen at run time');
+  const members = is(container, 'list')
+    ? container.items
+    : [...container.entries.values()].map(({ value }) => value);
+  const why = 'is chosen at run time';
+  if (members.some(isCompound)) return oneOf([...members, ...(container.open ? [container.open] : [])], span, why);
+  return is(key, 'unknown') && key.from === 'argument' ? key : unknown(span, 'data', why);
 }
 
 /** Code that counts on a keyword which a fix took away would raise, and the proof must see that. */
@@ -73,20 +86,36 @@ export function requireKey(container: Value, key: Value, span: Span): void {
   }
 }
 
-function isEntry(member: Value | { value: Value }): member is { value: Value } {
-  return typeof member === 'object' && member !== null && !('kind' in member);
+/** `container[key]`. */
+export function readItem(machine: Machine, container: Value, key: Value, span: Span): Value {
+  if (typeof container === 'string') return unknown(span, 'data');
+  const chosen = distribute(machine, container, (option) => readItem(machine, option, key, span));
+  if (chosen !== undefined) return chosen;
+  requireKey(container, key, span);
+  if (is(container, 'dict') && container.factory && !container.entries.has(plain(key))) {
+    const value = machine.call(container.factory, given(span));
+    container.entries.set(plain(key), { value, span });
+    return value;
+  }
+  const found = getItem(container, key, span);
+  return found === undefined ? unknown(span, 'code', 'is not there') : found;
 }
 
 export function setItem(machine: Machine, dict: Dict, index: Value, value: Value, at: Span): void {
+  if (isSpared(machine, dict)) return;
   const key = plain(index);
   if (!isKey(key)) dict.open ??= { ...derived(key, at), why: 'has a key that is not constant' };
   // A table of tools that may get an entry is still worth walking, so such a value is kept.
   const doubt = doubtAbout(machine, dict, at);
   const kept = is(value, 'function') || is(value, 'object') || is(value, 'class');
-  dict.entries.set(key, { value: doubt && !kept ? doubt : value, span: at });
+  const before = dict.entries.get(key)?.value ?? null;
+  const unsure = doubt && (isCompound(value) ? oneOf([before, value], at, doubt.why!) : doubt);
+  dict.entries.set(key, { value: unsure && !kept ? unsure : value, span: at });
+  machine.observer.store(dict, key, at);
 }
 
 export function deleteItem(machine: Machine, dict: Dict, index: Value, span: Span): void {
+  if (isSpared(machine, dict)) return;
   const key = plain(index);
   const doubt = doubtAbout(machine, dict, span);
   if (!isKey(key)) dict.open ??= derived(key, span);
@@ -95,6 +124,7 @@ export function deleteItem(machine: Machine, dict: Dict, index: Value, span: Spa
 }
 
 export function update(machine: Machine, dict: Dict, source: Value, span: Span): void {
+  if (isSpared(machine, dict)) return;
   if (is(source, 'dict') && machine.afford(source.entries.size)) {
     for (const [key, entry] of source.entries) setItem(machine, dict, key, entry.value, entry.span);
     if (source.open) dict.open ??= source.open;

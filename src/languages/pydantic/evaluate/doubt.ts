@@ -1,11 +1,15 @@
+import { closure } from '../../../collections.js';
+import { LIMITS } from '../limits.js';
 import type { Span } from '../python/ast.js';
-import type { Machine, Outcome } from './machine.js';
+import type { Machine, Completion } from './machine.js';
 import { bind, lazy } from './scope.js';
 import {
   is,
   isCompound,
   isForeign,
   nameOf,
+  optionsOf,
+  valuesOf,
   unknown,
   type Binding,
   type Dict,
@@ -27,14 +31,14 @@ export function doubtfully<Result>(machine: Machine, run: () => Result): Result 
 }
 
 /** Runs each way of an undecided condition from the same names, then joins what they bound. */
-export function branch(machine: Machine, span: Span, ways: readonly (() => Outcome)[]): Outcome {
+export function branch(machine: Machine, span: Span, ways: readonly (() => Completion)[]): Completion {
   const outer = machine.journal;
   const began = machine.clock;
   const changed = new Map<Scope, Map<string, Binding[]>>();
 
-  const outcomes = ways.map((way) => {
+  const completions = ways.map((way) => {
     const journal: Machine['journal'] = (machine.journal = []);
-    const outcome = doubtfully(machine, way);
+    const completion = doubtfully(machine, way);
     for (const { scope, name } of journal) {
       const made = scope.names.get(name);
       if (!made || made.time <= began || scope.born > began) continue;
@@ -43,15 +47,15 @@ export function branch(machine: Machine, span: Span, ways: readonly (() => Outco
       if (before) scope.names.set(name, before);
       else scope.names.delete(name);
       // A function that this way defined may still need the names that only this way bound.
-      if (outcome.exit === 'raise' || (outcome.exit === 'return' && before)) continue;
+      if (completion.exit === 'raise' || (completion.exit === 'return' && before)) continue;
       const names = changed.get(scope) ?? new Map<string, Binding[]>();
       changed.set(scope, names.set(name, [...(names.get(name) ?? []), made]));
     }
-    return outcome;
+    return completion;
   });
   machine.journal = outer;
 
-  const going = outcomes.filter(({ exit }) => exit !== 'raise' && exit !== 'return');
+  const going = completions.filter(({ exit }) => exit !== 'raise' && exit !== 'return');
   for (const [scope, names] of changed) {
     for (const [name, made] of names) {
       const before = made.length < going.length ? scope.names.get(name) : undefined;
@@ -62,7 +66,7 @@ export function branch(machine: Machine, span: Span, ways: readonly (() => Outco
     }
   }
 
-  const returned = outcomes.flatMap(({ exit, value = null, maybe = [] }) =>
+  const returned = completions.flatMap(({ exit, value = null, maybe = [] }) =>
     exit === 'return' ? [...maybe, value] : maybe,
   );
   if (going.length === 0) {
@@ -85,7 +89,24 @@ export function join(values: readonly Value[], span: Span): Value {
     const unseen = values.find((value) => is(value, 'unknown') && value.from === 'argument');
     return unseen ?? unknown(span, 'data', CONDITIONAL);
   }
-  return unknown(span, 'code', CONDITIONAL);
+  return oneOf(candidates, span, CONDITIONAL);
+}
+
+export function oneOf(values: readonly Value[], span: Span, why: string): Unknown {
+  const options = [...new Set(values.flatMap(optionsOf))];
+  const any = unknown(span, 'code', why);
+  return options.length <= LIMITS.options ? { ...any, options } : any;
+}
+
+/** Does something to each option of a value. Undefined if it has none. */
+export function distribute(
+  machine: Machine,
+  value: Value,
+  each: (option: Value) => Value,
+): Value | undefined {
+  if (!is(value, 'unknown') || !value.options) return undefined;
+  const options = value.options.filter((option) => option !== null);
+  return doubtfully(machine, () => join(options.map(each), value.span));
 }
 
 function isSame(a: Value, b: Value): boolean {
@@ -101,8 +122,8 @@ function isData(value: Value, depth: number): boolean {
   if (is(value, 'list')) return depth < 2 && value.items.every((item) => isData(item, depth + 1));
   if (is(value, 'dict')) return value.entries.size === 0;
   if (isForeign(value)) return false;
-  if (is(value, 'instance')) return !/^(pydantic|dataclasses|mcp|fastmcp)\b/.test(nameOf(value));
-  return is(value, 'unknown') || is(value, 'external');
+  if (is(value, 'instance')) return !value.installed && !/^(pydantic|dataclasses|mcp|fastmcp)\b/.test(nameOf(value));
+  return is(value, 'unknown') || (is(value, 'external') && !value.installed);
 }
 
 /** Why a change to the container may not happen, if it may not. */
@@ -110,15 +131,19 @@ export function doubtAbout(machine: Machine, target: Dict | List, span: Span): U
   return target.born < machine.doubtSince ? unknown(span, 'code', CONDITIONAL) : undefined;
 }
 
-/** Code that was not followed may have changed the dicts that it was given. */
-export function taint(values: Iterable<Value>, span: Span): void {
-  for (const value of values) {
-    if (is(value, 'dict')) value.open ??= unknown(span, 'code', 'may change the schema');
-  }
+/** A block that is only tried out leaves what was there before it as it is. */
+export function isSpared(machine: Machine, target: Dict | List): boolean {
+  return target.born < machine.trialSince;
 }
 
-/** The entries of a dict went into something that was not followed. */
-export function loseEntries(machine: Machine, dict: Value | undefined, span: Span): void {
-  if (is(dict, 'dict'))
-    for (const key of dict.entries.keys()) machine.observer.lostWrite(key, span);
+/** Code that was not followed may have changed the dicts that it was given, however deep. */
+export function taint(machine: Machine, values: readonly Value[], span: Span): void {
+  const cause = unknown(span, 'code', 'may change the schema');
+  const reached = closure(values, (value) => {
+    if (is(value, 'list')) return value.items;
+    if (is(value, 'dict')) return [...value.entries.values()].map((entry) => entry.value);
+    return is(value, 'instance') && nameOf(value).endsWith('Tool') ? valuesOf(value) : optionsOf(value);
+  });
+  machine.afford(reached.size);
+  for (const value of reached) if (is(value, 'dict') && !isSpared(machine, value)) value.open ??= cause;
 }

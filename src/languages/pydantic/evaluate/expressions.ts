@@ -2,7 +2,7 @@ import type { Clause, Expression, ExpressionOf, Item } from '../python/ast.js';
 import { assign } from './assign.js';
 import { superOf } from './attributes.js';
 import { enumMembers } from './classes.js';
-import { extend, getItem, iterate, requireKey, setItem, tooLarge, update } from './containers.js';
+import { doubtAboutMembers, extend, iterate, readItem, setItem, tooLarge, update } from './containers.js';
 import { defineFunction } from './definitions.js';
 import { doubtfully, join } from './doubt.js';
 import { newDict, newList, type Machine } from './machine.js';
@@ -12,7 +12,9 @@ import { bind, frozen, lookup, newScope } from './scope.js';
 import {
   derived,
   external,
+  given,
   is,
+  nameOf,
   isCompound,
   unknown,
   type Arguments,
@@ -66,7 +68,6 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
         if (pair.key) setItem(machine, dict, keys[index]!, parts[index]!, pair);
         else update(machine, dict, parts[index]!, pair);
       });
-      machine.observer.dict(dict);
       return dict;
     }
     case 'unary':
@@ -94,8 +95,14 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
       bind(machine, scope, node.name, () => bound);
       return bound;
     }
-    case 'yield':
+    case 'yield': {
+      const yielded = node.value ? value(node.value) : null;
+      const source = node.isSpread ? yielded : newList(machine, node, [yielded]);
+      if (scope.yielded) extend(machine, scope.yielded, source, node);
+      return unknown(node, 'data');
+    }
     case 'other':
+      node.parts?.forEach(value);
       return unknown(node, 'code');
   }
 }
@@ -105,7 +112,7 @@ export function calleeOf(machine: Machine, node: Expression, scope: Scope): Valu
   if (node.kind !== 'attribute') return machine.evaluate(node, scope);
   const owner = machine.evaluate(node.object, scope);
   const found = machine.attribute(owner, node.name, node);
-  if (!is(found, 'unknown') || !/^(add_)?tool$/.test(node.name)) return found;
+  if (!is(found, 'unknown') || found.options || !/^(add_)?tool$/.test(node.name)) return found;
   return { kind: 'external', name: `?.${node.name}`, owner, span: node };
 }
 
@@ -141,13 +148,11 @@ function subscript(machine: Machine, node: ExpressionOf<'subscript'>, scope: Sco
   if (is(origin, 'class') && enumMembers(origin)) {
     return enumMembers(origin)!.find(({ name }) => name === index) ?? unknown(node, 'data');
   }
-  const isType = isCompound(origin) && /^(external|class|alias|generic)$/.test(origin.kind);
-  if (!isType) {
-    if (typeof origin === 'string') return unknown(node, 'data');
-    requireKey(origin, index, node);
-    const found = getItem(origin, index, node);
-    return found === undefined ? unknown(node, 'code', 'is not there') : found;
+  if (nameOf(origin) === 'sys.modules') {
+    return machine.call(external('importlib.import_module', node), given(node, index));
   }
+  const isType = isCompound(origin) && /^(external|class|alias|generic)$/.test(origin.kind);
+  if (!isType) return readItem(machine, origin, index, node);
   // `Literal[NAMES]` with a tuple is the same as with its members.
   const whole = positional.length === 1 && is(index, 'list') ? index : undefined;
   const doubt = open ?? whole?.open;
@@ -173,7 +178,7 @@ function comprehension(machine: Machine, node: ExpressionOf<'comprehension'>, sc
       return;
     }
     const members = iterate(source, node);
-    const open = is(source, 'list') ? source.open : members.find((item) => is(item, 'unknown'));
+    const open = doubtAboutMembers(source, members);
     if (open) result.open ??= open;
     for (const member of members.slice()) {
       if (!machine.afford(1)) return void (result.open ??= tooLarge(node));

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
-import { InputError, type Workspace } from '../../language.js';
+import { memoize } from '../../../memo.js';
+import { isInside } from '../../../project/top.js';
 import { LIMITS } from '../limits.js';
-import { isMarkerFile, MARKER_MODULE } from '../marker.js';
-import type { Span, Statement } from '../python/ast.js';
+import { MARKER_MODULE, markerIn } from '../marker.js';
+import { textOf, type Import, type ModuleName, type Span, type Statement } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
-import { parseFile, type PythonParser } from '../python/parse.js';
+import type { Sources } from '../python/parse.js';
+import { createImportFinder } from '../python/seen-imports.js';
 import { attribute, canonical } from './attributes.js';
 import { call } from './calls.js';
 import { tooLarge } from './containers.js';
@@ -15,63 +17,118 @@ import { run } from './statements.js';
 import { external, is, unknown, type Scope, type Value } from './values.js';
 
 export interface Interpreter extends Machine {
-  /** Runs a module once. Undefined if it cannot be read, which `errors` then explains. */
-  load(file: string): Scope | undefined;
   /** A file's statements, without running them. Undefined if it cannot be read. */
   parse(file: string): readonly Statement[] | undefined;
   /** Runs `work` on half of the steps that are left, so that no one part can use them all. */
   ration<Result>(work: () => Result): Result;
-  readonly errors: Map<string, InputError>;
-  /** Whether some call or loop was not followed for want of steps. */
-  exhausted: boolean;
+  /** The modules that have been run, by their files. */
+  readonly loaded: ReadonlyMap<string, Scope | undefined>;
+}
+
+/** When modules are run. Any other is run once one of its names is needed. */
+export interface Loading {
+  /** Whether a file is run as soon as a module imports it, as in Python, for what it does. */
+  isEager(file: string): boolean;
+  /** Whether an installed package is left unread until its source decides something. */
+  isAside(path: string): boolean;
 }
 
 export function createInterpreter(
-  workspace: Workspace,
   modules: Modules,
-  parser: PythonParser,
+  sources: Sources,
+  loading: Loading,
   observe: (machine: Interpreter) => Observer,
 ): Interpreter {
-  const scopes = new Map<string, Scope | undefined>();
+  const loaded = new Map<string, Scope | undefined>();
   const searching = new Set<string>();
-  let steps: number = LIMITS.steps;
+  const seenImports = createImportFinder(modules);
+  let spent = 0;
+  let total: number = LIMITS.steps;
+  /** The steps that the present ration leaves untouched. */
   let reserve = 0;
+  /** The count at which the few steps for code that does not bear on a tool are used up. */
+  let deadline = Infinity;
   let depth = 0;
+  let importing = 0;
   let observer: Observer | undefined;
 
   function nested<Result>(work: () => Result): Result | undefined {
-    if (depth >= LIMITS.stack) return void (machine.exhausted = true);
-    steps--;
+    if (depth >= LIMITS.stack) return undefined;
+    spent++;
     depth++;
     const result = work();
     depth--;
     return result;
   }
 
+  function allow<Result>(span: Span, work: () => Result): Result {
+    const outer = deadline;
+    const bears = machine.observer.bears(span);
+    const began = spent;
+    if (bears) deadline = Infinity;
+    else if (outer === Infinity) deadline = spent + LIMITS.aside;
+    const result = work();
+    if (outer === Infinity && spent + 100 > deadline) machine.costly.add(span);
+    // What a callback spends on tools is not held against the code that calls it.
+    if (bears) deadline = outer + spent - began;
+    else if (outer === Infinity) deadline = outer;
+    return result;
+  }
+
   function load(file: string): Scope | undefined {
-    if (scopes.has(file)) return scopes.get(file);
-    scopes.set(file, undefined);
-    const body = parseFile(parser, workspace, file);
-    if (body instanceof InputError) return void machine.errors.set(file, body);
-    steps += (body.at(-1)?.end ?? 0) * LIMITS.stepsPerChar;
-    const scope = newScope(machine, undefined, { body });
-    scopes.set(file, scope);
+    if (loaded.has(file)) return loaded.get(file);
+    const body = sources.statements(file);
+    const scope = body && newScope(machine, undefined, { body });
+    loaded.set(file, scope);
+    if (!body || !scope) return undefined;
+    total += (body.at(-1)?.end ?? 0) * LIMITS.stepsPerChar;
 
     // A module is the same whatever condition or call first needs it.
-    const { doubtSince, journal } = machine;
+    const { doubtSince, trialSince, journal } = machine;
     const callers = machine.stack.splice(0);
-    Object.assign(machine, { doubtSince: 0, journal: undefined });
-    for (const statement of body) machine.ration(() => machine.run([statement], scope));
-    Object.assign(machine, { doubtSince, journal });
+    const left = deadline - spent;
+    Object.assign(machine, { doubtSince: 0, trialSince: 0, journal: undefined });
+    deadline = Infinity;
+    for (const statement of body) {
+      if (statement.kind === 'import') loadEagerly(statement);
+      machine.ration(() => allow(statement, () => machine.run([statement], scope)));
+    }
+    deadline = spent + left;
+    Object.assign(machine, { doubtSince, trialSince, journal });
     machine.stack.push(...callers);
     return scope;
   }
 
+  function loadEagerly(statement: Import): void {
+    for (const { file } of seenImports(statement.source.file, textOf(statement))) {
+      if (loading.isEager(file) && importing < LIMITS.nesting) {
+        importing++;
+        load(file);
+        importing--;
+      }
+    }
+  }
+
+  const markerAt = memoize((file: string) => markerIn(modules.peek(file)));
+
   function moduleAt(path: string, span: Span): Value {
     const file = modules.fileOf(path);
-    return file && isMarkerFile(modules.peek(file))
-      ? external(MARKER_MODULE, span)
-      : { kind: 'module', path, span };
+    const marker = file && markerAt(file);
+    if (marker === 'edited') {
+      return unknown(span, 'code', 'comes from an inline_headers.py whose code has been edited');
+    }
+    return marker ? external(MARKER_MODULE, span) : { kind: 'module', path, span };
+  }
+
+  function importModule(name: ModuleName, members: readonly string[], span: Span): Value {
+    const { file } = span.source;
+    const root = modules.rootOf(file, name, members);
+    const outside = external(canonical(name.parts.join('.')), span);
+    if (root === undefined) return outside;
+    const module = (): Value => moduleAt(join(root, ...name.parts), span);
+    const top = join(root, name.parts[0] ?? '');
+    const waits = name.level === 0 && loading.isAside(top) && !isInside(top, file);
+    return waits ? { ...outside, installed: module } : module();
   }
 
   function exported(module: Value, name: string, span: Span): Value | undefined {
@@ -103,52 +160,40 @@ export function createInterpreter(
       return value === undefined ? tooLarge(args.span) : value;
     },
     attribute: (object, name, span) => attribute(machine, object, name, span),
-    import(name, members, span) {
-      const root = modules.rootOf(span.source.file, name, members);
-      return root === undefined
-        ? external(canonical(name.parts.join('.')), span)
-        : moduleAt(join(root, ...name.parts), span);
-    },
+    import: importModule,
     exported,
-    installed({ name, span }) {
-      const path = name.includes('(') ? undefined : modules.packagesFor(span.source.file);
-      const parts = name.split('.');
-      const [head, member] = [parts.slice(0, -1), parts.at(-1)!];
-      const module = path && join(path, ...head);
-      return module && head.length > 0 && modules.fileOf(module)
-        ? exported(moduleAt(module, span), member, span)
-        : undefined;
-    },
-    parseQuoted: (text, span) => parser.quoted(text, span),
+    parse: (file) => sources.statements(file),
+    parseQuoted: (text, span) => sources.quoted(text, span),
     afford(cost) {
-      if (steps - cost > reserve) steps -= cost;
-      else return !(machine.exhausted = true);
-      return true;
+      const fits = spent + cost < Math.min(total - reserve, deadline);
+      if (fits) spent += cost;
+      return fits;
     },
     ration(work) {
       const outer = reserve;
-      if (depth === 0) reserve = Math.max(0, steps / 2);
+      if (depth === 0) reserve = Math.max(0, (total - spent) / 2);
       const result = work();
       reserve = outer;
       return result;
     },
+    allow,
     load,
-    parse(file) {
-      const body = parseFile(parser, workspace, file);
-      return body instanceof InputError ? undefined : body;
-    },
+    loaded,
+    modules,
     nested,
     get observer() {
       return (observer ??= observe(machine));
     },
-    errors: new Map(),
-    exhausted: false,
     functions: [],
     classes: [],
     called: new Set(),
+    costly: new Set(),
+    ran: new Set(),
+    skipped: new Map(),
     stack: [],
     clock: 0,
     doubtSince: 0,
+    trialSince: 0,
     journal: undefined,
   };
   return machine;

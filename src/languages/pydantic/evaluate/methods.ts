@@ -10,7 +10,7 @@ import {
   tooLarge,
   updateFrom,
 } from './containers.js';
-import { doubtAbout } from './doubt.js';
+import { doubtAbout, isSpared } from './doubt.js';
 import { newList, type Machine } from './machine.js';
 import {
   argument,
@@ -72,6 +72,9 @@ export function callListMethod(machine: Machine, list: List, name: string, call:
   const last = call.positional.at(-1) ?? null;
   if (name === 'copy') return copy(machine, list, 1);
   if (name === 'index' || name === 'count') return unknown(span, 'data');
+  // Nothing here counts on the order of a list whose members are not constants.
+  if (/^(sort|reverse)$/.test(name) && list.items.every(isCompound)) return null;
+  if (isSpared(machine, list)) return unknown(span, 'argument');
   if (name === 'extend' || name === 'update') extend(machine, list, last, span);
   else if (name === 'append' || name === 'add' || name === 'insert') {
     extend(machine, list, newList(machine, span, [last]), span);
@@ -142,6 +145,10 @@ export function callTextMethod(
     const count = call.positional.length;
     if (name === 'replace' && typeof second === 'string' && count === 2) {
       return joinText(machine, text.split(first), span, second);
+    }
+    if (count === 2 && second === 1n && /^r?split$/.test(name)) {
+      const at = name === 'split' ? text.indexOf(first) : text.lastIndexOf(first);
+      return newList(machine, span, at < 0 ? [text] : [text.slice(0, at), text.slice(at + first.length)]);
     }
     if (count > 1) return unknown(span, 'data');
     if (name === 'startswith') return text.startsWith(first);

@@ -8,6 +8,7 @@ import {
   is,
   isCompound,
   isForeign,
+  isOpaque,
   plain,
   unknown,
   type Scope,
@@ -22,11 +23,12 @@ export function truth(value: Value): boolean | undefined {
   if (is(value, 'member')) return truth(value.value) || undefined;
   // A type checker's view is the only one that shows where a name comes from.
   if (is(value, 'external')) return value.name === 'typing.TYPE_CHECKING' || undefined;
+  if (isMadeByClass(value)) return true;
   return isOpaque(value) ? undefined : true;
 }
 
-function isOpaque(value: Value): boolean {
-  return is(value, 'unknown') || is(value, 'instance') || is(value, 'external');
+function isMadeByClass(value: Value): boolean {
+  return is(value, 'instance') && /^(pydantic|mcp|fastmcp)\.[\w.]*\b[A-Z]\w+$/.test(value.callee.name);
 }
 
 export function unary(operator: string, operand: Value, span: Span): Value {
@@ -42,15 +44,16 @@ function decided(answer: boolean | undefined, negated: boolean, span: Span): Val
 function equals(left: Value, right: Value): boolean | undefined {
   const [a, b] = [plain(left), plain(right)];
   if (isOpaque(a) || isOpaque(b)) {
-    const made = (value: Value): boolean =>
-      is(value, 'instance') && /^(pydantic|mcp|fastmcp)\.[\w.]*\b[A-Z]\w+$/.test(value.callee.name);
     const builtin = (value: Value): boolean =>
       is(value, 'external') && /^builtins\.[a-z]+$/.test(value.name);
     if (is(a, 'external') && is(b, 'external') && a.name === b.name) return true;
-    const settled = (value: Value): boolean => value === null || made(value) || builtin(value);
+    const settled = (value: Value): boolean =>
+      value === null || isMadeByClass(value) || builtin(value) || is(value, 'function') || is(value, 'class');
     return settled(a) && settled(b) ? false : undefined;
   }
   if (a === b) return true;
+  // Any module may be the one that is started.
+  if (a === '__main__' || b === '__main__') return undefined;
   if (is(a, 'dict') && is(b, 'dict') && !a.open && !b.open) {
     if (a.entries.size !== b.entries.size) return false;
     const same = [...a.entries].map(([key, { value }]) => {

@@ -1,6 +1,7 @@
 import type { Expression, Span } from '../python/ast.js';
+import { moduleOf } from '../python/modules.js';
 import type { Machine } from './machine.js';
-import { external, is, unknown, type Binding, type Scope, type Value } from './values.js';
+import { external, is, opened, unknown, type Binding, type Scope, type Value } from './values.js';
 
 export function newScope(machine: Machine, parent?: Scope, more: Partial<Scope> = {}): Scope {
   const born = ++machine.clock;
@@ -59,6 +60,9 @@ export function lookup(machine: Machine, scope: Scope, name: string, span: Span)
     if (binding && !(at.defines && binding.time > asOf)) return binding.get();
     const imported = fromWildcards(machine, at, name, span);
     if (imported !== undefined) return imported;
+    if (at.body && /^__(name|package|path)__$/.test(name)) {
+      return machine.attribute({ kind: 'module', path: moduleOf(span.source.file), span }, name, span);
+    }
   }
   return BUILTINS.test(name)
     ? external(`builtins.${name}`, span)
@@ -80,7 +84,7 @@ export function fromWildcards(
 ): Value | undefined {
   if (name.startsWith('_')) return undefined;
   for (const module of scope.wildcards.toReversed()) {
-    const value = is(module, 'module') ? machine.exported(module, name, span) : undefined;
+    const value = machine.exported(opened(module), name, span);
     if (value !== undefined) return value;
   }
   return undefined;
@@ -103,7 +107,7 @@ function guessWildcard(scope: Scope, name: string, span: Span): Value | undefine
 }
 
 const BUILTINS = new RegExp(
-  `^(${`abs all any bool bytearray bytes callable chr classmethod complex dict dir enumerate eval exec
+  `^(${`abs all any bool bytearray bytes callable chr classmethod complex dict dir enumerate eval exec exit
   filter float format frozenset getattr globals hasattr hash id input int isinstance issubclass iter
   len list locals map max memoryview min next object open ord print property range repr reversed round set
   setattr slice sorted staticmethod str sum super tuple type vars zip __\\w+__ \\w*(Error|Exception|Warning)`

@@ -8,31 +8,56 @@ import {
   type Statement,
   type StatementOf,
 } from '../python/ast.js';
-import { REGISTERS } from '../python/libraries.js';
+import { isAlwaysThere } from '../python/libraries.js';
 import { assign } from './assign.js';
-import { deleteItem, extend, iterate, requireKey, tooLarge, update } from './containers.js';
+import { classAttribute } from './classes.js';
+import { deleteItem, doubtAboutMembers, extend, iterate, requireKey, tooLarge, update } from './containers.js';
 import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
 import { branch, join } from './doubt.js';
 import { calleeOf, evaluateArguments } from './expressions.js';
-import type { Machine, Outcome } from './machine.js';
+import type { Completion, Machine, Skipped } from './machine.js';
 import { binary, truth } from './operators.js';
-import { bind, frozen, later, lazy } from './scope.js';
-import { given, is, unknown, type Scope, type Value } from './values.js';
+import { bind, frozen, later, lazy, newScope } from './scope.js';
+import { given, is, nameOf, opened, packageOf, unknown, type Scope, type Value } from './values.js';
 
-const END: Outcome = { exit: 'end' };
+const END: Completion = { exit: 'end' };
 
-const ONLY_STARTS = /^if __name__ == ["']__main__["']:\s+(?:[\w.]+\()+\)+$/;
+const EXITS = /^(sys|builtins)\.exit$|^os\._exit$/;
 
-export function run(machine: Machine, statements: readonly Statement[], scope: Scope): Outcome {
-  return sequence(machine, statements, (statement) => execute(machine, statement, scope));
+export function run(machine: Machine, statements: readonly Statement[], scope: Scope): Completion {
+  return sequence(machine, statements.entries(), ([at, statement]) => {
+    machine.ran.add(statement);
+    const completion = execute(machine, statement, scope);
+    if (completion.exit !== 'end') skip(machine, { statements: statements.slice(at + 1), scope });
+    return completion;
+  });
+}
+
+function skip(machine: Machine, block: Skipped): void {
+  const [first] = block.statements;
+  if (first && !machine.ran.has(first)) machine.skipped.set(first, block);
+}
+
+/** Runs a block that was left out, to see what it would do. What it binds or changes is dropped. */
+export function tryOut(machine: Machine, { statements, scope, target }: Skipped): void {
+  machine.trialSince = ++machine.clock;
+  branch(machine, statements[0]!, [
+    () => {
+      const inner = newScope(machine, scope);
+      if (target) assign(machine, target, unknown(target, 'argument'), inner);
+      machine.run(statements, inner);
+      return { exit: 'raise' };
+    },
+  ]);
+  machine.trialSince = 0;
 }
 
 /** Takes the steps in turn. Those after one that may have left are themselves in doubt. */
 function sequence<Step>(
   machine: Machine,
   steps: Iterable<Step>,
-  take: (step: Step) => Outcome,
-): Outcome {
+  take: (step: Step) => Completion,
+): Completion {
   const { doubtSince } = machine;
   let maybe: readonly Value[] | undefined;
   let last = END;
@@ -48,15 +73,15 @@ function sequence<Step>(
   return maybe ? { ...last, maybe } : last;
 }
 
-function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
+function execute(machine: Machine, node: Statement, scope: Scope): Completion {
   const block = (statements: readonly Statement[]) => () => machine.run(statements, scope);
   switch (node.kind) {
     case 'expression':
-      if (!isSelfContained(node.value, scope)) machine.evaluate(node.value, scope);
-      return END;
+      if (canWait(machine, node.value, scope)) return END;
+      return EXITS.test(nameOf(machine.evaluate(node.value, scope))) ? { exit: 'raise' } : END;
     case 'assign': {
       const [only, more] = node.targets;
-      if (only?.kind === 'name' && !more && isSelfContained(node.value, scope)) {
+      if (only?.kind === 'name' && !more && canWait(machine, node.value, scope)) {
         bind(machine, scope, only.name, later(machine, node.value, frozen(machine, scope))!);
         return END;
       }
@@ -69,7 +94,9 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
       const owner = scope.defines?.();
       owner?.slots.set(node.name, slot);
       if (!slot.value) return END;
-      if (!owner || REGISTERS.test(textOf(node.value!))) slot.value();
+      if (owner ? machine.observer.bears(node.value!) : !canWait(machine, node.value!, scope)) {
+        slot.value();
+      }
       bind(machine, scope, node.name, slot.value);
       return END;
     }
@@ -116,30 +143,63 @@ function execute(machine: Machine, node: Statement, scope: Scope): Outcome {
     case 'continue':
       return { exit: node.kind };
     case 'if': {
-      // An entry point is run later if it has to do with tools, like any function.
-      if (ONLY_STARTS.test(textOf(node).slice(0, 200))) return END;
+      if (isEntryPoint(node) && !machine.observer.bears(node)) return END;
       const known = truth(machine.evaluate(node.test, scope));
-      if (known !== undefined) return machine.run(known ? node.yes : node.no, scope);
-      return branch(machine, node, [block(node.yes), block(node.no)]);
+      if (known === undefined) return branch(machine, node, [block(node.yes), block(node.no)]);
+      skip(machine, { statements: known ? node.no : node.yes, scope });
+      return machine.run(known ? node.yes : node.no, scope);
     }
     case 'for':
       return loop(machine, node, scope);
-    case 'try': {
-      // Handlers are for when something has gone wrong, such as a missing optional import.
-      const outcome = machine.run(node.body, scope);
-      return outcome.exit === 'raise' ? machine.run(node.handlers.flat(), scope) : outcome;
-    }
+    case 'try':
+      return attempt(machine, node, scope);
   }
+}
+
+function isEntryPoint({ test }: StatementOf<'if'>): boolean {
+  return test.kind === 'binary' && test.operator === '==' && textOf(test.left) === '__name__';
 }
 
 /**
  * A call into another module that is given only constants, such as `get_logger(__name__)`. It can
  * wait until its result is needed, which saves reading that module.
  */
-function isSelfContained(node: Expression, scope: Scope): boolean {
+function canWait(machine: Machine, node: Expression, scope: Scope): boolean {
   if (node.kind !== 'call' || node.callee.kind !== 'name' || !scope.imported.has(node.callee.name))
     return false;
-  return node.items.every(({ value }) => value.kind === 'constant' || textOf(value) === '__name__');
+  return (
+    node.items.every(({ value }) => value.kind === 'constant' || textOf(value) === '__name__') &&
+    !machine.observer.bears(node)
+  );
+}
+
+/** The body runs, and then each handler may have run too. */
+function attempt(machine: Machine, node: StatementOf<'try'>, scope: Scope): Completion {
+  const completion = machine.run(node.body, scope);
+  const imports = node.body.filter((statement) => statement.kind === 'import');
+  const mayFail = imports.length === 0 || imports.some((each) => mayBeMissing(machine, each));
+  const ways = [() => completion];
+  for (const statements of node.handlers) {
+    if (completion.exit === 'raise' || (mayFail && !statements.every(onlyGivesUp))) {
+      ways.push(() => machine.run(statements, scope));
+    } else skip(machine, { statements, scope });
+  }
+  return ways.length === 1 ? completion : branch(machine, node, ways);
+}
+
+function onlyGivesUp(statement: Statement): boolean {
+  if (statement.kind === 'return') return !statement.value || statement.value.kind === 'constant';
+  if (statement.kind === 'expression') return !/\.(append|update|extend)\(/.test(textOf(statement));
+  return statement.kind === 'raise' || statement.kind === 'continue';
+}
+
+function mayBeMissing(machine: Machine, { from, names }: Import): boolean {
+  return names.some((imported) => {
+    const name = from ?? { level: 0, parts: imported.name.split('.') };
+    const module = machine.import(name, from ? [imported.name] : [], imported);
+    if (is(module, 'external')) return !module.installed && !isAlwaysThere(packageOf(module));
+    return !is(module, 'module') || !(machine.modules.fileOf(module.path) ?? machine.modules.isFolder(module.path));
+  });
 }
 
 function augment(machine: Machine, node: StatementOf<'augment'>, scope: Scope): void {
@@ -154,22 +214,25 @@ function augment(machine: Machine, node: StatementOf<'augment'>, scope: Scope): 
   }
 }
 
-function loop(machine: Machine, node: StatementOf<'for'>, scope: Scope): Outcome {
+function loop(machine: Machine, node: StatementOf<'for'>, scope: Scope): Completion {
   const source = machine.evaluate(node.value, scope);
-  const outcome = sequence(machine, [...iterate(source, node.value)], (member): Outcome => {
+  const members = [...iterate(source, node.value)];
+  if (members.length === 0) skip(machine, { statements: node.body, scope, target: node.target });
+  const isKnown = !doubtAboutMembers(source, members);
+  const completion = sequence(machine, members, (member): Completion => {
     const affordable = machine.afford(1);
-    const turn = (): Outcome => {
+    const turn = (): Completion => {
       assign(machine, node.target, affordable ? member : tooLarge(node.value), scope);
       const ended = machine.run(node.body, scope);
       if (ended.exit === 'continue') return { ...ended, exit: 'end' };
       return ended;
     };
-    const sure = affordable && !is(member, 'unknown') && !(is(source, 'list') && source.open);
+    const sure = affordable && isKnown;
     const ended = sure ? turn() : branch(machine, node, [turn, () => END]);
     return affordable ? ended : { ...ended, exit: 'break' };
   });
-  if (outcome.exit === 'return' || outcome.exit === 'raise') return outcome;
-  return outcome.maybe?.length ? { ...outcome, exit: 'end' } : END;
+  if (completion.exit === 'return' || completion.exit === 'raise') return completion;
+  return completion.maybe?.length ? { ...completion, exit: 'end' } : END;
 }
 
 function define(machine: Machine, node: FunctionDefinition | ClassDefinition, scope: Scope): void {
@@ -195,9 +258,14 @@ function defineClass(machine: Machine, definition: ClassDefinition, outer: Scope
   const { name, typeParameters } = definition;
   const { scope, variables } = bindTypeParameters(machine, typeParameters, definition, outer);
   const { positional, keywords } = evaluateArguments(machine, definition.bases, definition, scope);
-  const head = { name, span: definition, definition, bases: positional, keywords };
+  // A base from an installed package is only worth reading for a class that may be a model.
+  const hasFields = definition.body.some(({ kind }) => kind === 'declare');
+  const bases = hasFields ? positional.map(opened) : positional;
+  const head = { name, span: definition, definition, bases, keywords };
   const made = newClass(machine, head, scope, variables);
   machine.run(definition.body, made.scope);
+  const hook = classAttribute(made.lineage.slice(1), '__init_subclass__');
+  if (hook) machine.call(hook, { ...given(definition, made), keywords });
   return made;
 }
 
@@ -227,7 +295,7 @@ function bindImport(machine: Machine, node: Import, scope: Scope): void {
 
 /** What a call gives, from how its body ended. */
 export function resultOf(
-  { exit, value = null, maybe = [] }: Outcome,
+  { exit, value = null, maybe = [] }: Completion,
   at: FunctionDefinition,
 ): Value {
   const values = exit === 'raise' ? maybe : [...maybe, value];

@@ -39,6 +39,8 @@ export interface Unknown {
   readonly from: 'data' | 'argument' | 'code';
   /** Completes "it …". */
   readonly why?: string;
+  /** The values that it is one of, where only the choice is not known. */
+  readonly options?: readonly Value[];
 }
 
 interface Container {
@@ -59,6 +61,8 @@ interface Container {
 export interface List extends Container {
   readonly kind: 'list';
   readonly items: Value[];
+  /** The names of a named tuple's items. */
+  readonly fields?: readonly string[];
 }
 
 export interface Entry {
@@ -69,6 +73,8 @@ export interface Entry {
 export interface Dict extends Container {
   readonly kind: 'dict';
   readonly entries: Map<Value, Entry>;
+  /** What a `defaultdict` calls for a missing key. */
+  readonly factory?: Value;
 }
 
 /** A name from outside the project, such as `pydantic.Field`. */
@@ -78,6 +84,8 @@ export interface External {
   readonly span: Span;
   /** The object that it is an attribute of. */
   readonly owner?: Value;
+  /** What it is in the source of an installed package, which is only read when that matters. */
+  readonly installed?: (() => Value) | undefined;
 }
 
 export interface Arguments {
@@ -95,6 +103,7 @@ export interface Arguments {
 export interface Instance extends Arguments {
   readonly kind: 'instance';
   readonly callee: External;
+  readonly installed?: (() => Value) | undefined;
 }
 
 /** `origin[parameters]`. `A | B` is `typing.Union[A, B]`. */
@@ -175,6 +184,8 @@ export interface UserFunction {
   /** The class whose body defines it. */
   readonly owner: Class | undefined;
   readonly binding?: 'staticmethod' | 'classmethod' | 'property';
+  /** It is a context manager, so a call stands for what it yields. */
+  readonly isManager?: boolean;
   /** Arguments that are already given: a method's receiver, or those of `functools.partial`. */
   readonly bound?: Arguments;
 }
@@ -217,6 +228,8 @@ export interface Scope {
   readonly defines?: () => Class;
   /** The function that this is a call of. */
   readonly running?: UserFunction;
+  /** What that call has yielded. */
+  readonly yielded?: List;
   /** The statements of the module that this is. */
   readonly body?: readonly Statement[];
 }
@@ -236,14 +249,24 @@ export function unknown(span: Span, from: Unknown['from'], why?: string): Unknow
   return why ? { kind: 'unknown', span, from, why } : { kind: 'unknown', span, from };
 }
 
+/** What a value may be: its options, or else itself. */
+export function optionsOf(value: Value): readonly Value[] {
+  return (is(value, 'unknown') && value.options) || [value];
+}
+
 export function external(name: string, span: Span): External {
   return { kind: 'external', name, span };
+}
+
+/** Whether nothing is known of what the value holds or does. */
+export function isOpaque(value: Value | undefined): value is Unknown | Instance | External {
+  return is(value, 'unknown') || is(value, 'instance') || is(value, 'external');
 }
 
 /** Whether the value comes from code that the reader has not seen. */
 export function isForeign(value: Value | undefined): boolean {
   if (is(value, 'instance')) return isForeign(value.callee);
-  if (is(value, 'external')) return !isKnownLibrary(packageOf(value));
+  if (is(value, 'external')) return !value.installed && !isKnownLibrary(packageOf(value));
   return is(value, 'unknown') && value.from === 'code';
 }
 
@@ -263,7 +286,17 @@ export function derived(value: Value | undefined, span: Span): Unknown {
   if (is(value, 'unknown')) return value;
   if (!isForeign(value)) return unknown(span, 'data');
   const source = is(value, 'instance') ? value.callee : (value as External);
-  return unknown(span, 'code', `comes from ${packageOf(source)}, which is not in the project`);
+  return unknown(span, 'code', `comes from ${packageOf(source)}, which is neither in the project nor installed`);
+}
+
+/** The value itself, or what an installed package's source says that it is. */
+export function opened(value: Value): Value {
+  if (is(value, 'generic')) {
+    const origin = opened(value.origin);
+    return origin === value.origin ? value : { ...value, origin };
+  }
+  const inside = (is(value, 'external') || is(value, 'instance')) && value.installed;
+  return inside ? opened(inside()) : value;
 }
 
 /** An enum member stands for its value wherever data is wanted. */
@@ -274,6 +307,10 @@ export function plain(value: Value): Value {
 export function argument(call: Arguments, index: number, keyword?: string): Value | undefined {
   const named = keyword === undefined ? undefined : call.keywords.get(keyword);
   return named ? named.value : call.positional[index];
+}
+
+export function valuesOf({ positional, keywords }: Arguments): Value[] {
+  return [...positional, ...[...keywords.values()].map(({ value }) => value)];
 }
 
 export function given(span: Span, ...positional: Value[]): Arguments {

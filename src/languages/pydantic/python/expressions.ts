@@ -214,6 +214,7 @@ function toClause(node: Node, context: Context): Clause {
 
 function toLambda(node: Node, value: Expression, context: Context): FunctionDefinition {
   const span = spanOf(node, context);
+  const body: Statement[] = [{ kind: 'return', value, ...span }];
   return {
     kind: 'function',
     name: '<lambda>',
@@ -222,7 +223,7 @@ function toLambda(node: Node, value: Expression, context: Context): FunctionDefi
     parameters: toParameters(node.childForFieldName('parameters'), context),
     returns: undefined,
     bodyStart: value.start,
-    body: () => [{ kind: 'return', value, ...span }],
+    body: () => body,
     ...span,
   };
 }

@@ -20,12 +20,9 @@ export const STANDARD_LIBRARY = words(`
   weakref webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
 `);
 
-/** Packages whose own types carry no annotation, so that their source is never needed. */
-const WELL_KNOWN = words(`
-  aiohttp annotated_types anyio boto3 botocore bson click dateutil dotenv fastapi fastmcp httpx
-  httpx2 loguru mcp mcp_header_fix mcp_types numpy pandas PIL pydantic pydantic_core pydantic_extra_types
-  pydantic_settings pytest requests rich sqlalchemy starlette structlog typer typing_extensions
-  uvicorn yaml
+/** What every server that is read here has installed. */
+const FRAMEWORKS = words(`
+  annotated_types fastmcp mcp mcp_header_fix mcp_types pydantic pydantic_core typing_extensions
 `);
 
 /** Frameworks that have a `tool` decorator of their own, which has nothing to do with MCP. */
@@ -33,17 +30,27 @@ export const OTHER_FRAMEWORKS = words(`
   agents agno autogen crewai langchain langchain_core llama_index pydantic_ai smolagents strands
 `);
 
+/** Packages that neither write an annotation nor change a schema, so their source is never needed. */
+const WELL_KNOWN = words(`
+  PIL aiohttp anthropic anyio attr attrs boto3 botocore bs4 bson click cryptography dateutil django
+  dotenv fastapi fastjsonschema flask httpx httpx2 inline_snapshot instructor jinja2 jsonschema
+  langgraph litellm loguru lxml matplotlib numpy openai opentelemetry orjson pandas pydantic_extra_types
+  pydantic_settings pygments pytest redis requests rich scipy sentry_sdk sklearn sqlalchemy starlette
+  structlog sympy torch transformers typer urllib3 uvicorn yaml
+`);
+
+export function isAlwaysThere(name: string): boolean {
+  return STANDARD_LIBRARY.has(name) || FRAMEWORKS.has(name);
+}
+
 export function isKnownLibrary(name: string): boolean {
-  return STANDARD_LIBRARY.has(name) || WELL_KNOWN.has(name);
+  return isAlwaysThere(name) || WELL_KNOWN.has(name) || OTHER_FRAMEWORKS.has(name);
 }
 
 /** Text that registers a tool by itself: `.tool(`, `@tool`, `add_tool(`, `Tool(`, `tools=[`. */
 export const REGISTERS =
-  /\.tool[(\r\n]|@[\w.]*tool\b|\b(?:add_)?tool\(|Tool(?:\.from_function)?\(|\btools=\[|input_?[sS]chema["']?\s*[=:]/;
+  /\.tool[(\r\n]|@[\w.]*tool\b|\b(?:add_)?tool\(|Tool(?:\.from_(?:function|tool))?\(|\btools=[[\w]|input_?[sS]chema["']?\]?\s*[=:]|\.(?:register_(?:all|tools)|from_(?:fastapi|openapi)|import_server)\(|FastApiMCP\(|\.mount\((?!\s*f?["'](?:https?:|\/))/;
 
 export function isTest(file: string): boolean {
   return /[\\/](?:test_[^\\/]*|[^\\/]*_test|conftest)\.py$/.test(file);
 }
-
-/** The annotation, or a misspelling of it that deserves a warning. */
-export const MENTION = /x[-_]mcp[-_]header/i;

@@ -1,7 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type { Workspace } from '../../language.js';
 import type { ModuleName } from './ast.js';
-import { createEnvironments, type Environment } from './environment.js';
+import { createEnvironments, isInstalled, type Environment } from './environment.js';
 import { isKnownLibrary } from './libraries.js';
 
 export function parseModuleName(dotted: string): ModuleName {
@@ -10,7 +10,7 @@ export function parseModuleName(dotted: string): ModuleName {
 }
 
 /**
- * Finds the project's modules without knowing `sys.path`. A module is named by its path with no
+ * Finds modules, the project's before installed ones, without knowing `sys.path`. A module is named by its path with no
  * extension, which is also its folder if it is a package.
  */
 export interface Modules {
@@ -18,11 +18,12 @@ export interface Modules {
   peek(file: string): string;
   /** The module's source. A namespace package has none. */
   fileOf(module: string): string | undefined;
-  /** The site-packages of the virtual environment nearest to a file, if it has one. */
-  packagesFor(file: string): string | undefined;
   environmentOf(file: string): Environment;
-  /** Whether any of the run's files is inside. */
   isFolder(path: string): boolean;
+  /** The names of the modules and packages in a package. */
+  within(folder: string): string[];
+  /** The dotted name of a module, as far up as its folders are packages. */
+  nameOf(module: string): string;
   /** The folder that an import in `importer` starts from, unless it names a library. */
   rootOf(importer: string, name: ModuleName, members?: readonly string[]): string | undefined;
 }
@@ -41,7 +42,6 @@ export function inside(folder: string, parts: readonly string[]): string {
 }
 
 export function createModules(workspace: Workspace, inputs: readonly string[]): Modules {
-  const texts = new Map<string, string>();
   // Python takes a package before a module of the same name.
   const packagesLast = inputs.toSorted(
     (a, b) => Number(a.endsWith(INIT)) - Number(b.endsWith(INIT)),
@@ -51,20 +51,24 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
   );
   const roots = new Map<string, string | undefined>();
   const searchPaths = new Map<string, readonly string[]>();
+  const environments = createEnvironments(workspace);
+  /** For an editable install whose folder has another name than its package: each to the real path. */
+  const redirects = new Map<string, string>();
   let byName: Map<string, Set<string>> | undefined;
 
-  function peek(file: string): string {
-    let text = texts.get(file);
-    if (text === undefined) texts.set(file, (text = workspace.peek(file)));
-    return text;
+  function real(module: string): string {
+    for (const [from, to] of redirects) {
+      if ((module + sep).startsWith(from + sep)) return to + module.slice(from.length);
+    }
+    return module;
   }
 
   function fileOf(module: string): string | undefined {
     if (!sources.has(module)) {
-      const files = [module + INIT, `${module}.py`];
+      const files = [real(module) + INIT, `${real(module)}.py`];
       sources.set(
         module,
-        files.find((file) => peek(file) !== ''),
+        files.find((file) => workspace.kind(file) === 'file'),
       );
     }
     return sources.get(module);
@@ -90,6 +94,7 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
 
   function search(folder: string, parts: readonly string[]): string | undefined {
     const holds = (root: string): boolean => fileOf(inside(root, parts)) !== undefined;
+    if (isInstalled(folder + sep)) return searchInstalled(folder, parts);
     // A dotted name is seldom ambiguous, so the run's own files are tried before the disk.
     const known = foldersWith(parts[0]!);
     const path = searchPath(folder);
@@ -99,7 +104,27 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
 
     // In a repository of several packages, one imports another as if it were installed.
     const [only, second] = [...known].filter((root) => !fileOf(root) && holds(root));
-    return second ? undefined : only;
+    return only && !second ? only : searchInstalled(folder, parts);
+  }
+
+  function searchInstalled(folder: string, parts: readonly string[]): string | undefined {
+    const { paths, mapped } = environments(folder);
+    const found = paths.find((root) => fileOf(inside(root, parts)));
+    if (found) return found;
+    for (const [name, path] of mapped) {
+      if (!`${parts.join('.')}.`.startsWith(`${name}.`)) continue;
+      const root = `${path}.mapped`;
+      redirects.set(inside(root, name.split('.')), path);
+      if (fileOf(inside(root, parts))) return root;
+    }
+    return undefined;
+  }
+
+  function nameOf(module: string): string {
+    const above = dirname(module);
+    return above !== module && fileOf(above)?.endsWith(INIT)
+      ? `${nameOf(above)}.${basename(module)}`
+      : basename(module);
   }
 
   function rootOf(folder: string, parts: readonly string[]): string | undefined {
@@ -108,26 +133,18 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     return roots.get(key);
   }
 
-  const environments = createEnvironments(workspace);
+  const isFolder = (path: string): boolean => workspace.kind(real(path)) === 'folder';
   return {
     environmentOf: (file) => environments(dirname(file)),
-    peek,
+    peek: (file) => workspace.peek(file),
     fileOf,
-    packagesFor(file) {
-      const prefixes = searchPath(dirname(file)).flatMap((folder) => [
-        join(folder, '.venv'),
-        join(folder, 'venv'),
-      ]);
-      for (const environment of prefixes) {
-        const version = /^version(?:_info)? = (\d+\.\d+)/m.exec(
-          peek(join(environment, 'pyvenv.cfg')),
-        )?.[1];
-        if (version)
-          return join(environment, sep === '/' ? `lib/python${version}` : 'Lib', 'site-packages');
-      }
-      return undefined;
-    },
-    isFolder: (path) => foldersWith(basename(path)).has(dirname(path)),
+    isFolder,
+    nameOf,
+    within: (folder) =>
+      workspace
+        .list(real(folder))
+        .map((name) => name.replace(/\.py$/, ''))
+        .filter((name) => name !== '__init__' && fileOf(inside(folder, [name]))),
     rootOf(importer, { level, parts }, [member] = []) {
       const folder = dirname(importer);
       if (level > 0) return level === 1 ? folder : join(folder, '../'.repeat(level - 1), '.');

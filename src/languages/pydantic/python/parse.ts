@@ -11,18 +11,13 @@ import { logicalLines, type Lines } from './lines.js';
 import { toStatements } from './statements.js';
 import { findSyntaxError } from './syntax-errors.js';
 
-export interface PythonParser {
+interface PythonParser {
   /** Throws an `InputError` if the text is not Python. */
   module(source: Source): readonly Statement[];
-  /** The expression in a quoted annotation, which stands at `span`. */
   quoted(text: string, span: Span): Expression;
 }
 
 let loading: Promise<PythonParser> | undefined;
-
-export function loadParser(): Promise<PythonParser> {
-  return (loading ??= createParser());
-}
 
 async function createParser(): Promise<PythonParser> {
   // Optimizing the grammar's huge lexer takes longer than most whole runs, so only long ones do.
@@ -77,18 +72,35 @@ async function createParser(): Promise<PythonParser> {
   };
 }
 
-/** A file's statements, or why it cannot be read. Either is kept for as long as its text is. */
-export function parseFile(
-  parser: PythonParser,
-  workspace: Workspace,
-  file: string,
-): readonly Statement[] | InputError {
-  return orError(() => {
-    const text = workspace.read(file) ?? '';
-    return workspace.cached('python', file, text, () =>
-      orError(() => parser.module({ file, text })),
-    );
-  });
+/** The parsed files of one reading. */
+export interface Sources {
+  /** Undefined if the file cannot be read. */
+  statements(file: string): readonly Statement[] | undefined;
+  /** Why it cannot. */
+  errorIn(file: string): InputError | undefined;
+  /** The expression in a quoted annotation, which stands at `span`. */
+  quoted(text: string, span: Span): Expression;
+}
+
+export async function openSources(workspace: Workspace): Promise<Sources> {
+  const parser = await (loading ??= createParser());
+  const parse = memoize((file: string) =>
+    orError(() => {
+      const text = workspace.read(file) ?? '';
+      return workspace.cached('python', file, text, () => orError(() => parser.module({ file, text })));
+    }),
+  );
+  return {
+    statements(file) {
+      const parsed = parse(file);
+      return parsed instanceof InputError ? undefined : parsed;
+    },
+    errorIn(file) {
+      const parsed = parse(file);
+      return parsed instanceof InputError ? parsed : undefined;
+    },
+    quoted: (text, span) => parser.quoted(text, span),
+  };
 }
 
 function orError<Result>(work: () => Result): Result | InputError {

@@ -28,7 +28,7 @@ interface Statement {
 const LIST = /\([^)]{0,20000}\)|(?:\\\r?\n|[^\r\n#;]){0,2000}/y;
 const STATEMENT = /(?:^|[:;\r\uFEFF])[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import ([^]*)/;
 
-/** Finds the project's files that a file imports, without parsing it. Most statements repeat. */
+/** Finds the files that a file imports, without parsing it. Most statements repeat. */
 export function createImportFinder(modules: Modules): ImportFinder {
   const statements = new Map<string, Statement>();
 

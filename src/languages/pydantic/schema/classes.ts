@@ -149,6 +149,7 @@ function fieldsOf(generator: Generator, of: Class, kind: ClassKind, hint: Hint):
     fields.push({
       ...field,
       type: { ...field.type, metadata },
+      ...(kind === 'typed-dict' && { assigned: undefined, ignored: field.assigned }),
       optional: partial || qualifiers.has('NotRequired'),
     });
   }

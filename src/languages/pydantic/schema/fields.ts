@@ -4,6 +4,7 @@ import {
   external,
   is,
   nameOf,
+  opened,
   unknown,
   type Class,
   type Entry,
@@ -12,10 +13,11 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import { MARKER } from '../marker.js';
-import { textOf, type Span } from '../python/ast.js';
+import type { Span } from '../python/ast.js';
 import { propertyName } from './aliases.js';
 import type { Generator } from './generator.js';
 import { unwrap, type Unwrapped, type Variables } from './hint.js';
+import { noteLost, REPLACED } from './lost.js';
 import { applyMarker } from './marked.js';
 import { annotate, constrain, describe, mayBeField, settingsOf, tag } from './metadata.js';
 import { entriesOf, node, put, type Node } from './node.js';
@@ -30,6 +32,12 @@ export interface Field {
   /** It may be left out although it has no default, as a TypedDict's key may. */
   readonly optional?: boolean;
   readonly shorthand?: string | undefined;
+  /** The name that it is advertised under, whatever its aliases. */
+  readonly name?: string | undefined;
+  /** Pydantic reads it as an argument of a call, and not as a field of a model. */
+  readonly inCall?: boolean;
+  /** What follows `=` where Pydantic does not look at that. */
+  readonly ignored?: Value | undefined;
 }
 
 export function fieldOf(
@@ -41,7 +49,7 @@ export function fieldOf(
   const span = slot.declaration?.annotation ?? slot.span;
   const value = slot.type ? slot.type() : external('typing.Any', span);
   const type = unwrap(machine, { value, span, scope: slot.scope, variables });
-  return { slot, owner, type, assigned: slot.value?.() };
+  return { slot, owner, type, assigned: slot.value && opened(slot.value()) };
 }
 
 export function objectSchema(generator: Generator, span: Span, fields: readonly Field[]): Node {
@@ -52,7 +60,9 @@ export function objectSchema(generator: Generator, span: Span, fields: readonly 
     const { slot } = field;
     const { schema, settings } = fieldSchema(generator, field);
     if (!schema) continue;
-    const alias = propertyName(generator, slot, settings);
+    const hasChoices = nameOf(settings.get('validation_alias')?.value) === 'pydantic.AliasChoices';
+    const alias =
+      field.name ?? (field.inCall && hasChoices ? slot.name : propertyName(generator, slot, settings));
     const name = typeof alias === 'string' ? alias : slot.name;
     if (alias !== name)
       schema.unnamed = {
@@ -78,7 +88,7 @@ export function fieldSchema(
     is(item, 'instance') && item.callee.name === 'pydantic.Field';
   const last = assigned === undefined ? [] : [asField(generator, assigned, slot)];
   const calls = [...type.metadata.filter(isField), ...last];
-  const settings = merge(generator, calls.map(settingsOf));
+  const settings = merge(calls.map(settingsOf));
 
   const others = type.metadata.filter((item) => !isField(item));
   const final = others.at(-1);
@@ -101,7 +111,13 @@ export function fieldSchema(
     const isNull = made?.kind === 'constant' && made.value === null;
     if (!isNull) put(schema, 'default', unknown(span, 'data'), span);
   }
-  const keys = describe(generator, schema, settings);
+  const isReplaced = field.inCall && others.some((item) => nameOf(item) === 'pydantic.WithJsonSchema');
+  const keys = describe(generator, isReplaced ? node(generator.machine, slot.span) : schema, settings);
+  // An extra of None takes the annotation of a shared alias away on purpose.
+  const extra = settings.get('json_schema_extra')?.value;
+  if (!marker && extra !== null) {
+    noteLost(generator, schema, [...type.metadata, ...last, field.ignored ?? null], isReplaced ? REPLACED : extra);
+  }
   const span = settings.get('json_schema_extra')?.span;
   const required = !field.optional && !settings.has('default') && !settings.has('default_factory');
   const isVariable = type.qualifiers.has('TypeVar');
@@ -145,7 +161,7 @@ function asField(generator: Generator, assigned: Value, slot: Slot): Instance {
 }
 
 /** A later `Field` wins, except that extras are merged, and a dict wins over a callable. */
-function merge(generator: Generator, all: readonly Map<string, Entry>[]): Map<string, Entry> {
+function merge(all: readonly Map<string, Entry>[]): Map<string, Entry> {
   const merged = new Map<string, Entry>();
   for (const settings of all) {
     if (settings.has('alias')) merged.delete('validation_alias');
@@ -156,12 +172,9 @@ function merge(generator: Generator, all: readonly Map<string, Entry>[]): Map<st
         const entries = new Map([...old.entries, ...next.entries]);
         const open = old.open ?? next.open;
         merged.set(key, { ...entry, value: { ...old, entries, ...(open && { open }) } });
-      } else if (is(old, 'dict') && is(next, 'function')) {
-        const message = 'Pydantic ignores a callable json_schema_extra that follows a dict.';
-        if (textOf(next.span).includes(ANNOTATION)) {
-          generator.lost.push({ message, span: entry.span });
-        }
-      } else if (!is(old, 'unknown')) merged.set(key, entry);
+      } else if (!is(old, 'unknown') && !(is(old, 'dict') && is(next, 'function'))) {
+        merged.set(key, entry);
+      }
     }
   }
   return merged;

@@ -5,8 +5,8 @@ import {
   external,
   is,
   isCompound,
-  isForeign,
   nameOf,
+  opened,
   unknown,
   type Alias,
   type Class,
@@ -67,10 +67,8 @@ export function unwrap(machine: Machine, start: Hint): Unwrapped {
     const qualifier = QUALIFIER.exec(name)?.[1];
     if (qualifier) qualifiers.add(qualifier);
 
-    // Other packages are large, so they are only read where a type comes from one.
-    const installed =
-      is(value, 'external') && isForeign(value) ? machine.installed(value) : undefined;
-    if (installed !== undefined) hint = { ...hint, value: installed };
+    const installed = opened(value);
+    if (installed !== value) hint = { ...hint, value: installed };
     else if (typeof value === 'string')
       hint = { ...hint, value: machine.evaluate(machine.parseQuoted(value, span), scope) };
     else if (is(value, 'instance') && name === 'typing.TypeVar') {
@@ -85,7 +83,7 @@ export function unwrap(machine: Machine, start: Hint): Unwrapped {
       hint = { ...hint, value: value.origin, variables: bound };
     } else if (name === 'typing.Annotated' || qualifier || SELF_ANNOTATING.test(name)) {
       metadata.unshift(
-        ...(SELF_ANNOTATING.test(name) ? [value.origin] : value.parameters.slice(1)),
+        ...(SELF_ANNOTATING.test(name) ? [value.origin] : value.parameters.slice(1).map(opened)),
       );
       hint = parametersOf(value, hint)[0] ?? { ...hint, value: null };
     } else return { ...hint, metadata, qualifiers };

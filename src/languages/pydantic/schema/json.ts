@@ -9,6 +9,7 @@ import {
   derived,
   is,
   isCompound,
+  opened,
   plain,
   valueIn,
   type Dict,
@@ -17,8 +18,8 @@ import {
 } from '../evaluate/values.js';
 import { LIMITS } from '../limits.js';
 import type { Span } from '../python/ast.js';
-import { MENTION } from '../python/libraries.js';
-import { entriesOf, type Lost, type Node } from './node.js';
+import { writesInData } from './lost.js';
+import { DATA, entriesOf, type Lost, type Node } from './node.js';
 
 export interface Json {
   readonly schema: Schema;
@@ -33,7 +34,12 @@ const FREE = 1000;
 /** Stands for data that is only known at run time. */
 const PLACEHOLDER = '(computed)';
 
-export function toJson(machine: Machine, root: Node): Json {
+/** A part that is not known is left empty, and is no doubt unless it `matters` at its depth. */
+export function toJson(
+  machine: Machine,
+  root: Node,
+  matters: (cause: Unknown, depth: number) => boolean = () => true,
+): Json {
   const lost: Lost[] = [];
   const vague = new Map<object, Unknown>();
   const unnamed = new Map<object, Unknown>();
@@ -51,6 +57,9 @@ export function toJson(machine: Machine, root: Node): Json {
     doubt ??= tooLarge(root.span);
     size = Infinity;
     return false;
+  };
+  const note = (cause: Unknown | undefined, depth: number): void => {
+    if (cause && matters(cause, depth)) doubt ??= cause;
   };
   const object = (dict: Dict, each: (value: Value, key: string, span: Span) => unknown): Schema => {
     const json: Schema = {};
@@ -74,17 +83,20 @@ export function toJson(machine: Machine, root: Node): Json {
     return PLACEHOLDER;
   }
 
-  function subschema(value: Value, span: Span, depth: number): unknown {
+  function subschema(given: Value, span: Span, depth: number): unknown {
+    const value = opened(given);
     if (!isCompound(value) || !fits(depth)) return data(value, depth);
     if (!is(value, 'dict') && !is(value, 'list')) {
-      doubt ??= derived(value, span);
-      return {};
+      note(derived(value, span), depth);
+      const json = {};
+      vague.set(json, derived(value, span));
+      return json;
     }
-    doubt ??= value.open;
+    note(value.open, depth);
     if (is(value, 'list')) return array(value.items, (item) => subschema(item, span, depth + 1));
 
     const json = object(value, (member, key, at) => keyword(value, member, key, at, depth + 1));
-    const { vague: untyped = unknownType(value), unnamed: nameless } = value as Node;
+    const { vague: untyped = value.open ?? unknownType(value), unnamed: nameless } = value as Node;
     if (untyped) vague.set(json, untyped);
     if (nameless) unnamed.set(json, nameless);
     return json;
@@ -92,7 +104,7 @@ export function toJson(machine: Machine, root: Node): Json {
 
   function keyword(parent: Dict, value: Value, key: string, span: Span, depth: number): unknown {
     if (holdsSchemasByName(key) && is(value, 'dict')) {
-      doubt ??= value.open;
+      note(value.open, depth - 1);
       return object(value, (member, _, at) => subschema(member, at, depth + 1));
     }
     if (holdsSchemas(key)) return subschema(value, span, depth);
@@ -101,8 +113,9 @@ export function toJson(machine: Machine, root: Node): Json {
     }
     if (key === 'enum' && !isKnown(value)) return [PLACEHOLDER];
     if (key === ANNOTATION) annotated = true;
-    else if (key.length === ANNOTATION.length && MENTION.test(key)) {
-      lost.push({ message: `Clients ignore "${key}": the key is "${ANNOTATION}".`, span });
+    else if (!DATA.has(key)) {
+      const message = `Clients ignore an annotation inside "${key}": it belongs beside "type".`;
+      for (const at of writesInData(value)) lost.push({ message, span: at });
     }
     if ((key === ANNOTATION || key === '$ref') && !isKnown(value)) doubt ??= derived(value, span);
     return data(value, depth);

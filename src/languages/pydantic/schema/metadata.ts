@@ -10,6 +10,7 @@ import {
   itemsOf,
   nameOf,
   native,
+  opened,
   unknown,
   valueIn,
   type Class,
@@ -187,7 +188,7 @@ export function describe(
   const { value = null, span = schema.span } = settings.get('json_schema_extra') ?? {};
   if (value === null) return [];
   const before = new Map(schema.entries);
-  const extra = copy(machine, value, LIMITS.nesting);
+  const extra = copy(machine, opened(value), LIMITS.nesting);
   if (is(extra, 'dict')) {
     for (const [key, entry] of extra.entries) schema.entries.set(key, entry);
     if (extra.open) schema.open ??= extra.open;

@@ -93,7 +93,8 @@ export function definitionName(schema: Value): string | undefined {
   return local ? reference.slice(DEFINITIONS.length) : undefined;
 }
 
-const DATA = new Set<Value>(['default', 'const', 'enum', 'examples']);
+/** The keywords whose values are not schemas, whatever they look like. */
+export const DATA = new Set<Value>(['default', 'const', 'enum', 'examples']);
 
 /** Every dict in a schema's place, once, through references. */
 export function reachableNodes(top: Value, definitions: Definitions): Set<Node> {

@@ -1,3 +1,4 @@
+import { ANNOTATION, sameJson } from '../../../analyze/schema.js';
 import { classOf } from '../evaluate/classes.js';
 import { tooLarge } from '../evaluate/containers.js';
 import type { Machine } from '../evaluate/machine.js';
@@ -9,6 +10,7 @@ import {
   itemsOf,
   nameOf,
   valueIn,
+  type Unknown,
   type Value,
 } from '../evaluate/values.js';
 import { LIMITS } from '../limits.js';
@@ -23,9 +25,10 @@ import {
   type Unwrapped,
 } from './hint.js';
 import { enumeration } from './enumeration.js';
+import { toJson } from './json.js';
 import { MAPPING, SCALARS, SEQUENCE } from './library-types.js';
 import { annotate } from './metadata.js';
-import { DEFINITIONS, node, put, type Node } from './node.js';
+import { DEFINITIONS, node, put, reachableNodes, type Node } from './node.js';
 
 export function createGenerator(
   machine: Machine,
@@ -73,8 +76,22 @@ function bareSchema(generator: Generator, type: Unwrapped): Node | undefined {
       generator.schemaOf({ value: origin.value(), span: origin.span, scope, variables }),
     );
   }
+  if (is(origin, 'unknown') && origin.options) return either(generator, type, origin, origin.options);
   if (!nameOf(origin) || isForeign(origin)) return unreadable(generator, derived(origin, span));
   return librarySchema(generator, type);
+}
+
+/** The schema of a type that a condition chooses, if the choice makes no difference to a header. */
+function either(generator: Generator, type: Hint, cause: Unknown, options: readonly Value[]): Node {
+  const { machine, definitions } = generator;
+  const schemas = options.flatMap((value) => generator.schemaOf({ ...type, value }) ?? []);
+  const matters = ({ entries, open }: Node): boolean => entries.has(ANNOTATION) || open !== undefined;
+  if (!schemas.some((schema) => [...reachableNodes(schema, definitions)].some(matters))) {
+    return vague(generator, type.span);
+  }
+  const [first, ...rest] = schemas.map((schema) => toJson(machine, schema));
+  const agree = !first!.doubt && rest.every(({ schema, doubt }) => !doubt && sameJson(schema, first!.schema));
+  return agree ? schemas[0]! : unreadable(generator, cause);
 }
 
 function librarySchema(generator: Generator, type: Unwrapped): Node | undefined {

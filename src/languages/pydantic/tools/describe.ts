@@ -1,8 +1,11 @@
-import { append, closure } from '../../../collections.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
+import { append, closure } from '../../../collections.js';
+import type { Stack } from '../../language.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
 import {
   is,
+  isCompound,
+  isForeign,
   unknown,
   type Class,
   type Unknown,
@@ -10,8 +13,9 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import { textOf, type Span } from '../python/ast.js';
-import type { Modules } from '../python/modules.js';
-import { createImportFinder } from '../python/seen-imports.js';
+import { isBelow } from '../python/versions.js';
+import { dereference } from '../schema/dereference.js';
+import { writesInData } from '../schema/lost.js';
 import {
   reachableNodes,
   splitDefinitions,
@@ -19,9 +23,10 @@ import {
   type Lost,
   type Node,
 } from '../schema/node.js';
-import type { Observations, Registration } from './registration.js';
-import { describeServer, inputSchemaOf, outputSchemaOf } from './signature.js';
-import { classesOf, outermost, unregistered } from './unregistered.js';
+import type { Survey } from '../survey.js';
+import type { FunctionRegistration, Observations, Registration } from './registration.js';
+import { describeServer, listingsOf, stackOf, type Listing } from './servers.js';
+import { inputSchemaOf, outputSchemaOf, wrapNullDefaults } from './signature.js';
 
 /** How a tool's schema comes about, which decides how it is patched. */
 export type Origin =
@@ -41,122 +46,140 @@ export type Origin =
     }
   | { readonly kind: 'literal' };
 
-export type Described = { readonly name: string; readonly span: Span } & (
-  | {
-      readonly kind: 'read';
-      readonly schema: Node;
-      readonly output: Value | undefined;
-      readonly origin: Origin;
-      readonly validates: boolean;
-      readonly lost: readonly Lost[];
-    }
-  | { readonly kind: 'unknown'; readonly cause: Unknown }
-);
+interface Common {
+  /** As clients see it. */
+  readonly name: string;
+  readonly span: Span;
+  readonly registration: Registration;
+  /** The server that lists it. */
+  readonly top: Value | undefined;
+  readonly stack?: Stack;
+}
 
-/** The tools of `files`, each with its schema. */
-export function describeTools(
+export type Described = Common &
+  (
+    | {
+        readonly kind: 'read';
+        readonly schema: Node;
+        readonly output: Value | undefined;
+        readonly origin: Origin;
+        readonly validates: boolean;
+        readonly lost: readonly Lost[];
+        /** The classes that its input and its output describe. */
+        readonly classes: readonly Class[];
+        readonly unlistable?: Lost | undefined;
+      }
+    | { readonly kind: 'unknown'; readonly cause: Unknown }
+  );
+
+/** Gives a registration's schema, once for each server that lists it. */
+export function createDescriber(
   machine: Interpreter,
-  modules: Modules,
-  files: ReadonlySet<string>,
   seen: Observations,
-): Described[] {
-  const used = new Set(seen.otherwiseUsed);
-  const use = (classes: Iterable<Class> = []): void => {
-    for (const each of classes) used.add(each);
-  };
+  survey: Survey,
+  files: ReadonlySet<string>,
+  holds: (value: Value) => boolean,
+): (tools: readonly Registration[]) => Described[] {
+  const { modules } = machine;
   const importing = (library: string): string[] => {
     const pattern = new RegExp(`^[ \\t]*(from|import) +${library}\\b`, 'm');
     return [...files].filter((file) => pattern.test(modules.peek(file)));
   };
   const withFastMcp = new Set(importing('fastmcp'));
   const onlyFastMcp = withFastMcp.size > 0 && importing('mcp\\.server').length === 0;
-  const seenImports = createImportFinder(modules);
   const validating = closure([...seen.validating, ...importing('(fast)?jsonschema')], (file) =>
-    seenImports(file).map((each) => each.file),
+    survey.importsOf(file),
   );
 
-  const registered = distinct(seen.registrations).filter(
-    (tool) => files.has(tool.span.source.file) || files.has(tool.registeredIn),
-  );
-  const sharing = new Map<Span | undefined, Registration[]>();
-  for (const tool of registered) if (tool.kind === 'schema') append(sharing, tool.given, tool);
-
-  function describe(tool: Registration): Described {
-    const { name, span } = tool;
-    const { file } = span.source;
-    if (tool.kind === 'unknown') return tool;
-    if (tool.kind === 'function') {
-      const server = describeServer(tool.server, onlyFastMcp || withFastMcp.has(file));
-      const { generated, advertised, classes, lost } = inputSchemaOf(machine, tool, server);
-      const { schema: output, generator } = outputSchemaOf(machine, tool.handler);
-      use(classes);
-      use(generator.classes);
-      const { handler } = tool;
-      const isOrdered =
-        server.isFastMcp ||
-        handler.definition.decorators.some((each) => /\bvalidate_call\b/.test(textOf(each)));
-      const { isFastMcp } = server;
-      const origin = { kind: 'parameters', handler, generated, isOrdered, isFastMcp } as const;
-      return {
-        kind: 'read',
-        name,
-        span,
-        schema: advertised,
-        output,
-        origin,
-        lost,
-        validates: server.validates,
-      };
+  function describeFunction(tool: FunctionRegistration): Described[] {
+    const { handler, span, registeredIn } = tool;
+    const server = describeServer(tool.server, onlyFastMcp || withFastMcp.has(span.source.file));
+    const environment = modules.environmentOf(registeredIn);
+    const stack = stackOf(environment, server);
+    const listings = listingsOf(tool.server, tool.name, seen.mounts);
+    const common = ({ name, top }: Listing): Common => ({
+      name,
+      top,
+      span,
+      stack,
+      registration: tool,
+    });
+    const replacement = tool.replacements.find((each) => isForeign(each) || holds(each));
+    if (isCompound(replacement)) {
+      const cause = unknown(replacement.span, 'code', 'replaces the signature');
+      return listings.map((listing) => ({ ...common(listing), kind: 'unknown', cause }));
     }
-    const { schema, output } = tool;
-    const [made, returned] = [schema, output].map(generationsIn);
-    for (const { classes } of [...made!.keys(), ...returned!.keys()]) use(classes);
-    const generation = [...made!].find(([, annotated]) => annotated)?.[0];
+
+    const { generated, classes, lost, unlistable } = inputSchemaOf(machine, tool, server);
+    const { schema: output, generator } = outputSchemaOf(machine, handler);
+    const { isFastMcp, validates } = server;
+    const isOrdered =
+      isFastMcp ||
+      handler.definition.decorators.some((each) => /\bvalidate_call\b/.test(textOf(each)));
+    const wraps =
+      isFastMcp &&
+      isBelow(environment.python(), '3.11') &&
+      isBelow(environment.versionOf('fastmcp'), '4.0.11');
+    const schema = wraps ? wrapNullDefaults(machine, generated) : generated;
+    const message =
+      "Clients ignore an annotation in a tool's own metadata: it belongs on a parameter.";
+    const misplaced = tool.options.flatMap(writesInData).map((at) => ({ message, span: at }));
+    return listings.map((listing) => ({
+      ...common(listing),
+      kind: 'read',
+      schema: server.inlines || listing.inlines ? dereference(schema) : schema,
+      output,
+      origin: { kind: 'parameters', handler, generated, isOrdered, isFastMcp },
+      lost: [...lost, ...misplaced],
+      classes: [...classes, ...generator.classes],
+      validates,
+      unlistable: unlistable && {
+        message: `Pydantic has no schema for the type of ${unlistable.slot.name}, so the server does not start.`,
+        span: unlistable.type.span,
+      },
+    }));
+  }
+
+  function describeSchema(
+    tool: Extract<Registration, { kind: 'schema' }>,
+    isAlone: boolean,
+  ): Described[] {
+    const { schema, output, span, registeredIn } = tool;
+    const [made, returned] = [generationsIn(schema), generationsIn(output)];
+    const generation =
+      [...made].find(([, annotated]) => annotated)?.[0] ?? (schema as Node).generation;
     const origin: Origin = generation
-      ? {
-          kind: 'model',
-          generation,
-          given: sharing.get(tool.given)?.length === 1 ? tool.given : undefined,
-        }
+      ? { kind: 'model', generation, given: isAlone ? tool.given : undefined }
       : { kind: 'literal' };
-    const lost = [...made!.keys()].flatMap((each) => each.lost);
-    return {
+    const server = tool.server === undefined ? undefined : describeServer(tool.server, false);
+    const isFastMcp = server?.isFastMcp ?? false;
+    return listingsOf(tool.server, tool.name, seen.mounts).map(({ name, top, inlines }) => ({
       kind: 'read',
       name,
+      top,
       span,
-      schema,
+      registration: tool,
+      stack: stackOf(modules.environmentOf(registeredIn), isFastMcp ? server : undefined),
+      schema: server?.inlines || inlines ? dereference(schema) : schema,
       output,
       origin,
-      lost,
-      validates: validating.has(file),
-    };
+      lost: [...made.keys()].flatMap((each) => each.lost),
+      classes: [...made.keys(), ...returned.keys()].flatMap(({ classes }) => [...classes]),
+      validates: validating.has(span.source.file),
+    }));
   }
-  const describeAll = (tools: readonly Registration[]): Described[] =>
-    tools.map((tool) => machine.ration(() => describe(tool)));
 
-  const tools = describeAll([...registered, ...unregistered(machine, files, seen)]);
-  for (const route of seen.routes) machine.ration(() => use(classesOf(machine, route)));
-
-  const withTools = new Set(tools.map(({ span }) => span.source.file));
-  const models = machine.classes.filter(
-    ({ span, definition }) =>
-      definition && files.has(span.source.file) && !withTools.has(span.source.file),
-  );
-  const stray = seen.strayWrites.filter(({ source }) => files.has(source.file)).slice(0, 1);
-  return [
-    ...tools,
-    ...describeAll(outermost(machine, models, used)),
-    ...stray.map((span): Described => ({
-      kind: 'unknown',
-      name: `<${ANNOTATION}>`,
-      span,
-      cause: unknown(
-        span,
-        'code',
-        'puts an annotation into a schema that is only known at run time',
-      ),
-    })),
-  ];
+  return (tools) => {
+    const sharing = new Map<Span | undefined, string[]>();
+    for (const tool of tools) if (tool.kind === 'schema') append(sharing, tool.given, tool.name);
+    return tools.flatMap((tool) =>
+      machine.ration((): Described[] => {
+        if (tool.kind === 'function') return describeFunction(tool);
+        if (tool.kind === 'unknown') return [{ ...tool, registration: tool, top: tool.server }];
+        return describeSchema(tool, new Set(sharing.get(tool.given)).size === 1);
+      }),
+    );
+  };
 }
 
 /** The `model_json_schema()` calls behind a schema, and whether each gave it an annotation. */
@@ -170,21 +193,4 @@ function generationsIn(schema: Value | undefined): Map<Generation, boolean> {
     if (generation) found.set(generation, found.get(generation) || entries.has(ANNOTATION));
   }
   return found;
-}
-
-/** A function that is run twice registers the same tools twice. */
-function distinct(registrations: readonly Registration[]): Registration[] {
-  const place = ({ source, start }: Span): string => `${start}:${source.file}`;
-  const byKey = new Map<string, Registration>();
-  for (const tool of registrations) {
-    const identity =
-      tool.kind === 'function'
-        ? tool.handler.span
-        : tool.kind === 'schema'
-          ? tool.schema.span
-          : tool.span;
-    const key = `${tool.name}\0${place(identity)}`;
-    if (!byKey.has(key)) byKey.set(key, tool);
-  }
-  return [...byKey.values()];
 }

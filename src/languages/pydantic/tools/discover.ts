@@ -1,9 +1,10 @@
-import { append } from '../../../collections.js';
-import { classOf } from '../evaluate/classes.js';
+import { classAttribute, classOf, isModel, outsideBases } from '../evaluate/classes.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
+import { tryOut } from '../evaluate/statements.js';
 import {
   given,
   is,
+  isForeign,
   nameOf,
   unknown,
   type Arguments,
@@ -12,90 +13,141 @@ import {
   type UserFunction,
   type Value,
 } from '../evaluate/values.js';
-import type { Span } from '../python/ast.js';
-import { REGISTERS } from '../python/libraries.js';
+import { textOf, type Span } from '../python/ast.js';
 import { unwrap } from '../schema/hint.js';
+import { customize } from '../schema/metadata.js';
+import { node } from '../schema/node.js';
+import { createGenerator } from '../schema/types.js';
+import { ownWrites } from './holdings.js';
+import type { Reach } from './reach.js';
+import type { Observations } from './registration.js';
 
-/** Code that may lead to a tool: it makes a server, or defines something with a decorator or an annotation. */
-const SETS_UP = /MCP(Server)?\(|\bregister\w*\(|^[ \t]*@\w|^[ \t]*class [^]*x-mcp-header/m;
-
-/**
- * Runs the files, then the functions in them that nothing was seen to call: servers are also set up
- * by entry points, factories and request handlers.
- */
-export function runFiles(machine: Interpreter, files: ReadonlySet<string>): void {
-  for (const file of files) machine.load(file);
-
-  const receivers = new Map<Class, Value>();
-  const run = (callee: UserFunction): void => {
-    const { owner, binding, span, slots } = callee;
-    const isMethod =
-      owner && binding !== 'staticmethod' && !/^(static|class)method$/.test(decoratorOf(callee));
-    if (isMethod && !receivers.has(owner)) {
-      const init = owner.lineage
-        .map(({ scope }) => scope.names.get('__init__')?.get())
-        .find(Boolean);
-      receivers.set(
-        owner,
-        machine.call(owner, unseen(machine, is(init, 'function') ? init.slots.slice(1) : [], span)),
-      );
-    }
-    if (machine.called.has(callee.definition)) return;
-    const receiver = isMethod
-      ? [receivers.get(owner)!]
-      : owner && decoratorOf(callee) === 'classmethod'
-        ? [owner]
-        : [];
-    machine.call(callee, {
-      ...unseen(machine, slots.slice(receiver.length), span),
-      positional: receiver,
-    });
-  };
-
-  const registrars = new Set<string>();
-  // Running one function defines more. Those with no parameters tend to call the others.
-  for (let done = 0; done < machine.functions.length;) {
-    const fresh = machine.functions.slice(done).filter(({ span }) => files.has(span.source.file));
-    const batch = worthRunning(fresh, registrars).filter(({ span }) => !machine.called.has(span));
-    done = machine.functions.length;
-    for (const callee of batch.sort((a, b) => a.slots.length - b.slots.length)) {
-      machine.ration(() => run(callee));
-    }
-  }
+/** What a function that was run without its caller gave. */
+export interface Orphan {
+  readonly callee: UserFunction;
+  readonly result: Value;
+  /** Whether code that is not followed calls it. */
+  readonly isCallback: boolean;
 }
 
-/** Adds the names of those that register tools to `registrars`, since their callers may too. */
-function worthRunning(functions: readonly UserFunction[], registrars: Set<string>): UserFunction[] {
-  const chosen = new Set<UserFunction>();
-  const callers = new Map<string, UserFunction[]>();
-  const take = (callee: UserFunction): void => {
-    const { name } = callee.definition;
-    chosen.add(callee);
-    registrars.add(name === '__init__' && callee.owner ? callee.owner.name : name);
-  };
-  for (const callee of functions) {
-    const { source, bodyStart, end } = callee.definition;
-    const body = source.text.slice(bodyStart, end);
-    if (REGISTERS.test(body)) take(callee);
-    else {
-      if (SETS_UP.test(body)) chosen.add(callee);
-      for (const [called] of body.matchAll(/\b\w+(?=\()/g)) append(callers, called, callee);
+/**
+ * Runs the files, then the functions that bear on a tool and that nothing was seen to call: servers
+ * are also set up by entry points, factories and request handlers. Last come the blocks that a
+ * decided condition left out. Outside `own`, only what a framework would call is run by itself.
+ */
+export function runFiles(
+  machine: Interpreter,
+  seen: Observations,
+  reach: Reach,
+  files: Iterable<string>,
+  own: ReadonlySet<string>,
+): Orphan[] {
+  for (const file of files) machine.load(file);
+
+  const orphans: Orphan[] = [];
+  const receivers = new Map<Class, Value>();
+  /** The functions that were handed to a library, and whether it is one that is not known. */
+  const handed = new Map<Span, boolean>();
+  const cursors = { functions: 0, classes: 0, escapes: 0, plugins: 0 };
+  const pending = new Set<UserFunction>();
+
+  function fresh<Item>(name: keyof typeof cursors, items: readonly Item[]): Item[] {
+    const start = cursors[name];
+    cursors[name] = items.length;
+    return items.slice(start);
+  }
+
+  /** Making a schema runs the hooks in it, which must not be taken for functions without a caller. */
+  function catchUp(): void {
+    const defined = fresh('functions', machine.functions);
+    const types = [...fresh('classes', machine.classes), ...defined].filter(({ span }) => reach.carries(span));
+    for (const each of types) machine.ration(() => ownWrites(machine, reach, each));
+    for (const callee of defined) {
+      const { definition } = callee;
+      if (reach.bears({ ...definition, start: definition.bodyStart })) pending.add(callee);
+    }
+    for (const { values, into, kind } of fresh('escapes', seen.escapes)) {
+      for (const value of kind === 'limit' ? [] : values.flatMap((each) => (is(each, 'list') ? each.items : [each]))) {
+        if (is(value, 'function')) handed.set(value.definition, isForeign(into));
+        else if (is(value, 'object') && !isModel(value.of)) receivers.set(value.of, value);
+      }
+    }
+    for (const plugin of fresh('plugins', seen.plugins)) {
+      for (const each of plugin.of.lineage) receivers.set(each, plugin);
     }
   }
-  for (const name of registrars) callers.get(name)?.forEach(take);
-  return functions.filter((callee) => chosen.has(callee));
+
+  function receiverOf(owner: Class, span: Span): Value {
+    if (!receivers.has(owner)) {
+      const init = classAttribute(owner.lineage, '__init__');
+      const slots = is(init, 'function') ? init.slots.slice(1) : [];
+      receivers.set(owner, machine.call(owner, unseen(machine, slots, span)));
+    }
+    return receivers.get(owner)!;
+  }
+
+  function run(callee: UserFunction): void {
+    const { owner, definition, span, slots } = callee;
+    if (owner && definition.name === '__get_pydantic_json_schema__') {
+      return void customize(createGenerator(machine), owner, node(machine, span));
+    }
+    const binding = decoratorOf(callee);
+    const isCallback = owner
+      ? seen.plugins.some(({ of }) => of.lineage.includes(owner)) || outsideBases(owner).some(isForeign)
+      : (handed.get(definition) ?? false);
+    const receiver = !owner || binding === 'staticmethod' ? [] : [binding === 'classmethod' ? owner : receiverOf(owner, span)];
+    // Making the receiver may have run it.
+    if (machine.called.has(callee.slots)) return;
+    const call = { ...unseen(machine, slots.slice(receiver.length), span), positional: receiver };
+    orphans.push({ callee, result: machine.call(callee, call), isCallback });
+  }
+
+  /** Each closure is run, since each has its own surroundings. */
+  const isDue = (callee: UserFunction): boolean =>
+    !machine.called.has(callee.slots) &&
+    !seen.hooks.has(callee.definition) &&
+    (own.has(callee.span.source.file) || handed.has(callee.definition) || receivers.has(callee.owner!));
+  /** What nothing names tends to call the rest, and so does what takes the fewest arguments. */
+  const rank = ({ definition, slots }: UserFunction): number =>
+    (reach.used.has(definition.name) ? 100 : 0) + slots.length;
+
+  for (;;) {
+    catchUp();
+    const batch = [...pending].filter(isDue).sort((a, b) => rank(a) - rank(b));
+    if (batch.length > 0) {
+      for (const callee of batch) {
+        pending.delete(callee);
+        if (isDue(callee)) machine.ration(() => run(callee));
+        catchUp();
+      }
+      continue;
+    }
+    const blocks = [...machine.skipped].filter(([first, { statements }]) => {
+      const span = { ...first, end: statements.at(-1)!.end };
+      return !machine.ran.has(first) && own.has(first.source.file) && reach.bears(span);
+    });
+    machine.skipped.clear();
+    if (blocks.length === 0) return orphans;
+    const before = new Set([...seen.registrations, ...seen.made.values()]);
+    for (const [, block] of blocks) machine.ration(() => tryOut(machine, block));
+    // In a block that never runs, what cannot be read may well make no sense.
+    for (const tool of [...seen.registrations, ...seen.made.values()]) {
+      if (tool.kind === 'unknown' && !before.has(tool)) seen.taken.add(tool);
+    }
+  }
 }
 
 function decoratorOf({ definition }: UserFunction): string {
-  const last = definition.decorators.at(-1);
-  return last?.kind === 'name' ? last.name : '';
+  const names = definition.decorators.map((each) => (each.kind === 'name' ? each.name : ''));
+  return names.find((name) => /^(static|class)method$/.test(name)) ?? '';
 }
 
 /** Arguments from a caller that was not seen. A server's declared type says which kind it is. */
 function unseen(machine: Interpreter, slots: readonly Slot[], span: Span): Arguments {
   const keywords = slots.map((slot) => {
     const { scope } = slot;
-    const hint = { value: slot.type?.() ?? null, span: slot.span, scope, variables: new Map() };
+    const mayBeServer = /MCP|Server/.test(textOf(slot.span));
+    const hint = { value: (mayBeServer && slot.type?.()) || null, span: slot.span, scope, variables: new Map() };
     const { value: type } = unwrap(machine, hint);
     const isServer = /^(mcp|fastmcp)\b.*(MCP|Server)$/.test(
       nameOf(classOf(type)?.bases[0] ?? type),

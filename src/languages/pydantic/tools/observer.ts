@@ -1,8 +1,7 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
-import { valuesOf } from '../evaluate/calls.js';
-import { classOf } from '../evaluate/classes.js';
-import type { Interpreter } from '../evaluate/interpreter.js';
-import type { Observer } from '../evaluate/machine.js';
+import { classAttribute, derivesFrom, outsideBases } from '../evaluate/classes.js';
+import { iterate } from '../evaluate/containers.js';
+import type { Machine, Observer } from '../evaluate/machine.js';
 import {
   argument,
   derived,
@@ -10,143 +9,140 @@ import {
   is,
   isCompound,
   isForeign,
-  itemsOf,
   nameOf,
   native,
   packageOf,
-  plain,
   type Arguments,
   type Entry,
   type External,
-  type UserFunction,
+  type UserObject,
   type Value,
 } from '../evaluate/values.js';
-import { textOf, type Span } from '../python/ast.js';
+import { textOf } from '../python/ast.js';
 import { OTHER_FRAMEWORKS } from '../python/libraries.js';
 import { callPydantic } from '../schema/calls.js';
-import type { Observations } from './registration.js';
+import { mutates } from './escapes.js';
+import { callFastMcp } from './fastmcp.js';
+import { holdingsOf } from './holdings.js';
+import type { Reach } from './reach.js';
+import { addTool, functionTool, schemaTools } from './register.js';
+import type { Observations, Registration } from './registration.js';
+import { isServer } from './servers.js';
 
-/** Watches the evaluation for the calls and the dicts that make a tool. */
-export function createObserver(machine: Interpreter, seen: Observations): Observer {
-  /** A helper that was run without its caller says nothing about the tools that go through it. */
-  function cannotRead(name: string | undefined, span: Span, value: Value, at: Span): void {
-    const cause = derived(value, at);
-    if (cause.from === 'argument' && !machine.exhausted) return;
-    seen.registrations.push({
-      kind: 'unknown',
-      name: name ?? label(at),
-      span,
-      registeredIn: span.source.file,
-      cause,
-    });
-  }
+const TOOL_CLASS = /^(mcp|mcp_types|fastmcp)\b.*Tool$/;
+const SCHEMA_MEMBER = /^(inputSchema|input_schema|parameters)$/;
 
-  function registerFunction(server: Value | undefined, target: Value, options: Arguments): void {
-    const stated = plain(options.keywords.get('name')?.value ?? options.positional[0] ?? null);
-    const name = typeof stated === 'string' ? stated : undefined;
-    const callable = is(target, 'object')
-      ? machine.attribute(target, '__call__', target.span)
-      : target;
-    const wrapped = is(callable, 'function') ? callable.attributes.get('__wrapped__') : undefined;
-    const handler = wrapped === undefined ? callable : wrapped;
-    if (!is(handler, 'function')) {
-      if (handler !== null) cannotRead(name, options.span, handler, options.span);
-      return;
-    }
-    // Wrappers do this to hide a parameter. It can only add an annotation where one is in sight.
-    const replaced = ['__signature__', '__annotations__']
-      .map((key) => (callable as UserFunction).attributes.get(key))
-      .find((value) => is(value, 'unknown') && value.span.source.text.includes(ANNOTATION));
-    if (replaced)
-      return cannotRead(name ?? handler.definition.name, options.span, replaced, options.span);
-    const own = is(target, 'object')
-      ? target.of.name
-      : machine.attribute(callable, '__name__', options.span);
-    const bound = is(callable, 'function') ? (callable.bound ?? handler.bound) : undefined;
-    const { definition } = handler;
-    seen.registrations.push({
-      kind: 'function',
-      name: name ?? (typeof own === 'string' ? own : definition.name),
-      span: { ...definition, start: definition.keywordStart },
-      registeredIn: options.span.source.file,
-      handler: bound ? { ...handler, bound } : handler,
-      server,
-      excluded: itemsOf(options.keywords.get('exclude_args')?.value),
-    });
-  }
-
+/** Watches the evaluation for what makes a tool, and for where annotations go. */
+export function createObserver(machine: Machine, seen: Observations, reach: Reach): Observer {
   /** `tool(handler)`, `tool(name=…)(handler)` and `add_tool(handler)`. */
   function register(callee: External, call: Arguments): Value {
     const server = callee.owner ?? callee;
     const first =
       argument(call, 0, 'fn') ?? argument(call, -1, 'name_or_fn') ?? argument(call, -1, 'tool');
     const isHandler = callee.name.endsWith('.tool')
-      ? is(first, 'function') ||
-        is(first, 'object') ||
-        (is(first, 'unknown') && first.from === 'code')
+      ? is(first, 'function') || is(first, 'object') || isForeign(first)
       : first !== undefined;
     if (!isHandler) {
       return native(call.span, ({ positional: [target = null] }) => {
-        registerFunction(server, target, call);
+        addTool(machine, seen, server, target, call);
         return target;
       });
     }
-    // A Tool object was taken note of when it was made.
-    if (!/^(mcp|fastmcp)\b.*Tool/.test(nameOf(first))) {
-      registerFunction(server, first!, { ...call, positional: call.positional.slice(1) });
-    }
-    return callee.name.endsWith('.from_function') ? { ...call, kind: 'instance', callee } : first!;
+    addTool(machine, seen, server, first!, { ...call, positional: call.positional.slice(1) });
+    return first!;
   }
 
-  function registerSchema(members: ReadonlyMap<Value, Entry>, span: Span, certain: boolean): void {
-    const input =
-      members.get('inputSchema') ??
-      members.get('input_schema') ??
-      (certain ? members.get('parameters') : undefined);
-    if (!input || !members.has('name')) return;
-    const stated = members.get('name')!;
-    const known = plain(stated.value);
-    const name = typeof known === 'string' ? known : label(stated.span);
-    const output = (members.get('outputSchema') ?? members.get('output_schema'))?.value;
-    if (is(input.value, 'dict')) {
-      seen.registrations.push({
-        kind: 'schema',
-        name,
-        span,
-        registeredIn: span.source.file,
-        schema: input.value,
-        given: input.span,
-        output,
-      });
-    } else if (certain || (isForeign(input.value) && typeof known === 'string')) {
-      cannotRead(name, span, input.value, input.span);
+  /** A tool that is made by itself is read even if no server is seen to get it. */
+  function make(made: Value & object, tools: readonly Registration[]): Value {
+    const [only, more] = tools;
+    if (only && !more) seen.made.set(made, only);
+    else seen.registrations.push(...tools);
+    return made;
+  }
+
+  function callFramework(callee: External, call: Arguments): Value | undefined {
+    const { name, owner } = callee;
+    const instance = { ...call, kind: 'instance', callee } as const;
+    if (/\.(add_)?tool$/.test(name)) return register(callee, call);
+    if (/^(mcp|fastmcp)\b.*Tool\.from_function$/.test(name)) {
+      const options = { ...call, positional: call.positional.slice(1) };
+      const tool = functionTool(machine, callee, argument(call, 0, 'fn') ?? null, options);
+      return make(instance, tool ? [tool] : []);
     }
+    if (TOOL_CLASS.test(name)) return make(instance, schemaTools(call.keywords, call.span, false));
+    seen.registrations.push(...schemaTools(call.keywords, call.span, true));
+    if (/\.from_(fastapi|openapi)$|\.(FastApiMCP|OpenAPIProvider)$/.test(name)) {
+      seen.conversions.push(call.span);
+    }
+    if (name.endsWith('.__init__') && is(owner, 'object')) owner.inherited = call;
+    if (!isServer(instance)) return undefined;
+    addInitialTools(instance, call);
+    return instance;
+  }
+
+  function addInitialTools(server: Value, call: Arguments): void {
+    const tools = argument(call, -1, 'tools') ?? null;
+    for (const tool of tools === null ? [] : iterate(tools, call.span)) {
+      addTool(machine, seen, server, tool, given(call.span));
+    }
+  }
+
+  function construct(object: UserObject, call: Arguments): void {
+    const { of, inherited = call } = object;
+    if (outsideBases(of).some((base) => isForeign(base) || /^(fast)?mcp\b/.test(nameOf(base)))) {
+      seen.plugins.push(object);
+    }
+    if (isServer(object)) addInitialTools(object, inherited);
+    const members = new Map<Value, Entry>();
+    for (const key of ['name', 'inputSchema', 'input_schema', 'parameters']) {
+      const value = object.scope.names.get(key)?.get() ?? classAttribute(of.lineage, key);
+      const entry = inherited.keywords.get(key) ?? (value && { value, span: call.span });
+      if (entry) members.set(key, entry);
+    }
+    if (derivesFrom(of, TOOL_CLASS)) make(object, schemaTools(members, call.span, false));
+    else seen.registrations.push(...schemaTools(members, call.span, true));
   }
 
   return {
     call(callee, call) {
-      const { name } = callee;
       const known = callPydantic(machine, callee, call);
       if (known !== undefined || OTHER_FRAMEWORKS.has(packageOf(callee))) return known;
-
-      if (/\.(add_)?tool$|^(mcp|fastmcp)\b.*Tool\.from_function$/.test(name))
-        return register(callee, call);
-      registerSchema(call.keywords, call.span, /^(mcp|mcp_types|fastmcp)\b.*Tool$/.test(name));
-      if (/^(mcp|fastmcp)\b.*(MCP|Server)$/.test(name)) {
-        const server: Value = { ...call, kind: 'instance', callee };
-        for (const tool of itemsOf(call.keywords.get('tools')?.value)) {
-          if (is(tool, 'function')) registerFunction(server, tool, given(call.span));
-        }
-      } else if (name.endsWith('.__init__') && is(callee.owner, 'object')) {
-        callee.owner.inherited = call;
-      } else if (call.written && !/^(builtins|typing|pydantic|logging)\b/.test(name)) {
-        for (const used of valuesOf(call)) if (is(used, 'class')) seen.otherwiseUsed.add(used);
+      const { name, owner } = callee;
+      if (name === 'pydantic.Field') {
+        const extra = argument(call, -1, 'json_schema_extra');
+        if (is(extra, 'function')) seen.hooks.add(extra.definition);
+        return { ...call, kind: 'instance', callee };
       }
-      return undefined;
+      if (owner && isServer(owner)) {
+        seen.users.set(owner, (seen.users.get(owner) ?? new Set<string>()).add(call.span.source.file));
+      }
+      const own = packageOf(callee) === 'fastmcp' ? callFastMcp(machine, seen, callee, call) : undefined;
+      return own === undefined ? callFramework(callee, call) : own;
     },
-    dict: (dict) => registerSchema(dict.entries, dict.span, false),
-    lostWrite(key, span) {
-      if (key === ANNOTATION) seen.strayWrites.push(span);
+    attribute(object, name, span) {
+      if (name === 'X_MCP_HEADER_KEY' && nameOf(object).startsWith('mcp.')) return ANNOTATION;
+      if (is(object, 'instance') && TOOL_CLASS.test(nameOf(object))) {
+        const keys = SCHEMA_MEMBER.test(name) ? ['inputSchema', 'input_schema', 'parameters'] : [name];
+        const stated = keys.map((key) => object.keywords.get(key)).find(Boolean);
+        if (stated) return stated.value;
+      }
+      if (!SCHEMA_MEMBER.test(name) || nameOf(object).startsWith('inspect.')) return undefined;
+      const listing = { ...derived(object, span), span };
+      seen.listings.add(listing);
+      return listing;
+    },
+    construct,
+    store(dict, key, span) {
+      if (key === ANNOTATION) seen.writes.add(span);
+      else if (key === 'inputSchema' || key === 'input_schema') seen.lookalikes.add(dict);
+    },
+    escape(escape) {
+      const { kind, values, key } = escape;
+      // What a block that never runs would hand to other code says nothing.
+      if (kind === 'call' && machine.trialSince > 0 && !mutates(key)) return;
+      if (kind !== 'call' || values.some((each) => isCompound(each) || each === ANNOTATION)) {
+        seen.escapes.push(escape);
+      }
     },
     decorate(decorator, written, target) {
       const head = textOf(written.kind === 'call' ? written.callee : written);
@@ -155,29 +151,14 @@ export function createObserver(machine: Interpreter, seen: Observations): Observ
           is(decorator, 'instance') && decorator.keywords.get('validate_input')?.value === false;
         if (!off) seen.validating.add(written.source.file);
       }
-      if (!is(target, 'function') || !isCompound(decorator) || classOf(decorator)) return;
-      if (is(decorator, 'function') || is(decorator, 'native')) return;
-      const from = is(decorator, 'instance') ? decorator.callee : decorator;
-      if (
-        is(from, 'external') &&
-        /\.(add_)?tool$/.test(from.name) &&
-        !OTHER_FRAMEWORKS.has(packageOf(from))
-      )
-        return;
-      const foreign =
-        is(from, 'unknown') ||
-        (is(from, 'external') && isForeign(from) && !OTHER_FRAMEWORKS.has(packageOf(from)));
-      if (foreign && /(^|[._])tool$/.test(head))
-        registerFunction(undefined, target, given(written));
-      else if (!target.owner) seen.routes.add(target);
+      // `@platform.mcp_tool`, from a package that is not here, says what it does by its name.
+      const isUnseen = is(decorator, 'unknown') ? !decorator.options : isForeign(decorator);
+      if (isUnseen && /(^|[._])tool$/.test(head) && !/\.(add_)?tool$/.test(nameOf(decorator))) {
+        addTool(machine, seen, undefined, target, given(written));
+      }
     },
+    bears: (span) => reach.bears(span),
+    tracks: (value) =>
+      value === ANNOTATION || (!is(value, 'function') && holdingsOf(machine, seen, reach, value).length > 0),
   };
-}
-
-/** For a tool whose name is only known at run time: the source that gives it. */
-function label(span: Span): string {
-  return `<${textOf(span)
-    .replace(/^["']?name["']?\s*[=:]\s*/, '')
-    .replace(/\s+/g, ' ')
-    .slice(0, 60)}>`;
 }

@@ -1,4 +1,5 @@
-import type { Class, Dict, Unknown, UserFunction, Value } from '../evaluate/values.js';
+import type { Escape } from '../evaluate/machine.js';
+import type { Dict, Unknown, UserFunction, UserObject, Value } from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
 
 /** A tool as it was met in the source, before its schema is made. */
@@ -7,13 +8,21 @@ export type Registration = {
   readonly span: Span;
   /** The file that registers it, which need not be the one that defines it. */
   readonly registeredIn: string;
+  /** What it was added to. */
+  readonly server: Value | undefined;
+  /** It only looks like a tool, as a dict with an `inputSchema` does. */
+  readonly isLookalike?: boolean;
 } & (
   | {
       readonly kind: 'function';
       readonly handler: UserFunction;
-      /** What `.tool` was called on. */
-      readonly server: Value | undefined;
       readonly excluded: readonly Value[];
+      /** The arguments that are advertised under other names. */
+      readonly renamed?: ReadonlyMap<Value, string>;
+      /** The keywords of the call that registers it. */
+      readonly options: readonly Value[];
+      /** What a wrapper put in the place of its signature. */
+      readonly replacements: readonly Value[];
     }
   | {
       readonly kind: 'schema';
@@ -25,15 +34,56 @@ export type Registration = {
   | { readonly kind: 'unknown'; readonly cause: Unknown }
 );
 
+export type FunctionRegistration = Extract<Registration, { kind: 'function' }>;
+
+/** One server's tools, as another lists them. */
+export interface Mount {
+  readonly parent: Value;
+  readonly child: Value;
+  readonly rename: (name: string) => string;
+}
+
 /** What running the modules showed. */
 export interface Observations {
   readonly registrations: Registration[];
-  /** Classes that are something other than a tool's input: a response, say. */
-  readonly otherwiseUsed: Set<Class>;
-  /** Functions that a framework is given for something other than a tool. */
-  readonly routes: Set<UserFunction>;
+  /** Tools that were made and have not been added to a server, by the values that stand for them. */
+  readonly made: Map<object, Registration>;
+  /** The tools that are not listed as they are: added under another name, say, or derived from. */
+  readonly taken: Set<Registration>;
+  /** The dicts that were given an input schema. */
+  readonly lookalikes: Set<Dict>;
+  readonly mounts: Mount[];
+  /** The files that call a method of each server. */
+  readonly users: Map<Value, Set<string>>;
+  /** Where a dict was given the annotation. */
+  readonly writes: Set<Span>;
+  readonly escapes: Escape[];
+  /** What stands for the schema of a tool that a server has listed. */
+  readonly listings: WeakSet<object>;
+  /** Where the routes of a web application are made into tools. */
+  readonly conversions: Span[];
+  /** The functions that a `Field` has as its extra. */
+  readonly hooks: Set<Span>;
+  /** The objects whose methods a framework calls. */
+  readonly plugins: UserObject[];
   /** The files that validate calls against the advertised schemas. */
   readonly validating: Set<string>;
-  /** Where an annotation is written into something that could not be followed. */
-  readonly strayWrites: Span[];
+}
+
+export function noObservations(): Observations {
+  return {
+    registrations: [],
+    made: new Map(),
+    taken: new Set(),
+    lookalikes: new Set(),
+    mounts: [],
+    users: new Map(),
+    writes: new Set(),
+    escapes: [],
+    listings: new WeakSet(),
+    conversions: [],
+    hooks: new Set(),
+    plugins: [],
+    validating: new Set(),
+  };
 }

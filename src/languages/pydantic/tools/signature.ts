@@ -1,57 +1,36 @@
-import { outsideBases } from '../evaluate/classes.js';
+import { ANNOTATION } from '../../../analyze/schema.js';
+import { classAttribute, outsideBases } from '../evaluate/classes.js';
 import type { Machine } from '../evaluate/machine.js';
 import {
   is,
+  isOpaque,
   nameOf,
+  valueIn,
   type Class,
   type Instance,
   type UserFunction,
   type Value,
 } from '../evaluate/values.js';
-import { dereference } from '../schema/dereference.js';
 import { fieldOf, objectSchema, type Field } from '../schema/fields.js';
 import type { Generator } from '../schema/generator.js';
 import { parametersOf, unwrap, type Unwrapped } from '../schema/hint.js';
-import { put, withDefinitions, type Lost, type Node } from '../schema/node.js';
+import { entriesOf, node, put, withDefinitions, type Lost, type Node } from '../schema/node.js';
 import { createGenerator } from '../schema/types.js';
-import type { Registration } from './registration.js';
-
-export interface Server {
-  readonly isFastMcp: boolean;
-  readonly inlines: boolean;
-  readonly validates: boolean;
-}
-
-/** `assumeFastMcp` decides for a server whose type is not known. */
-export function describeServer(server: Value | undefined, assumeFastMcp: boolean): Server {
-  const made = is(server, 'object')
-    ? server.inherited
-    : is(server, 'instance')
-      ? server
-      : undefined;
-  const names = (is(server, 'object') ? outsideBases(server.of) : [server]).map(nameOf);
-  const library = names.find((name) => /^(mcp|fastmcp)\b/.test(name));
-  const isFastMcp = library ? library.startsWith('fastmcp') : assumeFastMcp;
-  const setting = (name: string): Value | undefined => made?.keywords.get(name)?.value;
-  return {
-    isFastMcp,
-    // A setting that is only known at run time is taken in the way that asks more of a fix.
-    inlines: isFastMcp && (setting('dereference_schemas') ?? true) === true,
-    validates: isFastMcp && (setting('strict_input_validation') ?? false) !== false,
-  };
-}
+import type { FunctionRegistration } from './registration.js';
+import type { Server } from './servers.js';
 
 export interface Signature {
   /** As Pydantic made it. */
   readonly generated: Node;
-  readonly advertised: Node;
   readonly classes: ReadonlySet<Class>;
   readonly lost: readonly Lost[];
+  /** A parameter for which Pydantic has no schema. */
+  readonly unlistable: Field | undefined;
 }
 
 export function inputSchemaOf(
   machine: Machine,
-  { handler, excluded, span }: Extract<Registration, { kind: 'function' }>,
+  { handler, excluded, renamed, replacements, span }: FunctionRegistration,
   server: Server,
 ): Signature {
   const generator = createGenerator(machine);
@@ -69,7 +48,10 @@ export function inputSchemaOf(
     )
     .map((slot) => fieldOf(generator, slot))
     .filter((field) => !isInjected(machine, field))
-    .map((field) => asParameter(field, handler, server));
+    .map((field) => ({
+      ...asParameter(field, handler, server),
+      name: renamed?.get(field.slot.name),
+    }));
 
   const generated = withDefinitions(
     machine,
@@ -77,8 +59,11 @@ export function inputSchemaOf(
     generator.definitions,
   );
   if (server.isFastMcp) put(generated, 'additionalProperties', false);
-  const advertised = server.inlines ? dereference(generated) : generated;
-  return { generated, advertised, classes: generator.classes, lost: generator.lost };
+  // Any other decorator, like a new signature, may be what supplies such a parameter.
+  const isPlain =
+    definition.decorators.length <= 1 && replacements.length === 0 && !bound?.keywords.size;
+  const unlistable = isPlain ? fields.find((field) => hasNoSchema(machine, field)) : undefined;
+  return { generated, classes: generator.classes, lost: generator.lost, unlistable };
 }
 
 function asParameter(field: Field, { bound }: UserFunction, server: Server): Field {
@@ -94,7 +79,45 @@ function asParameter(field: Field, { bound }: UserFunction, server: Server): Fie
   const value: Value = untyped
     ? { kind: 'external', name: 'builtins.str', span: slot.span }
     : type.value;
-  return { ...field, assigned, shorthand, type: { ...type, value } };
+  return { ...field, assigned, shorthand, inCall: server.isFastMcp, type: { ...type, value } };
+}
+
+/** Python 3.10 makes `a: Annotated[T, …] = None` optional once more, and FastMCP 4.0.0 lists that. */
+export function wrapNullDefaults(machine: Machine, whole: Node): Node {
+  const properties = node(machine, whole.span);
+  for (const [name, entry] of entriesOf(valueIn(whole, 'properties'))) {
+    const { field, entries, span } = entry.value as Node;
+    const isWrapped = field?.slot.value?.() === null && (field.marker ?? entries.has(ANNOTATION));
+    const anyOf = [entry.value, node(machine, span, { type: 'null' })];
+    const value = isWrapped
+      ? { ...node(machine, span, { anyOf, default: null }), field }
+      : entry.value;
+    properties.entries.set(name, { ...entry, value });
+  }
+  const wrapped = { ...whole, entries: new Map(whole.entries) };
+  put(wrapped, 'properties', properties);
+  return wrapped;
+}
+
+/** The type, and each arm of it if it is a union. */
+function armsOf(machine: Machine, type: Unwrapped): Unwrapped[] {
+  const { value } = type;
+  const isUnion = is(value, 'generic') && /^typing\.(Union|Optional)$/.test(nameOf(value));
+  return [type, ...(isUnion ? parametersOf(value, type) : []).map((arm) => unwrap(machine, arm))];
+}
+
+/** A callable, or a class that is neither a model nor anything else that Pydantic knows. */
+function hasNoSchema(machine: Machine, { type, assigned }: Field): boolean {
+  const arms = armsOf(machine, type);
+  if (isOpaque(assigned) || arms.some(({ metadata }) => metadata.length > 0)) return false;
+  return arms.some(({ value }) => {
+    if (!is(value, 'class')) return /^(typing|collections\.abc)\.Callable$/.test(nameOf(value));
+    return (
+      outsideBases(value).length === 0 &&
+      value.lineage.every(({ decorators, keywords }) => decorators.length + keywords.size === 0) &&
+      classAttribute(value.lineage, '__get_pydantic_core_schema__') === undefined
+    );
+  });
 }
 
 /** A context or a dependency, which the server supplies. */
@@ -108,15 +131,10 @@ function isInjected(machine: Machine, { type, assigned }: Field): boolean {
     const names = (is(origin, 'class') ? outsideBases(origin) : [origin]).map(nameOf);
     return names.some((name) => /^(mcp|fastmcp)\b.*\.Context$/.test(name));
   };
-  const { value } = type;
-  const arms =
-    is(value, 'generic') && /^typing\.(Union|Optional)$/.test(nameOf(value))
-      ? parametersOf(value, type)
-      : [];
   return (
     isDependency(assigned) ||
     type.metadata.some(isDependency) ||
-    [type, ...arms.map((arm) => unwrap(machine, arm))].some(isContext)
+    armsOf(machine, type).some(isContext)
   );
 }
 

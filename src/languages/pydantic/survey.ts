@@ -1,0 +1,66 @@
+import { dirname, sep } from 'node:path';
+import { append, closure } from '../../collections.js';
+import { memoize } from '../../memo.js';
+import { mayHoldAnnotation } from '../mention.js';
+import { isMarkerFile } from './marker.js';
+import { isInstalled } from './python/environment.js';
+import { REGISTERS } from './python/libraries.js';
+import type { Modules } from './python/modules.js';
+import { createImportFinder } from './python/seen-imports.js';
+
+/** What the text of some files, and of all that they import, shows before anything is parsed. */
+export interface Survey {
+  /** The files that may hold the annotation, installed ones included. */
+  readonly mentioning: readonly string[];
+  importsOf(file: string): readonly string[];
+  importersOf(file: string): readonly string[];
+  /** Whether its text may register, make or mount a tool. */
+  registers(file: string): boolean;
+  /** Whether it plainly does. */
+  hasTools(file: string): boolean;
+  /** Whether an installed file leads to an annotation, the SDK or FastMCP. */
+  importsMcp(file: string): boolean;
+  /** Whether a path is in an installed package that leads neither to an annotation nor to MCP. */
+  readonly isAside: (path: string) => boolean;
+}
+
+const IMPORTS_BY_NAME = /\b(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location)\(/;
+const HAS_TOOLS = /^[ \t]*@[\w.]*tool\b|\.(?:add_)?tool\(|\bTool\(/m;
+const IMPORTS_MCP = /^[ \t]*(?:from|import) +(?:fast)?mcp\b/m;
+
+export function surveyFiles(files: readonly string[], modules: Modules): Survey {
+  const seenImports = createImportFinder(modules);
+  const mentioning: string[] = [];
+  const withMcp: string[] = [];
+  const imports = new Map<string, string[]>();
+  const importers = new Map<string, string[]>();
+  closure(files, (file) => {
+    const text = modules.peek(file);
+    if (mayHoldAnnotation(text) && !isMarkerFile(text)) mentioning.push(file);
+    const found = seenImports(file, text).map((each) => each.file);
+    if (isInstalled(file)) {
+      if (text.includes('mcp') && IMPORTS_MCP.test(text)) withMcp.push(file);
+    } else if (IMPORTS_BY_NAME.test(text)) {
+      // Code that imports by a computed name looks for its plugins beside and below itself.
+      found.push(...files.filter((other) => other.startsWith(dirname(file) + sep)));
+    }
+    for (const imported of found) append(importers, imported, file);
+    imports.set(file, found);
+    return found;
+  });
+
+  const importersOf = (file: string): readonly string[] => importers.get(file) ?? [];
+  const packageOf = (file: string): string | undefined =>
+    /^.*-packages[\\/][^\\/.]+/.exec(file)?.[0];
+  const leading = closure([...mentioning, ...withMcp], importersOf);
+  const followed = new Set([...leading].map(packageOf));
+  return {
+    mentioning,
+    importsOf: (file) => imports.get(file) ?? [],
+    importersOf,
+    registers: memoize((file: string) => REGISTERS.test(modules.peek(file))),
+    hasTools: (file) => HAS_TOOLS.test(modules.peek(file)),
+    importsMcp: (file) => isInstalled(file) && leading.has(file),
+    isAside: (path) => isInstalled(path) && !followed.has(packageOf(path)),
+  };
+}

@@ -1,0 +1,120 @@
+import type { Machine } from '../evaluate/machine.js';
+import { namesOf } from '../evaluate/reflection.js';
+import {
+  argument,
+  given,
+  is,
+  native,
+  optionsOf,
+  plain,
+  unknown,
+  valueIn,
+  type Arguments,
+  type External,
+  type Value,
+} from '../evaluate/values.js';
+import { functionTool, identityOfTool } from './register.js';
+import type { Observations, Registration } from './registration.js';
+
+/** What only FastMCP has: standalone tools, mixins, derived tools and servers inside servers. */
+export function callFastMcp(
+  machine: Machine,
+  seen: Observations,
+  callee: External,
+  call: Arguments,
+): Value | undefined {
+  const { name, owner = null } = callee;
+  const method = name.slice(name.lastIndexOf('.') + 1);
+  if (/^fastmcp\.[\w.]*\b(mcp_)?tool$/.test(name) && !name.includes('FastMCP')) {
+    const mark = (target: Value, options: Arguments): Value => {
+      const tool = functionTool(machine, callee, target, options);
+      if (tool) seen.made.set(identityOfTool(target)!, tool);
+      return target;
+    };
+    const [first, ...rest] = call.positional;
+    if (is(first, 'function')) return mark(first, { ...call, positional: rest });
+    return native(call.span, ({ positional: [target = null] }) => mark(target, call));
+  }
+  if (/^register_(all|tools)$/.test(method) && is(owner, 'object')) {
+    registerMixin(machine, seen, owner, call, method === 'register_all' ? 'tool_separator' : 'separator');
+    return null;
+  }
+  if (method === 'from_tool') {
+    const made: Value = { ...call, kind: 'instance', callee };
+    const tool = deriveTool(machine, seen, callee, call);
+    if (tool) seen.made.set(made, tool);
+    return made;
+  }
+  if (method === 'mount' || method === 'import_server') {
+    mount(seen, owner, call);
+    return null;
+  }
+  return undefined;
+}
+
+function registerMixin(
+  machine: Machine,
+  seen: Observations,
+  mixin: Value,
+  call: Arguments,
+  separatorName: string,
+): void {
+  const { span } = call;
+  const server = argument(call, 0, 'mcp_server');
+  const prefix = plain(argument(call, 1, 'prefix') ?? null);
+  const separator = argument(call, 2, separatorName);
+  const before = typeof prefix === 'string' ? prefix + (typeof separator === 'string' ? separator : '_') : '';
+  for (const name of namesOf(machine, mixin) ?? []) {
+    const method = machine.attribute(mixin, name, span);
+    const made = is(method, 'function') && seen.made.get(method.attributes);
+    const tool = made && functionTool(machine, server, method, given(span));
+    if (!tool) continue;
+    seen.taken.add(made);
+    seen.registrations.push({ ...tool, name: before + made.name });
+  }
+}
+
+/** `Tool.from_tool(parent, name=…, transform_args={"a": ArgTransform(name="b")})`. */
+function deriveTool(
+  machine: Machine,
+  seen: Observations,
+  callee: External,
+  call: Arguments,
+): Registration | undefined {
+  const { span } = call;
+  const source = argument(call, 0, 'tool') ?? null;
+  const parent = seen.made.get(identityOfTool(source) ?? {}) ?? functionTool(machine, callee, source, given(span));
+  if (!parent) return undefined;
+  seen.taken.add(parent);
+  const stated = argument(call, 1, 'name');
+  const tool = { ...parent, name: typeof stated === 'string' ? stated : parent.name };
+  const transforms = argument(call, -1, 'transform_args') ?? null;
+  const unread = (why: string): Registration => ({ ...tool, span, kind: 'unknown', cause: unknown(span, 'code', why) });
+  if (transforms === null && !call.keywords.has('transform_fn')) return tool;
+  if (tool.kind !== 'function' || !is(transforms, 'dict') || transforms.open || call.keywords.has('transform_fn')) {
+    return unread('changes the arguments of a tool');
+  }
+
+  const excluded = [...tool.excluded];
+  const renamed = new Map(tool.renamed);
+  for (const [name, { value }] of transforms.entries) {
+    if (!is(value, 'instance') || value.keywords.has('type')) return unread('changes the type of an argument');
+    if (argument(value, -1, 'hide') === true) excluded.push(name);
+    const other = argument(value, 0, 'name');
+    if (typeof other === 'string') renamed.set(name, other);
+  }
+  return { ...tool, excluded, renamed };
+}
+
+/** Before 2.9 the prefix came first, and until 3 the namespace was called `prefix`. */
+function mount(seen: Observations, parent: Value, call: Arguments): void {
+  const [first, second] = [argument(call, 0, 'server'), argument(call, 1, 'namespace')].map((each) => plain(each ?? null));
+  const [children = null, stated] = typeof first === 'string' ? [second, first] : [first, second ?? argument(call, -1, 'prefix')];
+  const names = argument(call, 2, 'tool_names');
+  const rename = (name: string): string => {
+    const other = valueIn(names, name);
+    const own = typeof other === 'string' ? other : name;
+    return typeof stated === 'string' && stated ? `${stated}_${own}` : own;
+  };
+  for (const child of optionsOf(children)) seen.mounts.push({ parent, child, rename });
+}

@@ -1,0 +1,76 @@
+import { ANNOTATION, isLikeAnnotation } from '../../../analyze/schema.js';
+import type { Expression, Span, Statement } from '../python/ast.js';
+import { isNode, type SyntaxNode } from '../python/path.js';
+
+/** A place that puts a value under the annotation's key. */
+export interface Write {
+  readonly span: Span;
+  readonly header: string | undefined;
+  /** The statement whose running carries it out. */
+  readonly statement: Statement;
+}
+
+/** What code does with the key: `named` binds it to a constant, and `handed` passes it on. */
+export type KeyUse = Write | 'read' | 'named' | 'handed';
+
+const STATEMENTS =
+  /^(function|class|declare|expression|assign|augment|alias|return|if|for|try|delete)$/;
+
+/** Whether the innermost node of a path spells the key, a part of it or a slip in it. */
+export function spellsKey(path: readonly SyntaxNode[]): boolean {
+  const node = path.at(-1);
+  if (isNode(node, 'template')) return node.parts.some((part) => part === 'x-mcp-');
+  if (isNode(node, 'constant')) {
+    const { value } = node;
+    return (
+      typeof value === 'string' &&
+      (value === ANNOTATION || isLikeAnnotation(value) || isStart(value) || isJson(value))
+    );
+  }
+  // Syntax that is nested past the limit is not looked into.
+  if (isNode(node, 'other')) return !node.parts && /^[[({]/.test(node.source.text[node.start]!);
+  return node !== undefined && 'keyword' in node && isLikeAnnotation(node.keyword ?? '');
+}
+
+function isStart(text: string): boolean {
+  return /^x-mcp-(%s|\{\w*\})?$/.test(text);
+}
+
+function isJson(text: string): boolean {
+  return /^\s*[[{]\s*["{[]/.test(text) && text.includes(`"${ANNOTATION}"`);
+}
+
+/**
+ * What becomes of the key, or of a name for it, that a path ends in.
+ *
+ * @example
+ * {KEY: "Zone"}, s[KEY] = "Zone", s.setdefault(KEY, "Zone") // a write
+ * s.get(KEY), KEY in s, del s[KEY], k in {KEY, "title"}     // 'read'
+ */
+export function keyUseAt(path: readonly SyntaxNode[]): KeyUse {
+  const [node, parent, outer, top] = path.toReversed();
+  const isExact = !isNode(node, 'constant') || node.value === ANNOTATION;
+  const write = (span: Span, value: Expression | undefined): KeyUse => {
+    const statement = path.findLast((each) => 'kind' in each && STATEMENTS.test(each.kind));
+    const header = isNode(value, 'constant') ? String(value.value) : undefined;
+    return isExact ? { span, header, statement: statement as Statement } : 'handed';
+  };
+
+  if (parent && 'key' in parent && parent.key === node) return write(parent, parent.value);
+  if (isNode(parent, 'expression') || isNode(parent, 'template') || isComparison(parent))
+    return 'read';
+  if (isNode(outer, 'list') && isComparison(top)) return 'read';
+  if (isNode(outer, 'subscript')) {
+    return isNode(top, 'assign') && top.targets.includes(outer) ? write(outer, top.value) : 'read';
+  }
+  if (isNode(outer, 'call') && isNode(outer.callee, 'attribute') && outer.items[0] === parent) {
+    if (/^(get|pop|discard|startswith)$/.test(outer.callee.name)) return 'read';
+    if (outer.callee.name === 'setdefault') return write(outer, outer.items[1]?.value);
+  }
+  const isBound = isNode(parent, 'assign') || isNode(parent, 'declare');
+  return isBound && isExact && !path.some((each) => isNode(each, 'function')) ? 'named' : 'handed';
+}
+
+function isComparison(node: SyntaxNode | undefined): boolean {
+  return isNode(node, 'binary') && /^(==|!=|in|not in)$/.test(node.operator);
+}

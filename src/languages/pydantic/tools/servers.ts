@@ -1,0 +1,101 @@
+import type { Stack } from '../../language.js';
+import { outsideBases } from '../evaluate/classes.js';
+import { is, isCompound, nameOf, type Value } from '../evaluate/values.js';
+import type { Environment } from '../python/environment.js';
+import { isAtLeast, isBelow } from '../python/versions.js';
+import type { Mount } from './registration.js';
+
+export interface Server {
+  readonly isFastMcp: boolean;
+  readonly inlines: boolean;
+  readonly validates: boolean;
+  /** It is `mcp.server.fastmcp.FastMCP`, which only mcp 1.x has. */
+  readonly isOld: boolean;
+}
+
+/** A server that lists a tool to clients, and what the mounts on the way there do to the tool. */
+export interface Listing {
+  readonly top: Value | undefined;
+  readonly name: string;
+  readonly inlines: boolean;
+}
+
+const SERVER = /^(mcp|fastmcp)\b[\w.]*(MCP|Server)(\.(from_\w+|as_proxy))?$/;
+
+function libraryNames(server: Value | undefined): string[] {
+  return (is(server, 'object') ? outsideBases(server.of) : [server]).map(nameOf);
+}
+
+export function isServer(value: Value | undefined): boolean {
+  return !is(value, 'external') && libraryNames(value).some((name) => SERVER.test(name));
+}
+
+/** `assumeFastMcp` decides for a server whose type is not known. */
+export function describeServer(server: Value | undefined, assumeFastMcp: boolean): Server {
+  const made = is(server, 'object') ? server.inherited : is(server, 'instance') ? server : undefined;
+  const library = libraryNames(server).find((name) => /^(mcp|fastmcp)\b/.test(name));
+  const isFastMcp = library ? library.startsWith('fastmcp') : assumeFastMcp;
+  const setting = (name: string): Value | undefined => made?.keywords.get(name)?.value;
+  return {
+    isFastMcp,
+    // A setting that is only known at run time is taken in the way that asks more of a fix.
+    inlines: isFastMcp && (setting('dereference_schemas') ?? true) === true,
+    validates: isFastMcp && (setting('strict_input_validation') ?? false) !== false,
+    isOld: /^mcp\b.*FastMCP/.test(library ?? ''),
+  };
+}
+
+/**
+ * Follows a tool up through the servers that mount its own.
+ *
+ * @example
+ * // main.mount(jobs, "jobs")
+ * listingsOf(jobs, 'start', mounts) // [{ top: main, name: 'jobs_start', inlines: true }]
+ */
+export function listingsOf(
+  server: Value | undefined,
+  name: string,
+  mounts: readonly Mount[],
+): Listing[] {
+  const others = mounts.filter(({ child }) => child !== server);
+  const above = mounts
+    .filter(({ child }) => child === server)
+    .flatMap(({ parent, rename }) =>
+      listingsOf(parent, rename(name), others).map((listing) => ({
+        ...listing,
+        inlines: listing.inlines || describeServer(parent, true).inlines,
+      })),
+    );
+  return above.length > 0 ? above : [{ top: server, name, inlines: false }];
+}
+
+/** The same for all the tools of one server, if the server is known. */
+export function listOf(server: Value | undefined): string | undefined {
+  if (!isCompound(server) || !isServer(server)) return undefined;
+  return `${server.span.source.file}:${server.span.start}`;
+}
+
+/** The first major versions that the tests have not held the reader against. */
+const UNTESTED_FROM = { mcp: '3', fastmcp: '5', pydantic: '3' };
+
+/** `server` is undefined for a tool whose schema is handed over whole. */
+export function stackOf(environment: Environment, server: Server | undefined): Stack {
+  const library = server?.isFastMcp ? 'fastmcp' : 'mcp';
+  const versions = environment.versionOf(library);
+  const title = library === 'mcp' ? 'mcp' : 'FastMCP';
+  const first = library === 'mcp' ? '2' : '4';
+  const isOld = isBelow(versions, first) || server?.isOld;
+  const known = isOld && !isBelow({ exact: versions.exact }, first) ? undefined : versions.exact;
+  const name = known ? `${title} ${known}` : isOld ? `${title} before ${first}` : title;
+  const newer = ([library, 'pydantic'] as const).find((each) => isAtLeast(environment.versionOf(each), UNTESTED_FROM[each]));
+  return {
+    name,
+    refusesInvalid: library === 'mcp' && server !== undefined && !isOld && isAtLeast(versions, '2.3'),
+    ...(isOld && {
+      sendsNoHeaders: `${name} stops at revision 2025-11-25, so no client sends it a header. Upgrade to ${title} ${first} or later.`,
+    }),
+    ...(newer && {
+      untested: `${newer} ${environment.versionOf(newer).lowest} is newer than any version whose schemas are known here.`,
+    }),
+  };
+}
