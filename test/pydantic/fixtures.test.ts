@@ -156,7 +156,12 @@ describe.skipIf(!hasPython)('with real Pydantic', () => {
       ...fixed.filter((each) => !isSingle(each)).map(({ files, result }) => [files, result.after]),
     ];
     const errors = (files: Files) => {
-      const cwd = writeFiles(mkdtempSync(join(scratch, 'mypy-')), files);
+      // The marker asks to be left unchecked, in case a project's rules are stricter still.
+      const checked = Object.entries(files).map(([name, text]) => [
+        name,
+        text.replace('# mypy: ignore-errors', ''),
+      ]);
+      const cwd = writeFiles(mkdtempSync(join(scratch, 'mypy-')), Object.fromEntries(checked));
       const args = ['-m', 'mypy', '--strict', '--cache-dir', join(scratch, 'cache'), '.'];
       const { stdout } = spawnSync(INTERPRETER, args, { cwd, encoding: 'utf8' });
       expect(stdout).toMatch(/^(Success|Found .*\(checked)/m);
