@@ -3,7 +3,7 @@ import { buildGraph, type Graph } from './graph.js';
 import { countAnnotationKeys } from './limits.js';
 import { portability } from './portability.js';
 import { directPath, type Position } from './positions.js';
-import { checkMisspelt } from './rules/misspelt.js';
+import { checkLost } from './rules/lost.js';
 import { checkName } from './rules/name.js';
 import { checkReachable } from './rules/reachable.js';
 import { checkRiskyName } from './rules/risky-name.js';
@@ -29,11 +29,11 @@ export function analyze(schema: Schema, source?: Spelled): Analysis {
   const keys = countAnnotationKeys(schema);
   if (keys === 0) return UNANNOTATED;
   const graph = buildGraph(schema);
-  const { sites, positions } = graph;
+  const { sites } = graph;
   const checkClauses = clauseChecker(graph, source);
   const findings = [
     ...sites.flatMap((site) => [...checkClauses(site), checkSensitive(site), checkRiskyName(site)]),
-    ...(keys > sites.length ? positions.values().map(checkMisspelt) : []),
+    ...(keys > sites.length ? checkLost(graph) : []),
   ].filter((found) => found !== undefined);
 
   const verdict = verdictOf(findings);

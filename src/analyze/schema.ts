@@ -28,6 +28,22 @@ export function isLikeAnnotation(key: string): boolean {
   return /^\s*(?:x[-_]?)?mcp[-_]?(?:param)?headers?(?:[-_]?name)?\s*$/i.test(key);
 }
 
+const SCHEMA_SIGNS = new Set([
+  'type',
+  '$ref',
+  'anyOf',
+  'oneOf',
+  'allOf',
+  'enum',
+  'const',
+  'schema',
+]);
+
+/** Whether an object with these keys, wherever it stands, is a schema or an OpenAPI parameter. */
+export function looksLikeSchema(keys: readonly (string | undefined)[]): boolean {
+  return keys.some((key) => SCHEMA_SIGNS.has(key ?? ''));
+}
+
 export function isObject(value: unknown): value is Schema {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

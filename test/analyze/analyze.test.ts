@@ -88,9 +88,16 @@ describe('reachability', () => {
     },
   );
 
-  test('a schema inside a wrapper of some other API gets a warning', () => {
-    const { findings } = checkTool({ inputSchema: { json: { type: 'object', ...inner } } });
-    expect(findings.map(({ rule }) => rule)).toEqual(['portability']);
+  test.each([
+    { json: { type: 'object', ...inner } },
+    { zone: leaf('Zone') },
+    { propertes: { zone: leaf('Zone') } },
+  ])('an argument under no keyword, as in %j, is a lost annotation', (inputSchema) => {
+    expect(checkTool({ inputSchema }).findings.map(({ rule }) => rule)).toEqual([
+      'lost-annotation',
+      'portability',
+      'list-rejected',
+    ]);
   });
 
   test('an output schema is counted and never flagged', () => {

@@ -91,6 +91,25 @@ test.each(['X-MCP-Header', 'x_mcp_header', 'xMcpHeader', 'x-mcp-headers', `${H} 
   },
 );
 
+test('a misspelt key in no tool is entered only from a schema', async () => {
+  const content = { a: { type: 'string', x_mcp_header: 'A' }, b: { type: 'http', mcpHeader: 'B' } };
+  expect((await read(content)).writes).toEqual(['"x_mcp_header": "A"']);
+});
+
+test('broken JSON fails a walk only if it is about tools', async () => {
+  expect((await read('{"mcpHeaders": {')).errors).toEqual([]);
+  expect((await read(`{"${H}": `)).errors).toHaveLength(1);
+});
+
+test('an annotation whose property is written again without it is lost', async () => {
+  const twice = (second: object) =>
+    JSON.stringify(tool('t', { zone: ZONE, again: second })).replace('again', 'zone');
+  expect((await read(twice({ type: 'string' }))).tools[0].lost).toMatchObject([
+    { message: expect.stringContaining('"zone" is written again') },
+  ]);
+  expect((await read(twice(ZONE))).tools[0].lost).toEqual([]);
+});
+
 describe('snapshots', () => {
   const file = 'tools.test.ts.snap';
   const snapshot = (...values: string[]) =>

@@ -1,5 +1,5 @@
 import { MAX_DEPTH, tooDeep } from '../../analyze/limits.js';
-import { ANNOTATION, SCHEMA_KEYS } from '../../analyze/schema.js';
+import { isLikeAnnotation, SCHEMA_KEYS } from '../../analyze/schema.js';
 import { Cursor, memberText } from './cursor.js';
 import type { Outline } from './outline.js';
 
@@ -104,8 +104,8 @@ function partsOf(outline: Outline, object: number): Parts {
   for (const entry = new Cursor(outline, object); entry.next();) {
     const { key = '', container } = entry;
     if (key === 'name') name = entry.string();
-    else if (key === ANNOTATION) isAnnotated = true;
     else if (isInputKey(key)) hasInput = true;
+    else if (isLikeAnnotation(key)) isAnnotated = true;
     if (container !== undefined || isInputKey(key) || members.has(key)) members.set(key, container);
   }
   return { name, hasInput, isAnnotated, members };

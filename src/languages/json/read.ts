@@ -17,6 +17,7 @@ import { JsonTool } from './tool.js';
 import { literalOf, valueOf } from './tree.js';
 
 const JSON_EXTENSION = /\.(?:json[cl]?|ndjson)$/i;
+const OF_TOOLS = /x-mcp-header|input_?schema/i;
 /** A string, with its colon if it is a key. */
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"(?:\s*:)?/g;
 
@@ -51,12 +52,13 @@ export async function readFile(input: Input, workspace: Workspace): Promise<Read
   return { tools, errors: [], ledger };
 }
 
-/** A file that a walk took for JSON by its first characters need not be. */
+/** What a walk took for JSON may be a template, or broken and about something else. */
 async function documentsOf({ file, named }: Input, text: string): Promise<Documents> {
   try {
     return await readDocuments(text, file);
   } catch (error) {
-    if (!(error instanceof InputError) || named || JSON_EXTENSION.test(file)) throw error;
+    const isMeant = named || (JSON_EXTENSION.test(file) && OF_TOOLS.test(text));
+    if (!(error instanceof InputError) || isMeant) throw error;
     return { documents: [], unread: [{ offset: 0, text }] };
   }
 }

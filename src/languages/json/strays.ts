@@ -1,11 +1,9 @@
-import { ANNOTATION } from '../../analyze/schema.js';
+import { ANNOTATION, isLikeAnnotation, looksLikeSchema } from '../../analyze/schema.js';
 import type { LedgerEntry } from '../language.js';
-import { childOf } from '../literal/locate.js';
+import { entriesOf } from '../literal/layout.js';
 import type { Documents } from './documents.js';
 import { literalOf, valueOf, type Passage } from './tree.js';
 
-/** What a schema, or an OpenAPI parameter, has beside its annotation. */
-const SCHEMA_SIGNS = ['type', '$ref', 'anyOf', 'oneOf', 'allOf', 'enum', 'const', 'schema'];
 /** Unlike a version, a sentence or a path, which other JSON has under that key. */
 const LIKE_A_NAME = /^[A-Za-z][\w.-]*$/;
 const QUOTED_KEY = new RegExp(String.raw`"${ANNOTATION}\\*"(?=\s*:)`, 'g');
@@ -13,12 +11,14 @@ const QUOTED_KEY = new RegExp(String.raw`"${ANNOTATION}\\*"(?=\s*:)`, 'g');
 /** The ledger's entry for an object outside any tool that has the key, if that is an annotation. */
 export function enterStray(passage: Passage, container: number): LedgerEntry[] {
   const object = literalOf(passage, container);
-  const member = childOf(object, ANNOTATION);
+  const members = entriesOf(object);
+  // Outside a schema, `mcpHeader` is as likely to be some client's setting.
+  const member = members.findLast(({ key = '' }) => /^x/i.test(key) && isLikeAnnotation(key));
   if (member?.value.kind !== 'value') return [];
   const value = valueOf(passage, member.value);
   const header = typeof value === 'string' ? value : undefined;
-  const isSchema = SCHEMA_SIGNS.some((key) => childOf(object, key));
-  if (!isSchema && !LIKE_A_NAME.test(header ?? '')) return [];
+  const isPlainly = member.key === ANNOTATION && LIKE_A_NAME.test(header ?? '');
+  if (!isPlainly && !looksLikeSchema(members.map(({ key }) => key))) return [];
   const place = { file: object.source.file, offset: member.start, end: member.end };
   const reason = 'This annotation is in no input schema, so the tool that gets it was not read.';
   return [{ kind: 'write', place, header, reason }];

@@ -1,9 +1,9 @@
-import { MAX_CONTAINERS, MAX_DEPTH, tooLarge } from '../../analyze/limits.js';
+import { countAnnotationKeys, MAX_CONTAINERS, MAX_DEPTH, tooLarge } from '../../analyze/limits.js';
 import type { Pointer, Schema } from '../../analyze/schema.js';
 import { JSON_HOST } from '../../rewrite/plan.js';
 import type { Fix } from '../../rewrite/types.js';
 import { applyEdits } from '../edits.js';
-import type { Edit, Place, ReadTool, Spelling } from '../language.js';
+import type { Edit, LostAnnotation, Place, ReadTool, Spelling } from '../language.js';
 import { literalText, locateLiteral } from '../literal/locate.js';
 import { spellLiteral } from '../literal/spell.js';
 import type { Literal, Syntax } from '../literal/tree.js';
@@ -11,6 +11,7 @@ import { mayHoldAnnotation } from '../mention.js';
 import { Cursor } from './cursor.js';
 import type { Document } from './documents.js';
 import type { FoundTool } from './find.js';
+import { findShadowed, QUOTED } from './shadowed.js';
 import { literalOf } from './tree.js';
 
 const SYNTAX: Syntax = {
@@ -60,6 +61,12 @@ export class JsonTool implements ReadTool {
       offset: offset + outline.start(this.container),
       end: offset + outline.end(this.container),
     };
+  }
+
+  get lost(): LostAnnotation[] {
+    if (this.plain) return [];
+    const written = this.document.outline.text(this.input).split(QUOTED).length - 1;
+    return written > countAnnotationKeys(this.schema) ? findShadowed(this.root()) : [];
   }
 
   get list(): string | undefined {
