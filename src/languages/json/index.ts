@@ -4,6 +4,8 @@ import { readFile } from './read.js';
 import { SNAPSHOT_FILE } from './start.js';
 
 const MAY_HOLD_TOOLS = /"input_?schema"/i;
+/** As the protocol's own schema is, which has a property of that name. */
+const IS_A_SCHEMA = /^\s*\{\s*"\$schema"\s*:\s*"https?:\/\/json-schema\.org\//;
 
 export const json: Language = {
   async read(inputs, workspace, { every = false } = {}) {
@@ -15,7 +17,7 @@ export const json: Language = {
       if (mayHoldAnnotation(text)) return true;
       // A test's snapshot repeats tools that are defined elsewhere.
       if (!MAY_HOLD_TOOLS.test(text) || SNAPSHOT_FILE.test(text)) return false;
-      if (!every) passedOver.push(file);
+      if (!every && !IS_A_SCHEMA.test(text)) passedOver.push(file);
       return every;
     };
 
