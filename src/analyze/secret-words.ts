@@ -20,7 +20,7 @@ export const ABOUT = atEnd(`
 
 export const CREDENTIAL = anywhere(`
   [a-z]*pass(?:word|wd|phrase|code)s? [a-z]*secrets? credentials? creds pwd jwt t?otp bearer
-  mnemonic (?:seed|recovery)_phrase cookies? service_account_(?:json|key|info)
+  code_verifier mnemonic (?:seed|recovery)_phrase cookies? service_account_(?:json|key|info)
   (?:access|api|auth|refresh|bot|session)_?tokens
   (?:auth|authorization|access|security|verification|recovery|backup|mfa|2fa|one_time)_codes?
   ${oneOf(`api access secret private priv auth signing encryption decryption license licence
@@ -43,13 +43,13 @@ export const HARMLESS_TOKEN = new RegExp(
 
 /** An address that usually has a password, or is one. */
 export const CONNECTION = anywhere(`
-  dsn conn(?:ection)?_?(?:str|string|ur[il])
+  dsn conn(?:ection)?_?(?:str|string|ur[il]) (?:db|database)_conn(?:ection)?
   ${oneOf(`database db postgres(?:ql)? pg mysql mariadb mssql sql sqlalchemy jdbc odbc mongo(?:db)?
     redis amqp rabbitmq broker smtp webhook signed presigned sas`)}_?ur[il]`);
 
 export const PAYMENT = anywhere(`
-  cv[vc]2? iban (?:credit|debit)_card (?:card|cc)_?(?:number|num|no|code|pin|expiry|expiration)
-  bank_account (?:bank_account|routing)_number sort_code`);
+  cv[vc]2? ccv iban (?:credit|debit)_card (?:card|cc)_?(?:number|num|no|code|pin|expiry|expiration)
+  bank_account (?:account|routing)_number sort_code`);
 
 /** Numbers that are enough to pose as somebody. */
 export const IDENTITY = atEnd(

@@ -14,9 +14,9 @@ const LOGIN = /:\/\/[^\s/:@]{0,64}:[^\s/@]{1,64}@|\buser(?:name)?:pass/i;
 const WARNING =
   /\bkeep (?:it|this) (?:secret|private)|\b(?:never|do not|don't) (?:log|share) (?:it|this)/i;
 const FIRST_SENTENCE = /^\W*(?:(?:optional|required)\W+)?((?:(?![.;]\s|e\.g\.).){0,300})/i;
-/** Where the subject of a description ends. */
+/** Where the subject of a phrase ends: at punctuation, which is `__`, or at one of these words. */
 const AFTER_SUBJECT =
-  /_(?:of|for|to|that|which|whose|where|when|if|in|on|from|with|by|used)(?:_|$).*/;
+  /(?:__|_(?:of|for|to|that|which|whose|where|when|if|in|on|from|with|by|used|the|an?|your|this)_).*/;
 
 /**
  * What an argument plainly holds that no header should. `names` are its own, first, and those of
@@ -36,15 +36,20 @@ export function secretIn(names: readonly string[], schemas: readonly Schema[]): 
 
 /**
  * Whether an argument may hold a secret, although it does not plainly: a key that belongs to
- * nothing known, as `acme_key` does, or a description that speaks of a credential in passing.
+ * nothing known, as `acme_key` does, a member of `secrets`, or one whose description speaks of a
+ * credential in passing.
  */
-export function mayBeSecret(name: string, schemas: readonly Schema[]): boolean {
+export function mayBeSecret(path: Path, schemas: readonly Schema[]): boolean {
   if (!canBeSecret(schemas)) return false;
-  const spelt = snakeCase(name).replace(words.FORM, '');
-  const owner = /^(.+)_keys?$/.exec(spelt)?.[1];
-  if (owner !== undefined) return !words.ORDINARY.test(owner);
-  if (words.ABOUT.test(spelt) || words.ORDINARY.test(spelt)) return false;
-  return schemas.flatMap(suspectSentences).some((each) => !words.ABOUT.test(subjectOf(each)));
+  const name = snakeCase(nameOfArgument(path)).replace(words.FORM, '');
+  if (words.ABOUT.test(name)) return false;
+  const owner = /^(.+)_keys?$/.exec(name)?.[1] ?? /^key_(.+)$/.exec(name)?.[1];
+  if (words.ORDINARY.test(owner ?? name)) return false;
+  return (
+    owner !== undefined ||
+    path.slice(0, -1).some((above) => secretNamed(snakeCase(above)) !== undefined) ||
+    schemas.flatMap(suspectSentences).some((each) => !words.ABOUT.test(subjectOf(each)))
+  );
 }
 
 /** Data that a log should not hold, and that a gateway may all the same have to route on. */
@@ -68,7 +73,7 @@ function secretNamed(full: string): Secret | undefined {
   if (words.IDENTITY.test(name)) return 'personal data';
   if (words.CONNECTION.test(full) && (/ur[il]$/.test(name) || !words.ABOUT.test(name)))
     return 'a connection string';
-  if (words.ABOUT.test(name) && !name.includes('card_expir')) return undefined;
+  if (words.ABOUT.test(subjectOf(name)) && !name.includes('card_expir')) return undefined;
   if (words.PAYMENT.test(name)) return 'payment data';
   const isToken = words.TOKEN.test(name) && !words.HARMLESS_TOKEN.test(name);
   return isToken || words.CREDENTIAL.test(name) || words.CREDENTIAL_AT_END.test(name)
@@ -108,14 +113,17 @@ function suspectSentences({ title, description }: Schema): string[] {
     .filter((text) => typeof text === 'string')
     .map((text) => FIRST_SENTENCE.exec(text)?.[1] ?? '')
     .filter((sentence) => words.STEM.test(sentence))
-    .map(
-      (sentence) =>
-        sentence
-          .toLowerCase()
-          .match(/[a-z\d]+/g)
-          ?.join('_') ?? '',
+    .map((sentence) =>
+      sentence
+        .split(/[(,:—]| - /)
+        .map(joinWords)
+        .join('__'),
     )
     .filter((sentence) => speaksOf(sentence) !== undefined);
+}
+
+function joinWords(text: string): string {
+  return (text.toLowerCase().match(/[a-z\d]+/g) ?? []).join('_');
 }
 
 /** `name_of_the_secret` is about a name, and `the_value_of_the_secret` about the secret. */

@@ -126,7 +126,7 @@ export function secretOf(argument: Argument, aliases: readonly string[] = []): s
   const schemas = argument.positions.map(({ schema }) => schema);
   const secret = secretIn([...namesOf(argument), ...aliases], schemas);
   if (secret) return secret;
-  return mayBeSecret(nameOfArgument(argument.path), schemas) ? 'it may be a secret' : undefined;
+  return mayBeSecret(argument.path, schemas) ? 'it may be a secret' : undefined;
 }
 
 export function isRequired({ parent, path }: Argument): boolean {

@@ -22,14 +22,15 @@ const NAMES = {
     database_url DATABASE_URL mongoUri connection_string connStr slack_webhook_url secrets
     password_new dbpassword token_github accessToken id_token access_tokens auth auth_code cvv cvc2
     cardNumber card_expiry iban routing_number ssn seed_phrase pin card.number database.url
-    secret.value auth.key credentials_json`,
-  doubtful: 'acme_key openAIKey account_key datadog_keys',
+    secret.value auth.key credentials_json password_for_host db_connection account_number`,
+  doubtful: 'acme_key openAIKey account_key datadog_keys key_acme secrets.github credentials.login',
   personal: 'email phone_number',
   plain: `project_key issueKey target_project_key partition_key shard_key routingKey fileKey key
     idempotency_key public_key label.key secret_name secretType api_key_id token_address tokenTicker
     token_url auth_method page_token clientToken max_tokens input_token base_url url session_id
     connection_id connectionName dsn_name tenant keyspace keyword author secretary bypass pass_rate
-    card_id zip_code order.number database`,
+    card_id zip_code order.number database key_type key_column auth.tenant credentials.user_id
+    db_connection_id name_of_secret`,
 };
 
 test.each(Object.entries(NAMES))('the names that are %s', (verdict, names) => {
@@ -41,6 +42,9 @@ test.each([
   ['login', { description: '(Optional) Personal access token for GitHub.' }, 'secret'],
   ['login', { description: 'In the form user:password' }, 'secret'],
   ['login', { description: 'Issued by the portal. Keep it secret.' }, 'secret'],
+  ['login', { description: 'API key (optional, overrides the env var)' }, 'secret'],
+  ['login', { description: 'Password protecting the file' }, 'secret'],
+  ['login', { description: 'Pass your API key here' }, 'doubtful'],
   ['login', { title: 'API Key' }, 'secret'],
   ['login', { writeOnly: true }, 'secret'],
   ['data', { description: 'The value of the secret' }, 'secret'],
