@@ -1,36 +1,64 @@
 import { expect, test } from 'vitest';
 import { project } from '../support/project.js';
 
-const H = "'x-mcp-header'";
-const tools = (...properties: string[]) =>
-  `export const tools = [\n${properties.map((each, index) => `  { name: 't${index}', inputSchema: { type: 'object', properties: { ${each} } } },\n`).join('')}];\n`;
+const H = '"x-mcp-header"';
 
-function add(source: string, ...lines: string[]) {
-  const { run, read } = project({ 'server.ts': source });
+/** A low-level Python server with a tool for each list of properties. */
+function server(top: string, ...properties: string[]) {
+  const tools = properties.map(
+    (each, index) => `        Tool(
+            name="t${index}",
+            input_schema={
+                "type": "object",
+                "properties": {
+                    ${each},
+                },
+            },
+        ),\n`,
+  );
+  return `from mcp.server.lowlevel import Server
+from mcp.types import Tool
+
+${top}
+server = Server("s")
+
+
+@server.list_tools()
+async def list_tools():
+    return [\n${tools.join('')}    ]\n`;
+}
+
+function add(file: string, source: string, ...lines: string[]) {
+  const { run, read } = project({ [file]: source });
   const { status, stdout } = run(['add', ...lines, '--no-save']);
   expect(status, stdout).toBe(0);
-  return read('server.ts');
+  return read(file);
 }
 
 test('a constant of one argument is annotated, and one that others share is spread', () => {
-  const constants = (region: string) =>
-    `const Id = { type: 'string' };\nconst Region = { type: 'string'${region} };\n`;
-  const before = constants('') + tools('project: Id, region: Region', 'user: Id, region: Region');
-  expect(add(before, 'Project=project', 'Region=region')).toBe(
-    constants(`, ${H}: 'Region'`) +
-      tools(`project: { ...Id, ${H}: 'Project' }, region: Region`, 'user: Id, region: Region'),
+  const constants = (rest = '') => `ID = {"type": "string"}\nREGION = {"type": "string"${rest}}`;
+  const other = '"user": ID, "region": REGION';
+  const before = server(constants(), '"project": ID, "region": REGION', other);
+  expect(add('server.py', before, 'Project=project', 'Region=region')).toBe(
+    server(
+      constants(`, ${H}: "Region"`),
+      `"project": {**ID, ${H}: "Project"}, "region": REGION`,
+      other,
+    ),
   );
 });
 
 test('a helper function is left as it is, although one argument alone calls it', () => {
-  const helper = "const text = (title: string) => ({ type: 'string', title });\n";
-  expect(add(helper + tools("zone: text('Zone')"), 'Zone=zone')).toBe(
-    helper + tools(`zone: { ...text('Zone'), ${H}: 'Zone' }`),
+  const helper = 'def text(title):\n    return {"type": "string", "title": title}\n\n';
+  expect(add('server.py', server(helper, '"zone": text("Zone")'), 'Zone=zone')).toBe(
+    server(helper, `"zone": {**text("Zone"), ${H}: "Zone"}`),
   );
 });
 
 test('a comment in a value that is replaced stays beside it', () => {
-  expect(add(tools("zone: { type: ['string', /* unset */ 'null'] }"), 'Zone=zone')).toBe(
-    tools(`zone: { /* unset */ type: 'string', ${H}: 'Zone' }`),
+  const tool = (zone: string) =>
+    `{"inputSchema": {"type": "object", "properties": {"zone": {${zone}}}}}`;
+  expect(add('tool.json', tool('"type": ["string", /* unset */ "null"]'), 'Zone=zone')).toBe(
+    tool(`/* unset */ "type": "string", ${H}: "Zone"`),
   );
 });
