@@ -25,7 +25,7 @@ describe.skipIf(!hasPython).each([
       library,
       command === 'fix',
     );
-    const { after, outcomes } = await fix(files, command === 'add' ? ADDING : {}, true);
+    const { after, outcomes } = await fix(files, command === 'add' ? ADDING : {});
     expect(probes.filter(({ tool }) => outcomes[tool] !== 'fixed')).toEqual([]);
 
     const calls = [

@@ -23,7 +23,7 @@ const adding = (...paths: string[]) => ({ contract: { headers: { Zone: paths } }
 
 /** The lines that a fix writes, but for imports, once every tool is seen to be fixed. */
 async function written(files: Files, options: RunOptions = {}) {
-  const { after, outcomes, errors } = await fix({ ...WIDE, ...files }, options, !!options.contract);
+  const { after, outcomes, errors } = await fix({ ...WIDE, ...files }, options);
   expect(errors).toEqual([]);
   expect(Object.values(outcomes).filter((each) => each !== 'conforms')).toContain('fixed');
   expect(Object.values(outcomes).filter((each) => !/^(fixed|conforms)$/.test(each))).toEqual([]);
@@ -210,12 +210,21 @@ describe('a null default', () => {
     test('is refused if nothing does', async () => {
       expect(await refusal(server(listed))).toContain('no call is seen to be parsed with it');
     });
-    test('is refused if the model has another user, which is named', async () => {
-      const files = {
-        ...server(listed, parses),
-        'db.py': 'from server import Site\nrow = Site(**load())\n',
-      };
-      expect(await refusal(files)).toContain('db.py:2 (`row = Site(**load())`)');
+    const other = { 'db.py': 'from server import Site\nrow = Site(**load())\n' };
+    test('goes where its calls are parsed, if the model has another user', async () => {
+      expect(await written({ ...server(listed, parses), ...other })).toEqual([
+        'T = Tool(name="t", input_schema=InlineHeaders("zone", optional=["zone"]).schema(Site.model_json_schema()))',
+        'site = Site(**InlineHeaders(optional=["zone"]).fill(arguments))',
+      ]);
+    });
+    test('is refused if that place is not seen either, and the user is named', async () => {
+      expect(await refusal({ ...server(listed), ...other })).toContain(
+        'db.py:2 (`row = Site(**load())`)',
+      );
+    });
+    test('is refused if the handler would miss the key', async () => {
+      const files = server(listed, parses.replace('site.zone', 'arguments["zone"]'));
+      expect(await refusal(files)).toContain('also reads the key itself');
     });
   });
 });
@@ -264,7 +273,7 @@ describe('a header is added', () => {
   });
 
   test('with its imports', async () => {
-    const { after } = await fix({ 'server.py': SDK + tool('zone: str') }, adding('zone'), true);
+    const { after } = await fix({ 'server.py': SDK + tool('zone: str') }, adding('zone'));
     expect(after['server.py']).toMatch(
       /^from typing import Annotated\n\nfrom mcp.*\nfrom pydantic import Field\n/,
     );

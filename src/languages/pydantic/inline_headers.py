@@ -77,6 +77,12 @@ class InlineHeaders:
         setattr(model, "model_json_schema", classmethod(rewritten))
         return model
 
+    def fill(self, arguments: Any) -> Any:
+        """Copy a call's arguments, with None at each optional path that is left out."""
+        for path in self.optional:
+            arguments = _fill(arguments, *path)
+        return arguments
+
     def _retry(self, value: Any, validate: Callable[[Any], Any]) -> Any:
         left = self.optional
         while left:

@@ -3,17 +3,19 @@ import type { Fix } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
 import { is } from '../evaluate/values.js';
 import { textOf, type Span } from '../python/ast.js';
-import { markingOf } from '../schema/marked.js';
+import { kindOf } from '../schema/classes.js';
+import { markingOf, type Marking } from '../schema/marked.js';
 import type { Node } from '../schema/node.js';
 import type { Origin } from '../tools/describe.js';
 import { quoteIn } from './declaration.js';
-import { isDefaulted, remark } from './fields.js';
-import { importer, type Marker } from './imports.js';
+import { fieldsAt, isDefaulted, remark } from './fields.js';
+import { importer } from './imports.js';
 import { joined, spellLeaf, type LeafSpelling } from './leaf.js';
 import { formatMarking, markingFor, needsCurrent, removalsOf } from './markings.js';
 import { defaultField } from './null-default.js';
+import { parseAt, readsKey } from './parses.js';
 import type { Editing } from './permission.js';
-import { RefusalError } from './refusal.js';
+import { attempt, RefusalError } from './refusal.js';
 import { indentationOf, insert, newlineOf } from './text.js';
 
 type Model = Extract<Origin, { kind: 'model' }>;
@@ -29,34 +31,83 @@ export function spellModel(
   schema: Schema,
   fix: Fix,
 ): Edit[][] {
-  const defaults = fix.steps.flatMap(({ kind, path }) =>
-    isDefaulted(kind) && path ? defaultField(editing.project, advertised, path) : [],
-  );
+  const { marker, call } = origin.generation;
+  const { edits: defaults, optional } = supplyNull(editing, origin, advertised, fix);
   const removals = removalsOf(schema, fix);
   const drop = removals.flatMap(({ name, keeper }) => (keeper === undefined ? [name] : []));
   const leavesOf = (attempted: Editing): LeafSpelling[] =>
     fix.headers.map((header) => spellLeaf(attempted, advertised, fix, header));
   const leaves = leavesOf(editing);
-  const isRootSound = !fix.steps.some(({ path }) => path?.length === 0);
-  const unmarked =
-    removals.length === 0 && isRootSound
-      ? joined(leaves.flatMap(({ naming, reaching }) => [naming, reaching]))
-      : undefined;
+  const needsMarker =
+    removals.length + optional.length > 0 || fix.steps.some(({ path }) => path?.length === 0);
+  const unmarked = needsMarker
+    ? undefined
+    : joined(leaves.flatMap(({ naming, reaching }) => [naming, reaching]));
 
-  const marked = [leaves, leavesOf({ ...editing, within: origin.generation.call })].flatMap(
-    (each) => {
-      const namings = each.flatMap(({ naming }) => naming?.edits ?? []);
-      const added = each.flatMap(({ naming, header }) => (naming ? [] : [header.path]));
-      return mark(editing, origin, fix, added, drop).map((edits) => [...namings, ...edits]);
-    },
-  );
+  const marked = [leaves, leavesOf({ ...editing, within: call })].flatMap((each) => {
+    const namings = each.flatMap(({ naming }) => naming?.edits ?? []);
+    const added = each.flatMap(({ naming, header }) => (naming ? [] : [header.path]));
+    const marking = markingFor(fix.headers, marker && markingOf(marker), { added, drop, optional });
+    return mark(editing, origin, marking).map((edits) => [...namings, ...edits]);
+  });
   const candidates = [...(unmarked ? [unmarked.edits] : []), ...marked];
   if (candidates.length > 0) return candidates.map((edits) => [...edits, ...defaults]);
   throw new RefusalError(
     'The call that makes this schema is not written out.',
     'Call model_json_schema() on the model itself.',
-    origin.generation.call,
+    call,
   );
+}
+
+/**
+ * Gives the required nullable fields a default. Where a model cannot have one, the marker puts the
+ * null in where a call is parsed, and `optional` has the paths that it does so for.
+ *
+ *     Site(**arguments)  →  Site(**InlineHeaders(optional=["zone"]).fill(arguments))
+ */
+function supplyNull(
+  editing: Editing,
+  { generation: { type } }: Model,
+  advertised: Node,
+  fix: Fix,
+): { edits: Edit[]; optional: Path[] } {
+  const paths = fix.steps.flatMap(({ kind, path }) => (isDefaulted(kind) && path ? [path] : []));
+  const defaults = attempt(() => paths.flatMap((path) => defaultField(editing, advertised, path)));
+  if (!(defaults instanceof RefusalError)) return { edits: defaults, optional: [] };
+
+  const model = is(type, 'class') && kindOf(type) === 'model' ? type.definition : undefined;
+  const parses = (
+    model ? editing.project.references.to(model.name, model.source.file) : []
+  ).flatMap((setting) => parseAt(setting) ?? []);
+  // A null under one name would hide a value that is sent under the field's other one.
+  const isFillable = (path: Path): boolean =>
+    fieldsAt(advertised, path).every(({ field }) => field.slot.name === path.at(-1)) &&
+    !parses.some((parse) => readsKey(parse, path.at(-1)!));
+  if (parses.length === 0 || !paths.every(isFillable)) throw defaults;
+  const marking = { paths: [], add: [], drop: [], optional: paths };
+  return {
+    edits: parses.flatMap(({ given }) => passThrough(editing, given, marking, 'fill')),
+    optional: paths,
+  };
+}
+
+/** A call of the marker to write in the file of `span`, and the edits that let it work there. */
+function markerCall(
+  { project, scope }: Editing,
+  { source }: Span,
+  marking: Marking,
+): { text: string; edits: Edit[] } {
+  const { name, edits, update } = importer(project, source).marker(scope, needsCurrent(marking));
+  return {
+    text: `${name}(${formatMarking(marking, quoteIn(source))})`,
+    edits: [...edits, ...update],
+  };
+}
+
+function passThrough(editing: Editing, span: Span, marking: Marking, method: string): Edit[] {
+  const { text, edits } = markerCall(editing, span, marking);
+  const { source, start, end } = span;
+  return [...edits, insert(source, start, `${text}.${method}(`), insert(source, end, ')')];
 }
 
 /**
@@ -66,45 +117,30 @@ export function spellModel(
 function mark(
   editing: Editing,
   { generation: { type, call, written, marker }, given }: Model,
-  { headers }: Fix,
-  added: readonly Path[],
-  drop: readonly unknown[],
+  marking: Marking,
 ): Edit[][] {
-  const { project, scope } = editing;
-  const marking = markingFor(headers, marker && markingOf(marker), { added, drop, optional: [] });
-  const markerIn = ({ source }: Span): Marker & { list: string } => ({
-    ...importer(project, source).marker(scope, needsCurrent(marking)),
-    list: formatMarking(marking, quoteIn(source)),
-  });
   if (marker) {
-    const { list, update } = markerIn(marker.span);
-    return [[remark(marker, list), ...update]];
+    const { source } = marker.span;
+    const { update } = importer(editing.project, source).marker(
+      editing.scope,
+      needsCurrent(marking),
+    );
+    return [[remark(marker, formatMarking(marking, quoteIn(source))), ...update]];
   }
 
-  const around = (span: Span, head: string, tail: string): Edit[] => {
-    const { name, list, edits, update } = markerIn(span);
-    const { source, start, end } = span;
-    const ends = tail ? [insert(source, end, tail)] : [];
-    return [
-      ...edits,
-      ...update,
-      insert(
-        source,
-        start,
-        head.replace('\0', () => `${name}(${list})`),
-      ),
-      ...ends,
-    ];
-  };
-  const wrap = (span: Span): Edit[] => around(span, '\0.schema(', ')');
   const candidates: Edit[][] = [];
   const key = given && /^["']?input_?[sS]chema["']?\s*[=:]\s*/.exec(textOf(given));
-  if (key) candidates.push(wrap({ ...given, start: given.start + key[0].length }));
+  if (key)
+    candidates.push(
+      passThrough(editing, { ...given, start: given.start + key[0].length }, marking, 'schema'),
+    );
   const definition = is(type, 'class') ? type.definition : undefined;
   if (definition) {
-    const line = `${newlineOf(definition.source)}${indentationOf(definition) ?? ''}`;
-    candidates.push(around(definition, `@\0.model${line}`, ''));
+    const { source, start } = definition;
+    const { text, edits } = markerCall(editing, definition, marking);
+    const line = `@${text}.model${newlineOf(source)}${indentationOf(definition) ?? ''}`;
+    candidates.push([...edits, insert(source, start, line)]);
   }
-  if (written) candidates.push(wrap(call));
+  if (written) candidates.push(passThrough(editing, call, marking, 'schema'));
   return candidates;
 }

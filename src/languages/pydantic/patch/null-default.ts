@@ -9,6 +9,8 @@ import { kindOf } from '../schema/classes.js';
 import type { FieldOrigin, Node } from '../schema/node.js';
 import { addArguments, amend, ownCall, writtenType, type Written } from './declaration.js';
 import { fieldsAt } from './fields.js';
+import { parseAt, readsKey } from './parses.js';
+import { mayWrite, type Editing } from './permission.js';
 import type { Project } from './project.js';
 import { cite, RefusalError } from './refusal.js';
 import { bindingOf } from './syntax.js';
@@ -120,7 +122,8 @@ function starOf({ parameters, source }: FunctionDefinition): Span | undefined {
 }
 
 /** Makes a required field default to None, where nothing can tell that from a null that was sent. */
-export function defaultField(project: Project, whole: Node, path: Path): Edit[] {
+export function defaultField(editing: Editing, whole: Node, path: Path): Edit[] {
+  const { project } = editing;
   const { machine, workspace } = project;
   const where = formatPath(path);
   return fieldsAt(whole, path).flatMap(({ field: { slot, owner, required, isVariable } }) => {
@@ -136,6 +139,13 @@ export function defaultField(project: Project, whole: Node, path: Path): Edit[] 
       throw new RefusalError(
         `${where} needs a null default, but its type is a type variable, which need not allow None.`,
         `Declare ${slot.name} again in a subclass, with its own type and the default None.`,
+        slot.span,
+      );
+    }
+    if (!mayWrite(editing, slot.span)) {
+      throw new RefusalError(
+        `${where} needs a null default in ${owner.name}, which is declared in a file that may not be edited.`,
+        `Give ${slot.name} the default None there.`,
         slot.span,
       );
     }
@@ -197,15 +207,14 @@ function obstacleAt(project: Project, use: Use, uses: Uses): Obstacle | undefine
     return isPlain(machine, { value, span, scope, variables: new Map() }) ? undefined : validated;
   }
 
-  // A low-level server parses a call's arguments itself.
-  const handler = use.statements.findLast((each) => each.kind === 'function');
-  const parse = use.expressions.findLast((each) => each.kind === 'call');
-  const isCall = parse && /\barguments\b/.test(parse.items.map(textOf).join());
-  if (use.kind !== 'instance' || !uses.byKind.has('schema') || !handler || !isCall)
-    return { span, why: 'uses it for something other than the input of a tool' };
+  const parse = uses.byKind.has('schema') ? parseAt(use) : undefined;
+  if (!parse) return { span, why: 'uses it for something other than the input of a tool' };
+  const { handler, call } = parse;
+  if ([...uses.declared].some((name) => readsKey(parse, name)))
+    return { span, why: 'is in a handler that also reads the key itself' };
   const binding = bindingOf(use.statements.at(-1));
-  if (binding?.value === parse) return escapeOf(project, binding.name, handler, uses);
-  return onlyReads(parse, uses) ? undefined : { span, why: HANDS_ON };
+  if (binding?.value === call) return escapeOf(project, binding.name, handler, uses);
+  return onlyReads(call, uses) ? undefined : { span, why: HANDS_ON };
 }
 
 const HANDS_ON = 'hands it to code that could tell a default from a null';

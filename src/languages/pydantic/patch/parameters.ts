@@ -6,13 +6,13 @@ import { markingOf } from '../schema/marked.js';
 import { entriesOf, type FieldOrigin, type Node } from '../schema/node.js';
 import type { Origin } from '../tools/describe.js';
 import { amend, writtenType, type Extra } from './declaration.js';
-import { fieldsAt, isDefaulted, remark, type FieldNode } from './fields.js';
+import { isDefaulted, remark, type FieldNode } from './fields.js';
 import { checkFramework } from './framework.js';
 import { importer } from './imports.js';
 import { edited, joined, spellLeaf, type Way } from './leaf.js';
 import { formatMarking, markingFor, needsCurrent } from './markings.js';
 import { defaultField, defaultParameter, keepOrder } from './null-default.js';
-import { mayWrite, type Editing } from './permission.js';
+import type { Editing } from './permission.js';
 import { attempt, RefusalError } from './refusal.js';
 import { spellRemovals } from './removals.js';
 import { isInside } from './syntax.js';
@@ -161,8 +161,6 @@ export function spellParameters(
 
 /** A default reads best on its field. Where it cannot stand there, the marker supplies the null. */
 function defaultInModel(editing: Editing, generated: Node, path: Path): Way | undefined {
-  if (!fieldsAt(generated, path).every(({ field }) => mayWrite(editing, field.slot.span)))
-    return undefined;
-  const edits = attempt(() => defaultField(editing.project, generated, path));
+  const edits = attempt(() => defaultField(editing, generated, path));
   return edits instanceof RefusalError ? undefined : edited(edits);
 }
