@@ -4,7 +4,7 @@ import type { Workspace } from '../../language.js';
 import { mayHoldAnnotation } from '../../mention.js';
 import type { Edge, ImportGraph } from './graph.js';
 import { clauseOf } from './imports.js';
-import { statementsIn, wordsIn, type Statement } from './statements.js';
+import { mayWrite, statementsIn, wordsIn, type Statement } from './statements.js';
 
 /** @deprecated Use `mayHoldAnnotation`. */
 export const MENTION = { test: mayHoldAnnotation };
@@ -92,12 +92,12 @@ export function relevantFiles(
   }
 
   for (const [file, text] of texts) {
-    if (!mayHoldAnnotation(text)) continue;
+    if (!mayWrite(text)) continue;
     if (file.endsWith('.json')) reachAll(file);
     else
       reach(
         file,
-        statementsOf(file).filter(({ mayWrite }) => mayWrite),
+        statementsOf(file).filter((statement) => statement.mayWrite),
       );
   }
   for (const [file, names] of news) {

@@ -38,19 +38,22 @@ const CHANGE =
   /(?<![\w$.])([\w$]+)(?:\.[\w$]+|\[[^[\]]*\])*(?:\s*(?:\?\?|\|\|)?=(?![=>])|\.(?:push|unshift|splice|add\w*|set\w*|register\w*)\()|\.(?:add|assign|set|defineProperty)\(\s*([\w$]+)/g;
 
 const KEY = String.raw`(?:[\w$.]+|'[\w-]+'|"[\w-]+")`;
-/** The forms in which a key is read, or a sentence names it. */
-const HARMLESS = new RegExp(
+/** The forms in which a key is only read: `a[key]`, `key in a`, `a === key`, `Object.hasOwn(a, key)`. */
+const READ = new RegExp(
   [
     String.raw`\[(?<=(?:[\w$)\]!]|\?\.)\[)(?<!\b(?:return|of|yield|default)\[)${KEY}\](?!\s*(?:\?\?|\|\|)?=(?!=))`,
     String.raw`(?<![\w$.])${KEY}\s+in\b`,
     String.raw`[=!]==?\s*${KEY}(?![\w$.(])`,
     String.raw`\.hasOwn\([\w$.]+,\s*${KEY}\)`,
-    String.raw`(?<=[\w,:] )x-mcp-header(?![\w:-])|x-mcp-header(?= [\w'$])`,
   ].join('|'),
   'g',
 );
-/** `scanMcpHeaders` is a name of its own, and counts for what it is declared as. */
-const LONGER_NAME = /(?<![\w-])\w*header[a-z]\w*/gi;
+/** The key in a sentence or an address: "x-mcp-header must be…", "an `x-mcp-header` annotation". */
+const PROSE =
+  /(?<=[ >#/])x-mcp-header(?![\w-]|['"]?:)|x-mcp-header(?= [\w'$])|(?<=\w(?<!return|default|yield) \\?[`'"])x-mcp-header(?=\\?[`'"] \w)/g;
+const HEADER_WORD = /(?<![\w-])[\w-]*header[\w-]*/gi;
+/** Any other word, such as `isMcpHeader`, is a name of its own, and counts for what it is declared as. */
+const KEY_WORD = /^_*(?:x|with)?[-_]?mcp[-_]?headers?(?:[-_]?(?:key|name|keyword|annotation))?$/i;
 
 /** A text whose brackets do not pair off, as JSX can cause, is one statement that may do anything. */
 export function statementsIn(text: string): Statement[] {
@@ -118,9 +121,17 @@ function declaredBy(code: string): string[] | undefined {
 }
 
 function anything(code: string, end: number): Statement {
-  const active = code.replace(HARMLESS, ' ');
-  const mayWrite = mayHoldAnnotation(active) && mayHoldAnnotation(active.replace(LONGER_NAME, ''));
-  return { end, uses: new Set(wordsIn(active)), gives: undefined, mayWrite };
+  const active = code.replace(READ, ' ');
+  return { end, uses: new Set(wordsIn(active)), gives: undefined, mayWrite: mayWrite(active) };
+}
+
+/** Whether code or data mentions the key as more than a word in a sentence or in a longer name. */
+export function mayWrite(text: string): boolean {
+  if (!mayHoldAnnotation(text)) return false;
+  const mentions = text.split('\n').filter(mayHoldAnnotation).join('\n');
+  return mayHoldAnnotation(
+    mentions.replace(PROSE, '').replace(HEADER_WORD, (word) => (KEY_WORD.test(word) ? word : '')),
+  );
 }
 
 export function wordsIn(text: string): string[] {
