@@ -26,7 +26,7 @@ export function newDiagnostic(
   const resolver = createResolver(known, after);
   const retyped = sources.filter((file) => mayChangeTypes(file, before, after));
   const importers =
-    retyped.length > 0 ? dependents(scanImports(known, resolver, after, false), retyped) : [];
+    retyped.length > 0 ? dependents(scanImports(known, resolver, after), retyped) : [];
 
   const isEdited = new Set(sources);
   const groups = new Map<Tsconfig | undefined, string[]>();

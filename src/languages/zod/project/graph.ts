@@ -1,105 +1,77 @@
 import { append, closure } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
 import type { Workspace } from '../../language.js';
-import { clauseOf, importsIn, type Clause, type Import } from './imports.js';
-import { isInNodeModules } from './packages.js';
-import { isSource, type Resolver } from './resolve.js';
+import { importsIn, type Import } from './imports.js';
+import { isSource, type Resolver, type Target } from './resolve.js';
 
 export interface Edge extends Import {
   readonly importer: string;
 }
 
+/** Who imports whom, by the text alone. */
 export interface ImportGraph {
-  /** The text of every file that the given ones lead to. */
+  /** The text of every file in the graph. */
   readonly texts: ReadonlyMap<string, string>;
-  /** For each file, the imports that lead to it. */
-  readonly importsOf: ReadonlyMap<string, readonly Edge[]>;
+  /** Takes a file in, and gives its imports. */
+  readonly add: (file: string) => readonly Edge[];
+  readonly targetOf: (edge: Edge) => Target;
+  /** Notes that an import leads to a file. */
+  readonly connect: (edge: Edge, file: string) => void;
+  /** The imports that lead to a file. */
+  readonly importsOf: (file: string) => readonly Edge[];
 }
 
-/** Stands for all the names of a module. */
-const EVERY = '*';
-/** A module of a package that is longer than this, and has none of these words, builds no schema. */
-const GLUE_LENGTH = 2000;
-const SCHEMA_WORDS = /zod|mcp|\.meta\(|inputSchema|\bproperties['"]?:/i;
-
-/**
- * Follows all imports of the project's own files. In installed packages, which can be a thousand
- * times as large, it goes only where the imported names may come from: through the re-exports that
- * can give them, and through all imports of a module that is short or deals in schemas.
- */
+/** The given files, and all the project's own that they lead to. */
 export function scanImports(
-  inputs: ReadonlySet<string>,
+  inputs: Iterable<string>,
   { resolve }: Resolver,
   workspace: Workspace,
-  entersPackages = true,
 ): ImportGraph {
   const texts = new Map<string, string>();
-  const importsOf = new Map<string, Edge[]>();
-  const isInstalled = (file: string): boolean => !inputs.has(file) && isInNodeModules(file);
-  const edgesOf = (importer: string): Edge[] => {
-    const text = workspace.peek(importer);
-    texts.set(importer, text);
-    if (!isSource(importer)) return [];
-    const imports = workspace.cached('imports', importer, text, () => importsIn(text));
-    return imports.map((one) => ({ ...one, importer }));
-  };
-  const follow = (edge: Edge): string | undefined => {
-    const target = resolve(edge.specifier, edge.importer, edge.loader);
-    const file = 'file' in target ? target.file : undefined;
-    if (file !== undefined) append(importsOf, file, edge);
-    return file;
+  const incoming = new Map<string, Edge[]>();
+  const graph: ImportGraph = {
+    texts,
+    add: memoize((importer: string) => {
+      const text = workspace.peek(importer);
+      texts.set(importer, text);
+      if (!isSource(importer)) return [];
+      const imports = workspace.cached('imports', importer, text, () => importsIn(text));
+      return imports.map(({ specifier, loader, offset, end }) => ({
+        specifier,
+        loader,
+        offset,
+        end,
+        importer,
+      }));
+    }),
+    targetOf: memoize((edge: Edge) => resolve(edge.specifier, edge.importer, edge.loader)),
+    connect: (edge, file) => append(incoming, file, edge),
+    importsOf: (file) => incoming.get(file) ?? [],
   };
 
-  const own = new Set(inputs);
-  const wishes: [file: string, names: readonly string[]][] = [];
-  for (const file of own) {
-    for (const edge of edgesOf(file)) {
-      const target = follow(edge);
-      if (target === undefined) continue;
-      if (!isInstalled(target)) own.add(target);
-      else if (entersPackages)
-        wishes.push([target, namesTaken(clauseOf(texts.get(file)!, edge), [EVERY], true)]);
+  const files = new Set(inputs);
+  for (const file of files) {
+    for (const edge of graph.add(file)) {
+      const target = graph.targetOf(edge);
+      if (target.kind !== 'source') continue;
+      graph.connect(edge, target.file);
+      files.add(target.file);
     }
   }
-
-  const followOnce = memoize(follow);
-  const moduleAt = memoize((file: string) => {
-    const edges = edgesOf(file);
-    const text = texts.get(file)!;
-    return {
-      imports: edges.map((edge) => ({ edge, clause: clauseOf(text, edge) })),
-      isComposed: edges.length > 0 && (text.length < GLUE_LENGTH || SCHEMA_WORDS.test(text)),
-      wanted: new Set<string>(),
-    };
-  });
-  for (const [file, names] of wishes) {
-    if (names.length === 0 || own.has(file)) continue;
-    const { imports, isComposed, wanted } = moduleAt(file);
-    const added = wanted.has(EVERY) ? [] : names.filter((name) => !wanted.has(name));
-    for (const name of added) wanted.add(name);
-    for (const { edge, clause } of added.length > 0 ? imports : []) {
-      const taken = namesTaken(clause, added, isComposed);
-      const target = taken.length > 0 ? followOnce(edge) : undefined;
-      if (target !== undefined) wishes.push([target, taken]);
-    }
-  }
-  return { texts, importsOf };
-}
-
-/** The names that a module may need of an import in order to give the `wanted` ones. */
-function namesTaken(
-  clause: Clause,
-  wanted: readonly string[],
-  isComposed: boolean,
-): readonly string[] {
-  if (clause.kind === 'star') return wanted;
-  if (clause.kind !== 'names') return isComposed ? [EVERY] : [];
-  const isNeeded = (local: string): boolean =>
-    wanted.includes(local) || (clause.isPassedOn ? wanted.includes(EVERY) : isComposed);
-  return clause.names.filter(([, local]) => isNeeded(local)).map(([name]) => name);
+  return graph;
 }
 
 /** The files, and all that import them however indirectly. */
-export function dependents({ importsOf }: ImportGraph, start: Iterable<string>): Set<string> {
-  return closure(start, (file) => importsOf.get(file)?.map(({ importer }) => importer) ?? []);
+export function dependents(graph: ImportGraph, start: Iterable<string>): Set<string> {
+  return closure(start, (file) => graph.importsOf(file).map(({ importer }) => importer));
+}
+
+/** The files, and all the project's own that they import however indirectly. */
+export function dependencies(graph: ImportGraph, start: Iterable<string>): Set<string> {
+  return closure(start, (file) =>
+    graph
+      .add(file)
+      .map(graph.targetOf)
+      .flatMap((target) => (target.kind === 'source' ? target.file : [])),
+  );
 }

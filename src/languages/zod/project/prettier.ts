@@ -14,7 +14,7 @@ import { evaluateProgram } from '../evaluate/program.js';
 import { firstOf, readConfig, stringsOf } from './config.js';
 import { editorconfigOptions } from './editorconfig.js';
 import { openProject } from './project.js';
-import { createResolver, isSource } from './resolve.js';
+import { createResolver, isSource, moduleOf } from './resolve.js';
 import { isBefore, versionOf } from './versions.js';
 import { readYaml } from './yaml.js';
 
@@ -78,8 +78,8 @@ const configsIn = memoizeWeakly((workspace: Workspace) =>
 );
 
 function sharedData(specifier: string, from: string, workspace: Workspace): unknown {
-  const target = createResolver(new Set(), workspace).resolve(specifier, from);
-  return 'file' in target && target.file !== undefined ? dataIn(target.file, workspace) : undefined;
+  const file = moduleOf(createResolver(new Set(), workspace).resolve(specifier, from));
+  return file === undefined ? undefined : dataIn(file, workspace);
 }
 
 function dataIn(file: string, workspace: Workspace): unknown {

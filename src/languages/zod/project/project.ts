@@ -2,10 +2,12 @@ import { dirname } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { memoize } from '../../../memo.js';
 import type { Input, ReadOptions, Workspace } from '../../language.js';
-import { dependents, scanImports } from './graph.js';
+import { dependencies, dependents, scanImports } from './graph.js';
+import { enterPackages } from './installed.js';
 import { declarationOf, isInNodeModules } from './packages.js';
 import { relevantFiles } from './relevance.js';
 import { createResolver, isSource, type Resolver } from './resolve.js';
+import { mayWrite } from './statements.js';
 
 /** What is known of a run's files before any is parsed. */
 export interface Project extends Resolver {
@@ -22,6 +24,8 @@ export interface Project extends Resolver {
   isRelevant(file: string): boolean;
   /** Whether the file belongs to an installed package. */
   isInstalled(file: string): boolean;
+  /** Whether the file holds tests. The tools that it makes up are no part of a server. */
+  isTest(file: string): boolean;
   /** The file, and all that import it however indirectly. */
   dependentsOf(file: string): ReadonlySet<string>;
   /** Tells whether a file, or any of the project's that it imports however indirectly, matches. */
@@ -35,8 +39,12 @@ export interface Project extends Resolver {
 const TOOL_WORDS =
   /input_?schema|(?:register|add|define|create)\w*Tool|[.@]tool\(|tools\/list|ListTools/i;
 const REGISTRATION = /\binput_?schema['"]?\s*:|\.(?:registerTool|addTool|tool)\(/i;
-const TEST =
-  /['"](?:vitest|@jest\/globals|node:test|bun:test|mocha)['"]|^(?:describe|test|it)(?:\.\w+)*\(/m;
+/** A file with none of these neither builds a schema nor serves one. */
+const SERVER_WORDS =
+  /tools?\s*[(<]|schema\w*['"]?\s*[:=(]|(?:from\s*|\()['"](?:npm:)?(?:zod|fastmcp|@modelcontextprotocol)\b/i;
+const TEST_CALL = /^(?:describe|suite|test|it)(?:\.\w+)*\(/m;
+const TEST_RUNNER = /^(?:vitest|@jest\/globals|node:test|bun:test|mocha)$/;
+const TEST_NAME = /[.-](?:test|spec)\.\w+$|[\\/](?:__tests__|tests?)[\\/]/;
 
 export function openProject(
   inputs: readonly Input[],
@@ -47,23 +55,37 @@ export function openProject(
   const named = new Set(inputs.filter((input) => input.named).map(({ file }) => file));
   const resolver = createResolver(files, workspace);
   const graph = scanImports(files, resolver, workspace);
-  const relevant = relevantFiles(graph, workspace);
+  const own = [...graph.texts.keys()];
+  const textOf = (file: string): string => graph.texts.get(file) ?? workspace.peek(file);
+  // A name is no proof, and nor is a call, which may stand in a prompt's text.
+  const isTest = memoize(
+    (file: string) =>
+      (TEST_NAME.test(file) ||
+        graph.add(file).some(({ specifier }) => TEST_RUNNER.test(specifier))) &&
+      TEST_CALL.test(textOf(file)),
+  );
+  /** The files that match, and those that import them, short of the tests. */
+  const around = (matches: (file: string) => boolean): string[] => {
+    const start = own.filter((file) => !isTest(file) && matches(file));
+    return [...dependents(graph, start)].filter((file) => !isTest(file));
+  };
 
-  const textOf = (file: string): string => graph.texts.get(file)!;
-  const mayHoldTools = (file: string): boolean =>
-    TOOL_WORDS.test(textOf(file)) || (textOf(file).includes('zod') && /tool/i.test(textOf(file)));
-  // The tools that a test makes up are no part of a server, unless an annotation reaches them.
-  const isServer = (file: string): boolean => !TEST.test(textOf(file));
-  const toolFiles = every ? [...files].filter((file) => mayHoldTools(file) && isServer(file)) : [];
-  const withTools = dependents(graph, toolFiles);
-  const entries = new Set(
-    [...files].filter(
-      (file) =>
-        relevant.has(file) ||
-        (withTools.has(file) && isServer(file)) ||
-        (named.has(file) && mayHoldTools(file)),
+  enterPackages(
+    graph,
+    dependencies(
+      graph,
+      around((file) => SERVER_WORDS.test(textOf(file))),
     ),
   );
+  const relevant = relevantFiles(graph, workspace);
+  const mayHoldTools = (file: string): boolean =>
+    TOOL_WORDS.test(textOf(file)) || (textOf(file).includes('zod') && /tool/i.test(textOf(file)));
+  const withTools = new Set(every ? around(mayHoldTools) : []);
+  const isEntry = (file: string): boolean =>
+    (relevant.has(file) && (!isTest(file) || mayWrite(textOf(file)))) ||
+    withTools.has(file) ||
+    (named.has(file) && !isTest(file) && mayHoldTools(file));
+  const entries = new Set([...files].filter(isEntry));
   const isInstalled = (file: string): boolean => !files.has(file) && isInNodeModules(file);
   return {
     workspace,
@@ -72,7 +94,7 @@ export function openProject(
     entries,
     named,
     passedOver: [...files].filter(
-      (file) => !entries.has(file) && REGISTRATION.test(textOf(file)) && isServer(file),
+      (file) => !entries.has(file) && !isTest(file) && REGISTRATION.test(textOf(file)),
     ),
     tsconfigs: resolver.tsconfigs,
     resolve(specifier, from, loader) {
@@ -83,9 +105,9 @@ export function openProject(
     },
     isRelevant: (file) => relevant.has(file),
     isInstalled,
+    isTest,
     dependentsOf: memoize((file: string) => dependents(graph, [file])),
     leadsTo: memoize((pattern: RegExp) => {
-      const own = [...graph.texts.keys()].filter((file) => !isInstalled(file));
       const found = dependents(
         graph,
         own.filter((file) => pattern.test(textOf(file))),

@@ -102,7 +102,7 @@ export function relevantFiles(
   }
   for (const [file, names] of news) {
     news.delete(file);
-    for (const edge of importsOf.get(file) ?? []) take(edge, names);
+    for (const edge of importsOf(file)) take(edge, names);
   }
   return new Set(offered.keys());
 }

@@ -154,11 +154,20 @@ export function createResolver(inputs: ReadonlySet<string>, workspace: Workspace
     const isSelf = manifest?.name === name && manifest.exports !== undefined;
     const folder = isSelf ? scopeOf(scope) : findPackage(name, scope);
     if (folder === undefined) return MISSING;
-    const target = resolveInPackage(folder, subpath, importer);
-    if (isSelf || !isInNodeModules(folder)) return target;
-    const file = target.kind === 'source' ? target.file : undefined;
-    const servesMcp = needsOf(manifestIn(folder, workspace)).some((one) => SDK.test(one));
-    return { kind: 'package', name, folder, file, servesMcp };
+    if (isSelf || !isInNodeModules(folder)) return resolveInPackage(folder, subpath, importer);
+    // Most packages that a repository imports are never looked into.
+    const entry = memoize((path: string) => resolveInPackage(folder, path, importer));
+    return {
+      kind: 'package',
+      name,
+      folder,
+      get file() {
+        return moduleOf(entry(subpath));
+      },
+      get servesMcp() {
+        return needsOf(manifestIn(folder, workspace)).some((one) => SDK.test(one));
+      },
+    };
   }
 
   function resolvePath(path: string, from: string): Target {
@@ -196,6 +205,10 @@ export function createResolver(inputs: ReadonlySet<string>, workspace: Workspace
       return resolved.get(key)!;
     },
   };
+}
+
+export function moduleOf(target: Target): string | undefined {
+  return 'file' in target ? target.file : undefined;
 }
 
 function source(file: string | undefined): Target {

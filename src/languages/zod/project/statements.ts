@@ -35,7 +35,7 @@ const DECLARATION =
   /^(?:export\s+(default\s+)?)?(?:(?:abstract|async|const)\s+)?(?:function\b\s*\*?|class\s|enum\s|(const|let|var)\s)\s*([\p{ID_Continue}$]+)/u;
 /** `a = …`, `a.b[c] = …`, `a.push(…)`, `registry.add(a, …)` */
 const CHANGE =
-  /(?<![\w$.])([\w$]+)(?:\.[\w$]+|\[[^[\]]*\])*(?:\s*(?:\?\?|\|\|)?=(?![=>])|\.(?:push|unshift|splice|add\w*|set\w*|register\w*)\()|\.(?:add|assign|set|defineProperty)\(\s*([\w$]+)/g;
+  /(?<![\w$.])([\w$]+)(?:\.[\w$]+|\[[^[\]]*\])*(?:\s*(?:\?\?|\|\|)?=(?![=>])|(?=\.(?:push|unshift|splice|add\w*|set\w*|register\w*)\())|\.(?:add|assign|set|defineProperty)\(\s*([\w$]+)/g;
 
 const KEY = String.raw`(?:[\w$.]+|'[\w-]+'|"[\w-]+")`;
 /** The forms in which a key is only read: `a[key]`, `key in a`, `a === key`, `Object.hasOwn(a, key)`. */
@@ -53,7 +53,8 @@ const PROSE =
   /(?<=[ >#/])x-mcp-header(?![\w-]|['"]?:)|x-mcp-header(?= [\w'$])|(?<=\w(?<!return|default|yield) \\?[`'"])x-mcp-header(?=\\?[`'"] \w)/g;
 const HEADER_WORD = /(?<![\w-])[\w-]*header[\w-]*/gi;
 /** Any other word, such as `isMcpHeader`, is a name of its own, and counts for what it is declared as. */
-const KEY_WORD = /^_*(?:x|with)?[-_]?mcp[-_]?headers?(?:[-_]?(?:key|name|keyword|annotation))?$/i;
+const KEY_WORD =
+  /^_*(?:x|with)?[-_]?mcp(?:[-_]?header|-headers)(?:[-_]?(?:key|name|keyword|annotation))?$/i;
 
 /** A text whose brackets do not pair off, as JSX can cause, is one statement that may do anything. */
 export function statementsIn(text: string): Statement[] {
@@ -91,7 +92,14 @@ function split(text: string): [code: string, end: number][] | undefined {
 }
 
 function describe(code: string, end: number, topLevel: ReadonlySet<string>): Statement[] {
-  if (NO_CODE.test(code)) return [{ end, uses: new Set(), gives: [], mayWrite: false }];
+  if (NO_CODE.test(code)) {
+    // A package that is not read may export the key: `import { X_MCP_HEADER as KEY }`.
+    const renamed = aliasesIn(/^import\s*\{(.*)\}/s.exec(code)?.[1] ?? '');
+    const gives = renamed.flatMap(([name, local]) =>
+      name !== local && mayWrite(name) ? local : [],
+    );
+    return [{ end, uses: new Set(), gives, mayWrite: gives.length > 0 }];
+  }
   const list = /^export\s*\{([^{}]*)\};?$/.exec(code)?.[1];
   if (list !== undefined) {
     return aliasesIn(list).map(([name, exported]) => ({

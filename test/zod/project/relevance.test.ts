@@ -1,0 +1,157 @@
+import { describe, expect, test } from 'vitest';
+import { label, projectOf, type Files } from './support.js';
+
+const entries = (...args: Parameters<typeof projectOf>) =>
+  [...projectOf(...args).entries].map(label);
+const reaches = (files: Files) => entries(files).includes('server.ts');
+const server = (head: string, value: string) =>
+  `${head}\nserver.registerTool('t', { inputSchema: { zone: ${value} } });\n`;
+const USER = server("import { Zone } from './a.js';", 'Zone');
+
+describe('an annotation reaches the importer of', () => {
+  test.each([
+    'export const Zone = z.string().meta({ H: "Zone" });',
+    'export const Zone = z.string()\n.meta({ H: "Zone" })',
+    'export const Zone =\nz.string().meta({ H: "Zone" })',
+    'export function Zone() {\nconst a = 1;\nconst b = { H: "Zone" };\nreturn b;\n}',
+    'export const a = 1, Zone = { H: "Zone" };',
+    'export const a = 1, { Zone } = { Zone: { H: "Zone" } };',
+    'export const { Zone } = { Zone: { H: "Zone" } };',
+    'const a=1;const b={H:"Zone"};function c(){}function d(){return b}export{d as Zone};',
+    'const KEY = H;\nexport const Zone = { [KEY]: "Zone" };',
+    'const KEY = H;\nexport function Zone(meta) { meta[KEY] ??= "Zone"; }',
+    'const KEY = H;\nexport function Zone() { return[KEY]; }',
+    'export function Zone() { return H as const; }',
+    'export const Zone = z.string();\nz.globalRegistry.add(Zone, { H: "Zone" });',
+    'export const Zone = z.string();\nconst done = z.globalRegistry.add(Zone, { H: "Zone" });',
+    'export const Zone = [];\nexport function fill() { Zone.push({ H: "Zone" }); }',
+    '@Routed({ H: "Zone" })\nexport class Zone {}',
+    "export const Zone = { 'x-mcp-\\u0068eader': 'Zone' };",
+    'export const Zone = { xMcpHeader: "Zone" };',
+    'export const Zone = { " x-mcp-header": "Zone" };',
+    'export const Zone = z.string().describe(\'{ "x-mcp-header": "Zone" }\');',
+    "import { X_MCP_HEADER as K } from 'gone';\nexport const Zone = { [K]: 'Zone' };",
+    "const quote = /['`{]/;\nconst url = 'http://a/*';\nexport const Zone = { H: 'Zone' }; /* b */",
+    "const view = <p>it's {1} :(</p>;\nexport const Zone = { H: 'Zone' };",
+    '\uFEFFconst a = 1\r\nexport const Zone = { H: "Zone" }\r\n',
+    'module.exports = { Zone: { H: "Zone" } };',
+    'exports.Zone = { H: "Zone" };',
+  ])('%j', (text) => expect(reaches({ 'a.ts': text, 'server.ts': USER })).toBe(true));
+
+  test.each([
+    ["import Zone from './a.js';", 'Zone'],
+    ["import other, { Zone as Z, type T } from './a.js';", 'Z'],
+    ["import { // the zone; see above\n  Zone,\n} from './a.js';", 'Zone'],
+    ["import * as a from './a.js';", 'a.Zone'],
+    ["import * as a from './a.js';", "a['Zone']"],
+    ["import './a.js';", 'z.string()'],
+    ["const { Zone: Z } = require('./a');", 'Z'],
+    ["const Z = require('./a').Zone;", 'Z'],
+    ["import a = require('./a');", 'a.Zone'],
+    ['const a = await import(`./a.js`);', 'a.Zone'],
+    ["import { a } from './b.js';", 'a.Zone'],
+    ["import data from './a.json' with { type: 'json' };", 'data'],
+  ])('a module through %j', (head, value) => {
+    const a = 'export const Zone = { H: "Zone" };\nexport default Zone;';
+    const others = {
+      'a.ts': a,
+      'b.ts': "export * as a from './a.js';",
+      'a.json': { 'x-mcp-header': 'Zone' },
+    };
+    expect(reaches({ ...others, 'server.ts': server(head, value) })).toBe(true);
+  });
+});
+
+describe('no annotation reaches the importer of', () => {
+  test.each([
+    '// Mind x-mcp-header.\n/** { H: "Zone" } */\nexport const Zone = 1;',
+    'export const Zone = (schema) => H in schema && schema[H] !== undefined;',
+    'export const KEY = H;\nexport const Zone = (schema, key) => key === KEY || schema?.[KEY];',
+    'export const Zone = () => fail("x-mcp-header must be a token, as an `x-mcp-header` value is");',
+    'export const isMcpHeader = () => true;\nexport const Zone = isMcpHeader;',
+    'export const Other = { H: "Other" };\nexport const Zone = z.string();',
+    'export interface Annotated { H: string }\nexport const Zone = z.string();',
+  ])('%j', (text) => expect(reaches({ 'a.ts': text, 'server.ts': USER })).toBe(false));
+
+  test('a barrel, for the names beside the annotated one', () => {
+    const files = {
+      'a.ts': "export * from './b.js';\nexport * from './c.js';",
+      'b.ts': 'export const B = { H: "B" };',
+      'c.ts': 'export const Zone = 1;',
+    };
+    expect(reaches({ ...files, 'server.ts': USER })).toBe(false);
+  });
+});
+
+describe('an installed package', () => {
+  const PADDING = `\nconst padding = '${'x'.repeat(5000)}';\n`;
+  const ZONE = 'export const Zone = { H: "Zone" };';
+  const using = (files: Record<string, string>) =>
+    reaches({
+      ...Object.fromEntries(
+        Object.entries(files).map(([name, text]) => [`node_modules/${name}`, text]),
+      ),
+      'server.ts': server("import { Zone } from 'a';", 'Zone'),
+    });
+
+  test.each<Record<string, string>>([
+    { 'a/index.js': ZONE + PADDING },
+    {
+      'a/index.js': `export * from 'b';${PADDING}`,
+      'b/index.js': `export { Zone } from 'c';${PADDING}`,
+      'c/index.js': ZONE,
+    },
+    {
+      'a/index.js': `import { Zone as a } from './chunk.js';${PADDING}export { a as Zone };`,
+      'a/chunk.js': ZONE,
+    },
+    {
+      'a/index.js': `__export(all, { Zone: () => import_b.Zone });\nvar import_b = require('b');${PADDING}`,
+      'b/index.js': ZONE,
+    },
+    {
+      'a/index.js': `const b_1 = require('b');\nexports.Zone = b_1.Zone;${PADDING}`,
+      'b/index.js': ZONE,
+    },
+    {
+      'a/index.js': "import { make } from 'b';\nexport const Zone = make('Zone');",
+      'b/index.js': 'export const make = (name) => ({ H: name });',
+    },
+    {
+      'a/index.js': `import { z } from 'zod';\nimport * as b from 'b';${PADDING}export const Zone = z.string().meta(b.Zone);`,
+      'b/index.js': ZONE,
+    },
+  ])('gives its annotation, however indirectly: %#', (files) => expect(using(files)).toBe(true));
+
+  test('that only reads the key gives none', () => {
+    const client =
+      'const KEY = H;\nfunction scan(schema) { return schema[KEY]; }\nclass Zone { list() { scan(this); } }\nexport { Zone, KEY };';
+    expect(using({ 'a/index.js': client })).toBe(false);
+  });
+});
+
+describe('entries', () => {
+  const tool = server("import { z } from 'zod';", 'z.string()');
+  const files = {
+    'a.ts': 'export const Zone = { H: "Zone" };',
+    'load-test/server.test.ts': USER.replace('./a', '../a'),
+    'mock.test.ts': `${USER}test('it works', () => {});`,
+    'plain.ts': `${tool}const prompt = \`\ntest('for vitest', run)\`;`,
+    'main.ts': "import './plain.js';",
+    'util.ts': 'export const one = 1;',
+  };
+
+  test('are what an annotation reaches, whatever its name, short of tests that write none', () => {
+    expect(entries(files)).toEqual(['a.ts', 'load-test/server.test.ts']);
+    expect(projectOf(files).passedOver.map(label)).toEqual(['plain.ts']);
+  });
+
+  test('take in every tool and its importers when that is asked for', () => {
+    expect(entries(files, { every: true })).toEqual([
+      'a.ts',
+      'load-test/server.test.ts',
+      'plain.ts',
+      'main.ts',
+    ]);
+  });
+});
