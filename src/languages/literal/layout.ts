@@ -65,6 +65,11 @@ export function layoutOf(container: Container, outer: Layout): Layout {
   return { line, colon, space, padding, unit: step || unit, trailingComma: /^\s*,/.test(closing) };
 }
 
+/** What a file has inside braces that are on one line, where no container at hand shows it. */
+export function paddingIn({ text }: Literal['source']): string {
+  return /\{( ?)(?:["']|\w+[:,] )/.exec(text)?.[1] ?? '';
+}
+
 /** The last line end in `text`, with the indentation after it. */
 function lastLine(text: string): string | undefined {
   const start = startOfLine(text, text.length);

@@ -9,6 +9,7 @@ import {
   layoutOf,
   LINE_END,
   lineAt,
+  paddingIn,
   reindent,
   type Container,
   type Layout,
@@ -109,7 +110,7 @@ function printSpread(
   { syntax }: Writer,
   { entry, value: old }: Written,
   value: unknown,
-  { colon, space, padding }: Layout,
+  { colon, space }: Layout,
 ): string | undefined {
   const { kind, source, start, end } = entry.value;
   if (!syntax.spread || kind !== 'value' || !isObject(old) || !isObject(value)) return undefined;
@@ -117,6 +118,7 @@ function printSpread(
   const changed = Object.entries(value).filter(([key, member]) => !sameJson(own(old, key), member));
   if (changed.some(([, member]) => kindOf(member) !== 'value')) return undefined;
 
+  const padding = paddingIn(source);
   const expression = source.text.slice(start, end);
   const operand = /^[\w$.]+(?:\(.*\))?$/s.test(expression) ? expression : `(${expression})`;
   const members = changed.map(
