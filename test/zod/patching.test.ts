@@ -169,12 +169,10 @@ describe('a server that converts and parses by itself', () => {
     );
   });
 
-  test('is told to convert the input side, where a default makes an argument optional', async () => {
-    const { tools, changes } = await run(source(''));
-    expect(tools[0]!.outcome).toMatchObject({
-      refusals: [{ remedy: expect.stringContaining("{ io: 'input' }") }],
-    });
-    expect(changes).toEqual([]);
+  test('lists the argument as optional, though it converts the output side', async () => {
+    const { files } = await run(source(''));
+    expect(files['server.ts']).toMatch(/\.default\(null\)\s*\.optional\(\)/);
+    expect((await run(files)).schemas.t).not.toHaveProperty('required');
   });
 
   test('gets no null default that nothing would apply', async () => {
@@ -238,23 +236,22 @@ test.each([
     'function make(): z.ZodType { return z.object({ a: LEAF }); } const A = make();',
     'A, outputSchema: A',
   ],
-])('declines an edit that the type in %s would reject', async (declaration, input) => {
-  const { tools, changes } = await run(
-    declaration.replace('LEAF', "z.string().nullish().meta({ H: 'A' })") + tool(input),
+])('reaches into a schema whose type hides its members: %s', async (declaration, input) => {
+  const { files, changes } = await run(
+    `declare const server: any, handle: any;\n${declaration.replace('LEAF', "z.string().nullish().meta({ H: 'A' })")}${tool(input)}`,
+    { compile: true },
   );
-  expect(tools[0]!.outcome).toMatchObject({
-    refusals: [{ remedy: expect.stringContaining('reachable()') }],
-  });
-  expect(changes).toEqual([]);
+  expect(changes).toHaveLength(1);
+  expect(files['server.ts']).toContain('(A as z.ZodObject');
 });
 
 test('keeps a default out of a declaration that names its classes', async () => {
-  const declaration =
-    "const A: z.ZodNullable<z.ZodString> = z.string().nullable().meta({ H: 'A' });";
-  const { files } = await run(
-    `${declaration}\nconst shape: { a: z.ZodNullable<z.ZodString> } = { a: A };\n${tool('shape')}`,
-  );
-  expect(files['server.ts']).not.toContain('.default(null)');
+  const declarations =
+    "const A: z.ZodNullable<z.ZodString> = z.string().nullable().meta({ H: 'A', type: 'string' });\nconst shape: { a: z.ZodNullable<z.ZodString> } = { a: A };\n";
+  const { files } = await run(declarations.replace(", type: 'string'", '') + tool('shape'));
+  const [declared, registered] = files['server.ts']!.split('server.');
+  expect(declared).not.toContain('.default(null)');
+  expect(registered).toContain('.default(null)');
 });
 
 test('needs --unsafe for a default that zod leaves out after a transform', async () => {
@@ -262,7 +259,7 @@ test('needs --unsafe for a default that zod leaves out after a transform', async
     tool("{ a: z.string().meta({ H: 'A' }).nullable().transform(String).default('x') }"),
   );
   expect(tools[0]!.outcome).toMatchObject({
-    refusals: [{ remedy: expect.stringContaining('--unsafe') }],
+    refusals: [{ liftedBy: { option: 'level', unsafe: true } }],
   });
   expect(changes).toEqual([]);
 });
@@ -275,18 +272,28 @@ test('clamps integer bounds with --unsafe', async () => {
   expect(files['server.ts']).toContain('maximum: 9007199254740991');
 });
 
-test.each([
-  ['takes no null', "z.discriminatedUnion('k', BRANCHES)", 'A'],
-  ['would lose calls to it', 'z.union(BRANCHES)', 'A.nullish()'],
-])('declines a null default in one branch where another %s', async (_, union, other) => {
-  const branches = `[z.object({ k: z.literal(1), a: A.nullable() }), z.object({ k: z.literal(2), a: ${other} })]`;
-  const { tools, changes } = await run(
-    `const A = z.string().meta({ H: 'A' });\n${tool(union.replace('BRANCHES', branches))}`,
-  );
-  expect(tools[0]!.outcome).toMatchObject({
-    refusals: [{ remedy: expect.stringContaining('alike in every branch') }],
+describe('a null default in one branch', () => {
+  const A = "const A = z.string().meta({ H: 'A' });\n";
+
+  test.each([
+    ["z.discriminatedUnion('k', BRANCHES)", 'A'],
+    ['z.union(BRANCHES)', 'A.nullish()'],
+  ])('goes to that branch alone in %s beside %s', async (union, other) => {
+    const branches = `[z.object({ k: z.literal(1), a: A.nullable() }), z.object({ k: z.literal(2), a: ${other} })]`;
+    const { files } = await run(A + tool(union.replace('BRANCHES', branches)));
+    const [first, second] = files['server.ts']!.split('z.literal(2)');
+    expect(first).toContain('.default(null)');
+    expect(second).not.toContain('.default(null)');
   });
-  expect(changes).toEqual([]);
+
+  test('is declined where it would take calls from a later one', async () => {
+    const branches = '[z.object({ a: A.nullable() }), z.object({ b: z.int(), a: A.nullish() })]';
+    const { tools, changes } = await run(A + tool(`z.union(${branches})`));
+    expect(tools[0]!.outcome).toMatchObject({
+      refusals: [{ remedy: expect.stringContaining('alike in every branch') }],
+    });
+    expect(changes).toEqual([]);
+  });
 });
 
 test("declines a null default that would replace a parent's fallback", async () => {

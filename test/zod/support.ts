@@ -35,6 +35,8 @@ export function scratch(copy = 'zod') {
     dir,
     remove: () => rmSync(dir, { recursive: true, force: true }),
     write(files: Files, name = `project-${count++}`) {
+      // A repository of its own, since a fix looks for other users in all of one.
+      mkdirSync(join(dir, name, '.git'), { recursive: true });
       for (const [file, text] of Object.entries(files)) {
         mkdirSync(dirname(join(dir, name, file)), { recursive: true });
         writeFileSync(join(dir, name, file), text);
@@ -54,8 +56,13 @@ export function filesIn(dir: string): Files {
   );
 }
 
-/** Runs `fix` on a folder, or on the files of it that are named, and writes nothing. */
-export async function fix(dir: string, options: RunOptions = {}, named?: string[]) {
+type Options = RunOptions & { compile?: boolean };
+
+/**
+ * Runs `fix` on a folder, or on the files of it that are named, and writes nothing. The compiler
+ * takes a second for each run, so it has a say only on request.
+ */
+export async function fix(dir: string, { compile, ...options }: Options = {}, named?: string[]) {
   const files = filesIn(dir);
   const walked = Object.keys(files).filter(
     (file) => SOURCE.test(file) && !file.includes('node_modules'),
@@ -65,7 +72,12 @@ export async function fix(dir: string, options: RunOptions = {}, named?: string[
     named: named !== undefined,
   }));
   const disk = openDisk(dir);
-  const result = await runLanguage(zod, inputs, disk, { fix: true, ...options });
+  const result = await runLanguage(
+    compile ? zod : { ...zod, compile: async () => undefined },
+    inputs,
+    disk,
+    { fix: true, ...options },
+  );
   const label = (file: string) => relative(dir, file).replaceAll('\\', '/');
   const changes = result.patches.flatMap((patch) => patch.changes);
   return {
@@ -157,7 +169,7 @@ export function fixer(copy = 'zod') {
       Object.fromEntries(Object.entries(files).map(([name, text]) => [name, spelled(text)])),
     );
   };
-  const run = (source: string | Files, options?: RunOptions, named?: string[]) =>
+  const run = (source: string | Files, options?: Options, named?: string[]) =>
     fix(write(source), options, named);
   return Object.assign(run, { write, home });
 }

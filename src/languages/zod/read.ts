@@ -65,6 +65,6 @@ function toTool(program: Program, found: Found): Tool {
       const text = tree && literalText(tree, pointer);
       return text && /^-?[\d.e+]+$/i.test(text) ? text : undefined;
     },
-    spell: (fix) => spell(program, found, input, fix),
+    spell: (fix, scope) => spell(program, found, input, fix, scope),
   };
 }

@@ -4,6 +4,7 @@ import {
   ANNOTATION,
   isObject,
   own,
+  sameJson,
   setOwn,
   type Path,
   type Schema,
@@ -11,15 +12,18 @@ import {
 import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
 import { findAttached } from '../builders/attachments.js';
 import { kindOf, metaOf, type Zod } from '../builders/model.js';
-import { findObstacle, isOptional, runsOnNull, type Obstacle } from './absence.js';
+import type { Machine } from '../evaluate/machine.js';
+import { findObstacle, needsDefault, passesNull, type Obstacle } from './absence.js';
 import {
   chainFrom,
   headerOf,
+  isDirect,
   isInRecursion,
   isRecursive,
   namedIn,
   routeTo,
   topOf,
+  type Usage,
   type Use,
 } from './uses.js';
 
@@ -30,11 +34,18 @@ import {
 export type Change = { readonly use: Use; readonly after?: Change | undefined } & (
   | { readonly kind: 'absent'; readonly method: 'default' | 'prefault' | 'optional' }
   /** Declare the annotated properties beside a composition or a reference. */
-  | { readonly kind: 'restate'; readonly properties: Schema; readonly isReference: boolean }
+  | {
+      readonly kind: 'restate';
+      readonly properties: Schema;
+      readonly isReference: boolean;
+      /** For each of the leaves in `properties`, a use that has its annotation now. */
+      readonly sources: Map<Schema, Use>;
+    }
   /** State the leaf's type, and any bounds. */
   | { readonly kind: 'declare'; readonly keywords: Schema }
-  /** Put the annotation outside the branches. `from` is a use that has it now. */
-  | { readonly kind: 'annotate'; readonly from: Use }
+  /** Put the annotation outside the branches. `from` is a use that has it now, unless it is new. */
+  | { readonly kind: 'annotate'; readonly header: string; readonly from: Use | undefined }
+  | { readonly kind: 'rename'; readonly header: string }
   | { readonly kind: 'erase' }
   /** Have the schema written out, where its `id` makes it a reference. */
   | { readonly kind: 'detach' }
@@ -48,6 +59,7 @@ export interface Changes {
 }
 
 interface Planning {
+  readonly machine: Machine;
   readonly emitted: Schema;
   readonly steps: ReadonlySet<string>;
   readonly list: Change[];
@@ -65,9 +77,21 @@ interface Planning {
 const keyOf = (tag: unknown, path: Path | undefined): string => JSON.stringify([tag, path]);
 const nameOf = (use: Use): string => String(headerOf(use)).toLowerCase();
 
-export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Changes {
+/**
+ * Turns the steps of a fix, which speak of JSON Schema, into changes of the uses under one root.
+ *
+ *     zone: z.string().meta(H).nullable()
+ *     // absent, declare and annotate on the nullable; erase on the string
+ */
+export function changesFor(
+  machine: Machine,
+  uses: readonly Use[],
+  emitted: Schema,
+  fix: Fix,
+): Changes {
   const annotated = uses.filter((use) => headerOf(use) !== undefined && isEmitted(use));
   const planning: Planning = {
+    machine,
     emitted,
     steps: new Set(fix.steps.map(({ kind, path }) => keyOf(kind, path))),
     list: [],
@@ -81,11 +105,16 @@ export function changesFor(uses: readonly Use[], emitted: Schema, fix: Fix): Cha
   };
   const carriers = new Map<string, Use[]>();
   for (const use of annotated) {
-    append(carriers, keyOf(nameOf(use), use.path), use);
+    const isRenamed = planning.steps.has(keyOf('rename', use.path));
+    append(carriers, keyOf(isRenamed || nameOf(use), use.path), use);
   }
   for (const header of fix.headers) {
-    const found = carriers.get(keyOf(header.name.toLowerCase(), header.path));
-    if (found) carry(planning, header, found, leafIn(fix.schema, header.path));
+    const { name, path } = header;
+    const found = carriers.get(keyOf(true, path)) ?? carriers.get(keyOf(name.toLowerCase(), path));
+    const isNew = ['annotate', 'rename'].some((kind) => planning.steps.has(keyOf(kind, path)));
+    const anchors =
+      found ?? (isNew ? uses.filter((use) => sameJson(use.path, path) && isEmitted(use)) : []);
+    if (anchors.length > 0) carry(planning, header, anchors, found ?? [], leafIn(fix.schema, path));
   }
 
   const { list, kept, successors } = planning;
@@ -114,9 +143,11 @@ function leafIn(schema: Schema, path: Path): Schema {
   return path.reduce((parent, key) => own(parent.properties, key) as Schema, schema);
 }
 
+/** `anchors` are uses of the header's argument, and `carriers` those that have the annotation now. */
 function carry(
   planning: Planning,
   header: PlannedHeader,
+  anchors: readonly Use[],
   carriers: readonly Use[],
   planned: Schema,
 ): void {
@@ -129,11 +160,14 @@ function carry(
   let last: Change | undefined;
   const add = (change: Change): void => void list.push((last = change));
   if (has('default-null') || has('make-optional')) {
-    const declarations = [...new Set(carriers.map((one) => outerAt(one, path.length)))];
-    planning.obstacle ??= findObstacle(declarations);
-    // In a branch that lets it be left out already, a default would reach the handler instead.
-    for (const use of declarations.filter(({ schema }) => !isOptional(schema))) {
-      const method = has('make-optional') ? 'optional' : runsOnNull(use) ? 'prefault' : 'default';
+    const declarations = [...new Set(anchors.map((one) => outerAt(one, path.length)))];
+    planning.obstacle ??= findObstacle(planning.machine, declarations);
+    for (const use of declarations.filter(needsDefault)) {
+      const method = has('make-optional')
+        ? 'optional'
+        : passesNull(use.schema)
+          ? 'default'
+          : 'prefault';
       add({ kind: 'absent', use, method });
     }
   }
@@ -145,7 +179,7 @@ function carry(
 
   let json = planning.emitted;
   for (let depth = 0; ; depth++) {
-    const outer = outerAt(carriers[0]!, depth);
+    const outer = outerAt(anchors[0]!, depth);
     const chain = chainFrom(outer);
     const resolved = resolve(json, planning.emitted);
     const isLeaf = depth === path.length;
@@ -156,6 +190,7 @@ function carry(
     if (!isLeaf && (!isPlain || (isReference && chain.some(({ schema }) => isRecursive(schema))))) {
       const leaf = { ...keywords, [ANNOTATION]: header.name };
       const change = restate(planning, outer, path.slice(depth), leaf, last);
+      if (carriers[0] && !has('rename')) change.sources.set(leaf, carriers[0]);
       for (const use of carriers) successors.set(use, change);
       if (!isPlain && isReference) detach(planning, chain);
       return;
@@ -177,7 +212,8 @@ function carry(
     if (resolved.type !== header.type || bounds.length > 0)
       add({ kind: 'declare', use: carrier ?? core, keywords, after: last });
     if (carrier) planning.kept.add(carrier);
-    else add({ kind: 'annotate', use: core, from: carriers.at(-1)! });
+    else add({ kind: 'annotate', use: core, header: header.name, from: carriers.at(-1) });
+    if (carrier && has('rename')) add({ kind: 'rename', use: carrier, header: header.name });
     for (const use of carrier ? [] : carriers) successors.set(use, last!);
     return;
   }
@@ -198,7 +234,7 @@ function restate(
   path: Path,
   leaf: Schema,
   after: Change | undefined,
-): Change {
+): Change & { kind: 'restate' } {
   let change = planning.restated.get(use);
   if (!change) {
     const earlier = chainFrom(use)
@@ -210,6 +246,7 @@ function restate(
       use,
       properties: structuredClone(earlier ?? {}),
       isReference,
+      sources: new Map(),
       after,
     };
     planning.restated.set(use, change);
@@ -230,4 +267,19 @@ function resolve(json: Schema, root: Schema, depth = 0): Schema {
   const reference = json.$ref ?? (others.length === 0 ? own(only, '$ref') : undefined);
   const target = typeof reference === 'string' ? valueAt(root, reference.slice(1)) : undefined;
   return isObject(target) && depth < 100 ? { ...resolve(target, root, depth + 1), ...json } : json;
+}
+
+/**
+ * A recursive schema cannot keep its annotation. The tools that have it from there by a direct
+ * way, as through `Folder.pick({ volume: true })`, get it back at their own use.
+ */
+export function compensations(changes: readonly Change[], usage: Usage): Change[] {
+  const lost = changes.filter(({ kind, use }) => kind === 'erase' && isInRecursion(use));
+  return [...new Set(lost.map(({ use }) => use.schema))].flatMap((schema) => {
+    const users = usage.usesOf(schema).filter(({ root }) => root.isInRun);
+    const recurring = new Set(users.filter(isInRecursion).map(({ root }) => root));
+    return users
+      .filter((use) => isDirect(use) && !recurring.has(use.root))
+      .map((use): Change => ({ kind: 'annotate', use, header: String(headerOf(use)), from: use }));
+  });
 }

@@ -15,6 +15,7 @@ import { allowAbsence, withMeta, type Writer } from './calls.js';
 import type { Change } from './changes.js';
 import type { Placement } from './options.js';
 import { IDENTIFIER, styleOf, type Style } from './style.js';
+import { needsCast } from './typing.js';
 import {
   chainFrom,
   isRecursive,
@@ -33,11 +34,16 @@ interface Request {
 /** Stands for the text of the edited expression, so that it is kept in place and not written anew. */
 export const SELF = '\0';
 
-/** A plain chain of calls, or a callback of `apply`, which names an expression that is needed twice. */
-export type Way = 'plain' | 'apply';
+/**
+ * A plain chain of calls; a callback of `apply`, which names an expression that is needed twice; or
+ * a cast, which gives back the members that a declared type hides.
+ */
+export type Way = 'plain' | 'apply' | 'cast';
 
 /** How an expression can be made to give a changed schema, without running any of it twice. */
-export function wayToDerive({ change, stop, use }: Placement): Way | undefined {
+export function wayToDerive(placement: Placement): Way | undefined {
+  const { change, stop, use } = placement;
+  if (stop.attachment) return 'plain';
   const writer: Writer = {
     style: styleOf(stop.node.getSourceFile()),
     z: () => 'z',
@@ -45,7 +51,11 @@ export function wayToDerive({ change, stop, use }: Placement): Way | undefined {
     dot: '.',
   };
   const text = derive(writer, SELF, stop.value, stop.at, [{ change, use }]);
-  return text === undefined ? undefined : wayToWrite(text, stop);
+  if (text === undefined) return undefined;
+  if (!needsCast(placement)) return wayToWrite(text, stop);
+  const hasMembers = stop.key !== undefined || kindOf(stop.value) === 'object';
+  const isClassic = factsOf(stop.value).library.style === 'classic';
+  return hasMembers && isClassic && isReference(stop.node) ? 'cast' : undefined;
 }
 
 export function wayToWrite(text: string, { node, key, value }: Stop): Way | undefined {
@@ -105,15 +115,19 @@ export function derive(
   if (own.some(({ kind }) => kind === 'restate') && kindOf(value) === 'object') {
     return withMeta(writer, `${writer.z()}.lazy(() => ${text})`, value, members);
   }
-  // A wrapper with only an id so far may be given the annotation by another edit of this fix.
-  const mayGainMeta = isDetached && kindOf(value) !== 'object' && edgesOf(value).length > 0;
+  // A leaf with only an id so far may be given the annotation by another edit of this fix.
+  const mayGainMeta = isDetached && kindOf(value) !== 'object';
   const hasMeta = Object.keys(metaOf(value)).some(
     (key) => key !== 'id' || library.style === 'mini',
   );
   const inherits = isCopy && (hasMeta || mayGainMeta);
   text = withMeta(writer, text, value, members, inherits ? source : undefined);
   const absent = own.find((change) => change.kind === 'absent');
-  return absent ? allowAbsence(writer, text, value, absent.method) : text;
+  if (!absent) return text;
+  text = allowAbsence(writer, text, value, absent.method);
+  // A conversion of the output side lists an argument with a default as required.
+  const isListed = absent.use.root.input?.conversion?.isOutput && absent.method !== 'optional';
+  return isListed ? allowAbsence(writer, text, value, 'optional') : text;
 }
 
 /** A copy of a schema with some of its children derived. It has none of the original's metadata. */

@@ -2,9 +2,8 @@ import { ANNOTATION } from '../../../analyze/schema.js';
 import { findAttached } from '../builders/attachments.js';
 import { metaOf, type Attachment } from '../builders/model.js';
 import { containerOf } from '../evaluate/values.js';
-import { encloses, ts, type TS } from '../syntax.js';
-import type { Change } from './changes.js';
-import { routeTo } from './uses.js';
+import { descendants, encloses, isParametric, ts, type TS } from '../syntax.js';
+import { headerOf, routeTo, type Stop, type Use } from './uses.js';
 
 /** The object literal that is written in the call itself. A constant may have other users. */
 export function literalIn({ node, meta }: Attachment): TS.ObjectLiteralExpression | undefined {
@@ -39,17 +38,18 @@ const PROSE = ['title', 'description', 'examples', 'deprecated'];
 
 /** The annotation as its author wrote it, where it only moves within one statement's scope. */
 export function movedSupplier(
-  { from, use }: Change & { kind: 'annotate' },
+  from: Use | undefined,
+  header: unknown,
   to: TS.Node,
 ): TS.Node | undefined {
-  const attached = findAttached(from.schema, ANNOTATION);
+  const attached = from && headerOf(from) === header && findAttached(from.schema, ANNOTATION);
   if (!attached || (attached.via === 'describe' && !literalIn(attached))) return undefined;
   const travels = (key: string): boolean =>
     key === ANNOTATION ||
     (PROSE.includes(key) &&
       !routeTo(from).some(
         ({ schema, path }) =>
-          path?.length === use.path!.length &&
+          path?.length === from.path?.length &&
           findAttached(schema, key)?.node !== attached.node &&
           key in metaOf(schema),
       ));
@@ -66,4 +66,16 @@ function scopeOf(node: TS.Node): TS.Node | undefined {
 /** The supplier as a member of another literal. */
 export function asMember(supplier: TS.Node): string {
   return `${ts.isObjectLiteralElementLike(supplier) ? '' : '...'}${supplier.getText()}`;
+}
+
+/** Where a call itself names the header: `.meta({ 'x-mcp-header': NAME })`, `.meta(header('Zone'))`. */
+export function writtenName({ node, attachment }: Stop, use: Use): TS.Node | undefined {
+  const { valueNode } = findAttached(use.schema, ANNOTATION)!;
+  if (!valueNode || !attachment) return undefined;
+  if (!isParametric(valueNode)) return encloses(node, valueNode) ? valueNode : undefined;
+  // Only a helper that gives nothing else is known to do nothing else with the name.
+  const supplier = supplierOf(attachment, ANNOTATION);
+  return [...(supplier ? descendants(supplier) : [])].find(
+    (one) => ts.isStringLiteralLike(one) && one.text === headerOf(use),
+  );
 }

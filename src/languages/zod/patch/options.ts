@@ -1,8 +1,8 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { hasAnnotation } from '../builders/model.js';
-import { encloses, isExported } from '../syntax.js';
+import { encloses, variableOf } from '../syntax.js';
 import type { Change } from './changes.js';
-import { literalIn, supplierOf, wholeOf } from './metadata.js';
+import { literalIn, supplierOf, wholeOf, writtenName } from './metadata.js';
 import {
   chainFrom,
   isRequiring,
@@ -11,14 +11,21 @@ import {
   topOf,
   trailTo,
   type Stop,
+  type Usage,
   type Use,
 } from './uses.js';
 
 /**
- * How far an edit may reach. `shared`: into schemas whose other users need or can bear it.
- * `private`: only into what this tool alone uses. `additive`: the same, and it deletes nothing.
+ * How far an edit may reach. `shared`: into schemas whose other users need or can bear it. `wide`:
+ * the same, trusting that namesakes of the argument at other paths want a new header too.
+ * `private`: only into what this tool alone uses. `additive`: the same, but it deletes nothing and
+ * changes the type of no declaration.
  */
-export type Reach = 'shared' | 'private' | 'additive';
+export type Reach = 'wide' | 'shared' | 'private' | 'additive';
+
+export function isSharing(reach: Reach): boolean {
+  return reach === 'wide' || reach === 'shared';
+}
 
 export interface Placement {
   readonly change: Change;
@@ -28,7 +35,7 @@ export interface Placement {
 }
 
 /** The ways to make a change, the neatest first. Deleting an `id` from variants can take several. */
-export function optionsFor(change: Change, reach: Reach): Placement[][] {
+export function optionsFor(change: Change, usage: Usage, reach: Reach): Placement[][] {
   const { use, kind } = change;
   // A definition that has the annotation keeps it, whatever is said beside a reference to it.
   const around = chainFrom(topOf(use));
@@ -45,6 +52,7 @@ export function optionsFor(change: Change, reach: Reach): Placement[][] {
   const trail = trailTo(range.at(-1)!);
   const attached = (key: string): Stop[] =>
     trail.filter(({ at, attachment }) => at === use && attachment && key in attachment.meta);
+  const sharers = (stop: Stop): number => usage.usersOf(stop).size;
   const here = (stop: Stop): Placement[] => [{ change, stop, use: stop.at }];
 
   // Nothing goes under the call that gave the key, since that call would have the last word.
@@ -75,18 +83,29 @@ export function optionsFor(change: Change, reach: Reach): Placement[][] {
     // Such a server parses calls by itself, with a schema that only this declaration is sure to be in.
     if (kind === 'absent' && use.root.input?.conversion)
       return direct.slice(Math.max(declared - 1, 0), declared || 1).map(here);
+    const own = direct.slice(0, declared).toReversed();
     const rest = kind === 'restate' && change.isReference ? [] : direct.slice(declared);
-    return [...[...direct.slice(0, declared).toReversed(), ...rest].map(here), ...derived];
+    // A constant gets what several tools need, and the properties for an annotation that it loses.
+    const once = (isSharing(reach) ? rest : [])
+      .map((stop) => endOfChain(stop, direct))
+      .filter((stop) => kind === 'restate' || sharers(stop) > sharers(own[0] ?? stop));
+    return [...[...once.toReversed(), ...own, ...rest].map(here), ...derived];
   }
 
-  const appended = direct
+  const ends = direct
     .toReversed()
-    .map((stop) => (kind === 'declare' || kind === 'annotate' ? endOfChain(stop, direct) : stop))
-    .map(here);
+    .map((stop) => (kind === 'erase' || kind === 'detach' ? stop : endOfChain(stop, direct)));
+  if (kind === 'annotate' && !change.from) {
+    // A new header goes where it serves most tools, and there on the constant that is named for it.
+    const isConstant = (stop: Stop): number => Number(variableOf(stop.node) !== undefined);
+    ends.reverse().sort((a, b) => sharers(b) - sharers(a) || isConstant(b) - isConstant(a));
+  }
+  const appended = ends.map(here);
   if (kind === 'annotate') return [...appended, ...derived];
-  if (kind === 'declare') {
-    const merged = bound && literalIn(bound.attachment!) ? [here(bound)] : [];
-    return [...merged, ...appended, ...derived];
+  if (kind === 'declare' || kind === 'rename') {
+    const isMerged =
+      bound && (kind === 'declare' ? literalIn(bound.attachment!) : writtenName(bound, use));
+    return [...(isMerged ? [here(bound)] : []), ...appended, ...derived];
   }
 
   const owners =
@@ -98,13 +117,10 @@ export function optionsFor(change: Change, reach: Reach): Placement[][] {
     reach !== 'additive' &&
     owners.length > 0 &&
     owners.every(
-      ({ attachment }) =>
-        supplierOf(attachment!, key) ?? (change.after?.kind === 'annotate' && wholeOf(attachment!)),
+      ({ attachment }) => supplierOf(attachment!, key) ?? (change.after && wholeOf(attachment!)),
     );
   const deleted = isDeletable ? [owners.flatMap(here)] : [];
-  // Code that imports a named schema may rely on its name.
-  const isPublic = kind === 'detach' && owners.some(({ node }) => isExported(node));
-  return isPublic ? [...appended, ...deleted, ...derived] : [...deleted, ...appended, ...derived];
+  return [...deleted, ...appended, ...derived];
 }
 
 /** The last call of the chain that a stop is written in. */

@@ -1,48 +1,160 @@
 import { append } from '../../../collections.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
+import { memoizeWeakly } from '../../../memo.js';
+import type { EditScope } from '../../language.js';
 import { findAttached } from '../builders/attachments.js';
 import { factsOf } from '../builders/model.js';
-import { encloses, isParametric } from '../syntax.js';
+import { encloses, fileOf, isParametric, isReference, ts, variableOf, type TS } from '../syntax.js';
 import type { Change } from './changes.js';
-import { wayToDerive, type Way } from './derive.js';
+import { wayToDerive } from './derive.js';
 import { movedSupplier, supplierOf, wholeOf } from './metadata.js';
-import { optionsFor, type Placement, type Reach } from './options.js';
-import { suitsAllUsers, type Placing } from './sharing.js';
-import { keepsTypes } from './typing.js';
-import type { Usage, Use } from './uses.js';
+import { isSharing, optionsFor, type Placement } from './options.js';
+import { findObjector, type Placing } from './sharing.js';
+import { findStranger, type Effect } from './strangers.js';
+import { rejectsDefault } from './typing.js';
+import {
+  chainFrom,
+  headerOf,
+  isDirect,
+  isInRecursion,
+  nullableAround,
+  trailTo,
+  type Root,
+  type Use,
+  type Users,
+} from './uses.js';
 
-/** Finds the expression for each change, or gives the change that has none. */
-export function place(
-  changes: readonly Change[],
-  usage: Usage,
-  reach: Reach,
-): Placement[] | Change {
+/** Why a change cannot be made at an expression. `user` is the code that would notice. */
+export type Objection =
+  | { readonly kind: 'user'; readonly user: TS.Node; readonly root?: Root }
+  | { readonly kind: 'unfit' };
+
+export type Placed =
+  | { readonly kind: 'placed'; readonly placements: readonly Placement[] }
+  | { readonly kind: 'stuck'; readonly use: Use; readonly objection: Objection };
+
+type Request = Pick<Placing, 'surroundings' | 'reach' | 'isAdding'> & EditScope;
+
+const UNFIT: Objection = { kind: 'unfit' };
+const WAYS = ['plain', 'apply', 'cast'];
+
+/** Finds the expression for each change: the neatest one whose edit no other code would notice. */
+export function place(root: Root, changes: readonly Change[], request: Request): Placed {
   const wanted = new Map<Use, Change[]>();
   for (const change of changes) append(wanted, change.use, change);
-  const placing: Placing = { usage, reach, wanted, placed: new Map() };
+  const placed = new Map<Change, Placement[]>();
+
   for (const change of changes) {
-    const options = optionsFor(change, reach);
-    const firstBy = (way: Way): Placement[] | undefined =>
-      options.find((option) =>
-        option.every(
-          (one) =>
-            (one.stop.attachment !== undefined || wayToDerive(one) === way) &&
-            isEditable(placing, one) &&
-            keepsTypes(one) &&
-            suitsAllUsers(placing, one),
-        ),
-      );
-    const found = firstBy('plain') ?? firstBy('apply');
-    if (!found || isHalfMoved(placing, found)) return change;
-    placing.placed.set(change, found);
+    const reach = change.use.root === root ? request.reach : 'private';
+    const placing = { ...request, reach, wanted, placed };
+    let stuck = UNFIT;
+    let found: { option: Placement[]; rank: number } | undefined;
+    for (const option of optionsFor(change, request.surroundings.usage, reach)) {
+      const objection = option.map((one) => objectionTo(placing, one)).find(Boolean);
+      if (objection) {
+        if (stuck.kind === 'unfit') stuck = objection;
+        continue;
+      }
+      const ranks = option.map((one) => WAYS.indexOf(wayToDerive(one)!));
+      const rank = ranks.includes(-1) ? Infinity : Math.max(...ranks);
+      if (rank < (found?.rank ?? Infinity)) found = { option, rank };
+      if (rank === 0) break;
+    }
+    if (!found || isHalfMoved(placing, found.option))
+      return { kind: 'stuck', use: change.use, objection: stuck };
+    placed.set(change, [...found.option, ...shieldFor(placing, found.option[0]!)]);
   }
-  return [...placing.placed.values()].flat();
+  return { kind: 'placed', placements: [...placed.values()].flat() };
 }
 
+function objectionTo(placing: Placing & EditScope, placement: Placement): Objection | undefined {
+  const { change, stop } = placement;
+  const { holders, project } = placing.surroundings;
+  const file = fileOf(stop.node);
+  const isOffLimits = project.isInstalled(file) || placing.forbids(file) !== undefined;
+  if (isOffLimits || !isEditable(placing, placement) || takesFromConstant(placing, placement))
+    return UNFIT;
+
+  const holder = holders.of(stop.node);
+  if (change.kind === 'absent') {
+    const isV3 = factsOf(stop.value).library.style === 'v3';
+    if (rejectsDefault(stop.node, isV3) || (holder && placing.reach === 'additive')) return UNFIT;
+  }
+  const objector = findObjector(placing, placement);
+  if (objector) return { kind: 'user', user: objector.root.user ?? stop.node, root: objector.root };
+  // A new annotation on a member can go to no other argument, and means nothing to other code.
+  const isNew = change.kind === 'rename' || (change.kind === 'annotate' && !change.from);
+  if (!holder || (isNew && !variableOf(stop.node))) return undefined;
+  const stranger = findStranger(holders, holder, effectOf(change));
+  return stranger && { kind: 'user', user: stranger };
+}
+
+function effectOf({ kind, use: { root } }: Change): Effect {
+  if (kind !== 'absent') return 'listing';
+  const isServed = root.tool?.registration.kind === 'registered' && !root.input?.conversion;
+  return isServed ? 'parsing' : 'own-parsing';
+}
+
+/**
+ * Whether an erasure would leave a shared constant without its annotation, which the next tool to
+ * use it would then lack. Only a recursive one has to give it up.
+ */
+function takesFromConstant(
+  { surroundings, wanted, placed }: Placing,
+  { change, stop }: Placement,
+): boolean {
+  if (change.kind !== 'erase') return false;
+  const recurs = (use: Use): boolean => use.schema === change.use.schema && isInRecursion(use);
+  if ([...wanted.keys()].some(recurs)) return false;
+  const { holders } = surroundings;
+  const trail = trailTo(change.use).map(({ node }) => node);
+  const successor = (change.after && placed.get(change.after)![0]!.stop.node) ?? trail[0]!;
+  const keeper = holders.of(successor)?.declaration;
+  return trail
+    .slice(Math.max(trail.indexOf(successor), 0), trail.indexOf(stop.node) + 1)
+    .some((node) => {
+      const holder = holders.of(node);
+      if (!holder || holder.declaration === keeper) return false;
+      const { isExported, nodes } = holders.referencesTo(holder);
+      return (
+        isExported || nodes.filter((one) => !ts.findAncestor(one, ts.isTypeQueryNode)).length > 1
+      );
+    });
+}
+
+/**
+ * Other tools annotate a constant that serves only their argument. One that makes it nullable has
+ * the new header outside the union, and so takes it off the constant in advance.
+ *
+ *     Zone.nullish()  →  Zone.meta({ H: undefined }).nullish().meta({ H: 'Zone', type: 'string' })
+ */
+function shieldFor(placing: Placing, { change }: Placement): Placement[] {
+  if (change.kind !== 'annotate' || change.from || !isSharing(placing.reach)) return [];
+  const branch = change.use.children.find((child) => nullableAround(child));
+  const chain = branch ? chainFrom(branch) : [];
+  const stops = branch ? trailTo(chain.at(-1)!).filter(({ at }) => chain.includes(at)) : [];
+  const { usage } = placing.surroundings;
+  const marked = stops.findIndex(
+    (stop) =>
+      hasDirectUser(usage.usersOf(stop)) &&
+      !findObjector(placing, { change: { ...change, use: stop.at }, stop, use: stop.at }),
+  );
+  const stop = stops.slice(0, Math.max(marked, 0)).findLast(({ node }) => isReference(node));
+  return stop
+    ? [{ change: { kind: 'erase', use: stop.at, after: change }, stop, use: stop.at }]
+    : [];
+}
+
+const hasDirectUser = memoizeWeakly((users: Users): boolean =>
+  [...users].some(([root, uses]) => root.isInRun && [...uses].some(isDirect)),
+);
+
 /** An annotation that is put outside a shared schema's branches must also leave them for all its users. */
-function isHalfMoved({ placed, usage }: Placing, [erased]: readonly Placement[]): boolean {
+function isHalfMoved({ placed, surroundings }: Placing, [erased]: readonly Placement[]): boolean {
   const { change, stop } = erased!;
-  const [moved] = change.after?.kind === 'annotate' ? placed.get(change.after)! : [];
+  const { usage } = surroundings;
+  const isMoved = change.kind === 'erase' && change.after?.kind === 'annotate';
+  const [moved] = isMoved ? placed.get(change.after)! : [];
   return moved !== undefined && usage.usersOf(moved.stop).size > usage.usersOf(stop).size;
 }
 
@@ -56,18 +168,23 @@ function isEditable(placing: Placing, { change, stop }: Placement): boolean {
     (isParametric(node) ||
       (subject !== undefined && encloses(node, subject) && isParametric(subject)));
   if (!attachment) {
-    const from =
-      change.kind === 'annotate' ? findAttached(change.from.schema, ANNOTATION) : undefined;
+    const isMove =
+      change.kind === 'annotate' && change.from && headerOf(change.from) === change.header;
+    const from = isMove ? findAttached(change.from.schema, ANNOTATION) : undefined;
     return !isGeneric || (from !== undefined && encloses(node, from.node));
   }
   if (change.kind !== 'erase') return !isGeneric;
   const { valueNode } = findAttached(change.use.schema, ANNOTATION)!;
   const isGiven = valueNode !== undefined && encloses(node, valueNode) && isParametric(valueNode);
-  const [moved] = change.after?.kind === 'annotate' ? placing.placed.get(change.after)! : [];
-  if (!supplierOf(attachment, ANNOTATION))
-    return (
-      moved?.change.kind === 'annotate' &&
-      movedSupplier(moved.change, moved.stop.node) === wholeOf(attachment)
-    );
-  return !(isGeneric || isGiven) || (moved !== undefined && encloses(moved.stop.node, node));
+  const [moved] = change.after ? placing.placed.get(change.after)! : [];
+  const supplier = moved && movedSupplier(change.use, headerOf(change.use), moved.stop.node);
+  const isCarried = supplier !== undefined && keepsName(change.after!, change.use);
+  if (!supplierOf(attachment, ANNOTATION)) return isCarried && supplier === wholeOf(attachment);
+  return !(isGeneric || isGiven) || (isCarried && encloses(moved!.stop.node, node));
+}
+
+/** Whether the change that follows an erasure writes the same annotation, from its very syntax. */
+function keepsName(successor: Change, erased: Use): boolean {
+  if (successor.kind === 'restate') return [...successor.sources.values()].includes(erased);
+  return successor.kind === 'annotate' && successor.header === headerOf(erased);
 }

@@ -145,12 +145,17 @@ export function deleteCall(call: TS.CallExpression): Edit | undefined {
   return replace(call, '', dot, call.end + matchAt(/\s*/y, textOf(call), call.end)!.length);
 }
 
-/** Deletes a statement, with its lines if nothing else is on them. Its comments stay. */
-export function deleteStatement(statement: TS.Statement): Edit {
+/** Deletes a statement, with its lines if nothing else is on them. Its comments stay, unless they have moved. */
+export function deleteStatement(
+  statement: TS.Statement,
+  hasMoved?: (comment: string) => boolean,
+): Edit {
   const [text, start, end] = [textOf(statement), statement.getStart(), statement.end];
   const { eol } = styleOf(statement.getSourceFile());
   const lead = /^\uFEFF?$/.test(text.slice(0, start)) ? '' : indentBefore(text, start);
-  const comments = commentsIn(statement).map((comment) => (lead ?? '') + comment + eol);
+  const comments = commentsIn(statement)
+    .filter((comment) => !hasMoved?.(comment))
+    .map((comment) => (lead ?? '') + comment + eol);
   const lineEnd = matchAt(LINE_END, text, end);
   if (lead === undefined || lineEnd === undefined)
     return replace(

@@ -1,33 +1,40 @@
 import { append } from '../../../collections.js';
 import { sameJson } from '../../../analyze/schema.js';
 import { conversionOf } from '../builders/convert.js';
-import { factsOf, isZod, type Zod } from '../builders/model.js';
+import { edgesOf, factsOf, isZod, type Zod } from '../builders/model.js';
+import type { Machine } from '../evaluate/machine.js';
 import { containerOf, force, isRecord, Unknown, type Value } from '../evaluate/values.js';
 import { memoizeWeakly } from '../../../memo.js';
-import { openProject, sourcesIn } from '../project/project.js';
-import { encloses, keyOf, variableOf, type TS } from '../syntax.js';
+import { openProject, type Project } from '../project/project.js';
+import { isSource } from '../project/resolve.js';
+import { keyOf, ts } from '../syntax.js';
 import { collectParts, nodeOf, shapeNodesOf } from '../tools/parts.js';
 import { findTools, type Found, type Program } from '../tools/find.js';
+import { findHolders, type Holders } from './holders.js';
 import { mapUsage, type Root, type Usage } from './uses.js';
 
 export interface Surroundings {
+  /** All of the repository that the run's files are in. */
+  readonly project: Project;
+  readonly machine: Machine;
   readonly usage: Usage;
+  readonly holders: Holders;
   /** Whether the code answers calls by itself and parses nothing, with any schema at all. */
   readonly takesRawCalls: boolean;
-  /** The root of a tool of the program that was read. */
+  /** What the input of a tool that was read is to the whole project. */
   rootOf(tool: Found): Root | undefined;
 }
 
-const BUILT = ['dist', 'build', 'out', 'coverage'].map((folder) => `**/${folder}`);
 const ANSWERING = /tools\/call|CallToolRequestSchema/;
 const PARSING = /(?<!JSON\.)\b(?:safe)?(?:parse|decode|validate)\w*\s*[(<]/i;
 
 /**
- * Who uses each schema, in all the source under the working folder. A run can be given one file of
+ * Who uses each schema, in the whole repository. A run can be given one file or one package of
  * many, as a pre-commit hook is, and an edit of a shared schema must still suit the others.
  */
 export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => {
-  const wide = widen(program);
+  const project = wholeProjectOf(program.machine.project);
+  const wide = widen(program, project);
   const inRun = new Set(program.tools.map(siteOf));
   const roots = rootsOf(wide).map((root) => ({
     ...root,
@@ -35,26 +42,28 @@ export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => 
   }));
   const index = new Map<string, Root[]>();
   for (const root of roots) {
-    if (root.tool)
-      for (const key of [siteOf(root.tool), originOf(root.tool)]) append(index, key, root);
+    const { tool, schema } = root;
+    const made = nodeOf(schema);
+    for (const key of tool ? [siteOf(tool), originOf(tool)] : made ? [keyOf(made)] : [])
+      append(index, key, root);
   }
   const schemaOf = ({ input }: Found): unknown => input instanceof Unknown || input.schema;
   const rootOf = (tool: Found): Root | undefined => {
     const namesakes = index.get(siteOf(tool)) ?? [];
-    const same =
-      namesakes.find((root) => root.tool === tool) ??
-      namesakes.find((root) => sameJson(schemaOf(root.tool!), schemaOf(tool)));
-    // What is a lone schema to this run can be a registered tool's input in the wider view.
     return (
-      same ?? (tool.registration.kind === 'inferred' ? index.get(originOf(tool))?.[0] : undefined)
+      namesakes.find((root) => root.tool === tool) ??
+      namesakes.find((root) => sameJson(schemaOf(root.tool!), schemaOf(tool))) ??
+      // What is a lone schema to this run can be a tool's input or an output in the wider view.
+      (tool.registration.kind === 'inferred' ? index.get(originOf(tool))?.[0] : undefined)
     );
   };
+  const { machine } = wide;
   const mentions = (pattern: RegExp): boolean =>
-    [...wide.machine.modules.values()].some(
-      (one) => 'source' in one && pattern.test(one.source.text),
-    );
+    [...machine.modules.values()].some((one) => 'source' in one && pattern.test(one.source.text));
   const takesRawCalls = mentions(ANSWERING) && !mentions(PARSING);
-  return { usage: mapUsage(roots), takesRawCalls, rootOf };
+  const usage = mapUsage(roots, project.every);
+  const holders = findHolders(project, wide, usage);
+  return { project, machine, usage, holders, takesRawCalls, rootOf };
 });
 
 function siteOf({ name, registration }: Found): string {
@@ -67,22 +76,30 @@ function originOf({ input, registration }: Found): string {
   return keyOf(made?.call.node ?? containerOf(registration.input)?.node ?? registration.node);
 }
 
-function widen(program: Program): Program {
-  const { inputs, workspace, entries } = program.machine.project;
-  const given = new Set(inputs.map(({ file }) => file));
-  const others = sourcesIn(workspace.root, BUILT).filter((file) => !given.has(file));
-  if (others.length === 0) return program;
-  const project = openProject(
-    [...inputs, ...others.map((file) => ({ file, named: false }))],
-    workspace,
-  );
-  const dependents = new Set(
-    [...program.machine.modules.keys()].flatMap((file) => [...project.dependentsOf(file)]),
-  );
-  const wider = new Set(
-    [...project.entries].filter((file) => entries.has(file) || dependents.has(file)),
-  );
-  return wider.size === entries.size ? program : findTools({ ...project, entries: wider });
+/** The run's files with all the others of their repository. Nothing is parsed for this. */
+export const wholeProjectOf = memoizeWeakly((project: Project): Project => {
+  const { inputs, workspace, entries, every } = project;
+  const files = new Set(inputs.map(({ file }) => file));
+  const known = new Set<string>();
+  for (const file of entries) {
+    if (!known.has(file)) for (const other of workspace.projectFiles(file)) known.add(other);
+  }
+  const others = [...known].filter((file) => isSource(file) && !files.has(file));
+  const all = [...inputs, ...others.map((file) => ({ file, named: false }))];
+  return others.length > 0 ? openProject(all, workspace, { every }) : project;
+});
+
+/** The program is evaluated again only if a file outside the run can get one of its schemas. */
+function widen(program: Program, project: Project): Program {
+  const { entries } = program.machine.project;
+  const dependents = new Set<string>();
+  for (const file of program.machine.modules.keys()) {
+    if (!dependents.has(file))
+      for (const other of project.dependentsOf(file)) dependents.add(other);
+  }
+  const added = [...project.entries].filter((file) => dependents.has(file) && !entries.has(file));
+  const wider = new Set([...entries, ...added]);
+  return added.length > 0 ? findTools({ ...project, entries: wider }) : program;
 }
 
 function schemasIn(value: Value): Zod[] {
@@ -97,7 +114,7 @@ function schemasIn(value: Value): Zod[] {
 
 function rootsOf(program: Program): Root[] {
   const { tools, registrations, otherPurposes } = program;
-  const { converted, parsed, schemas, unwrapped } = program.trace;
+  const { converted, parsed, schemas } = program.trace;
   const roots: Root[] = [];
   const covered = new Set<Value>();
   const add = (root: Root): void => {
@@ -108,9 +125,11 @@ function rootsOf(program: Program): Root[] {
   const inputs = new Set<Zod>();
   for (const tool of tools) {
     const { input, registration } = tool;
+    const user = registration.node;
     if (input instanceof Unknown || !input.root) {
       for (const part of collectParts(registration.input, new Set()))
-        if (isZod(part) && !covered.has(part)) add({ schema: part, role: 'other', nodes: [] });
+        if (isZod(part) && !covered.has(part))
+          add({ schema: part, role: 'other', nodes: [], user });
       continue;
     }
     inputs.add(input.root);
@@ -122,46 +141,32 @@ function rootsOf(program: Program): Root[] {
     add({
       schema: input.root,
       nodes,
+      user,
       ...(input.isWrapped ? { role: 'other' } : { role: 'input', tool, input }),
     });
   }
-  const unclaimed = converted.filter(
-    (value) => !inputs.has(conversionOf(value)!.schema) && program.isCurrent(value),
-  );
-  for (const schema of [...otherPurposes.map(force), ...unclaimed].flatMap(schemasIn))
-    add({ schema, role: 'output', nodes: [] });
-  // Using a tool's own input, or a new object of its shape, is part of serving that tool.
+  for (const schema of otherPurposes.map(force).flatMap(schemasIn))
+    add({ schema, role: 'output', nodes: [], user: nodeOf(schema) });
+
+  // Using a tool's own input, or a new object of its arguments, is part of serving that tool.
   const served = new Set([...inputs].flatMap(shapeNodesOf));
-  const addUnlessServed = (schema: Zod, role: Root['role']): void => {
-    if (inputs.has(schema) || shapeNodesOf(schema).some((node) => served.has(node)))
-      collectParts(schema, covered);
-    else add({ schema, role, nodes: [] });
+  const args = new Set([...inputs].flatMap(edgesOf).map(({ child }) => child));
+  const isServed = (schema: Zod): boolean =>
+    inputs.has(schema) ||
+    shapeNodesOf(schema).some((node) => served.has(node)) ||
+    (shapeNodesOf(schema).some((node) => !ts.isObjectLiteralExpression(node)) &&
+      edgesOf(schema).every(({ child }) => args.has(child)));
+  const addUnlessServed = (schema: Zod, role: Root['role'], user = nodeOf(schema)): void => {
+    if (isServed(schema)) collectParts(schema, covered);
+    else add({ schema, role, nodes: [], user });
   };
-  const byInput = new Map<Zod | undefined, Root[]>();
-  for (const root of roots) if (root.tool) append(byInput, root.schema, root);
-  for (const [schema, calls] of parsed) {
-    if (calls.some((call) => byInput.get(schema)?.every((root) => isApart(call, root))))
-      add({ schema, role: 'validator', nodes: [] });
-    else addUnlessServed(schema, 'validator');
-  }
-  for (const schema of unwrapped) add({ schema, role: 'other', nodes: [] });
+  for (const [schema, [call]] of parsed) addUnlessServed(schema, 'validator', call);
   for (const { input } of registrations) collectParts(input, covered);
+  // What becomes of a conversion shows where the schema is named. Printing it is no use.
+  for (const value of converted) collectParts(value, covered);
   // Whatever is built and then not seen again may be exported for any purpose.
   for (const schema of schemas.toReversed()) {
     if (!covered.has(schema) && program.isCurrent(schema)) addUnlessServed(schema, 'other');
   }
   return roots;
-}
-
-/** Whether code names a tool's schema to parse something else, since the SDK parses the tool's calls. */
-function isApart(call: TS.Node, { schema, tool, input }: Root): boolean {
-  const { kind, node } = tool!.registration;
-  const name = variableOf(nodeOf(schema) ?? node)?.name.getText();
-  const isNamed =
-    name !== undefined &&
-    call
-      .getText()
-      .split(/[^\w$]+/)
-      .includes(name);
-  return isNamed && kind === 'registered' && !input!.conversion && !encloses(node, call);
 }

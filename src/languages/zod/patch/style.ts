@@ -7,6 +7,8 @@ import { descendants, ts, type TS } from '../syntax.js';
 /** How a file writes things, for new text to match. */
 export interface Style extends Syntax {
   readonly eol: string;
+  /** One level of indentation. */
+  readonly indent: string;
   readonly hasTypes: boolean;
   object(members: readonly string[]): string;
   member(key: string, value: unknown): string;
@@ -47,8 +49,10 @@ function findStyle(source: TS.SourceFile): Style {
   const member = (name: string, value: unknown): string => `${key(name)}: ${write(value)}`;
   return {
     eol: /\r\n|\n|\r/.exec(text)?.[0] ?? '\n',
+    indent: /^(?:\t|(?: {2}){1,2})(?=[^\s*])/m.exec(text)?.[0] ?? '  ',
     hasTypes: /\.[cm]?tsx?$/.test(fileName),
     comment: /\/\/.*|\/\*[^]*?\*\//g,
+    spread: '...',
     key,
     scalar,
     object,

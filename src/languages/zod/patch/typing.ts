@@ -1,4 +1,3 @@
-import { factsOf } from '../builders/model.js';
 import { descendants, ts, type TS } from '../syntax.js';
 import type { Placement } from './options.js';
 import { routeTo } from './uses.js';
@@ -33,24 +32,25 @@ function fixesInput(type: TS.Node, isV3: boolean): boolean {
   );
 }
 
-/** Whether the edited code still compiles, as far as the types that its author wrote can tell. */
-export function keepsTypes({ change, stop, use }: Placement): boolean {
-  const isV3 = factsOf(stop.value).library.style === 'v3';
-  const rejectsDefault = (type: TS.Node): boolean =>
-    [...descendants(type)].some((part) => fixesInput(part, isV3));
-  if (change.kind === 'absent' && writtenTypes(stop.node).some(rejectsDefault)) return false;
-  if (use === stop.at && stop.key === undefined) return true;
+/** Whether a type that the author wrote around an expression rules out a default in it. */
+export function rejectsDefault(node: TS.Node, isV3 = false): boolean {
+  return writtenTypes(node).some((type) =>
+    [...descendants(type)].some((part) => fixesInput(part, isV3)),
+  );
+}
 
-  // What is only known as a `ZodType` or a `ZodRawShape` has no members to reach a part through.
+/** Whether an edit reaches into something that is only known as a `ZodType` or a `ZodRawShape`. */
+export function needsCast({ stop, use }: Placement): boolean {
+  if (use === stop.at && stop.key === undefined) return false;
   const own = declaredTypes(stop.node);
   const stops = routeTo(use).flatMap(({ entry }) => entry);
   const below = stops.slice(stops.findIndex(({ node }) => node === stop.node) + 1);
   const isCast = (node: TS.Node): boolean =>
     ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type);
   return (
-    !isCast(stop.node) &&
-    below.every(
-      ({ node }) => !isCast(node) && declaredTypes(node).every((type) => own.includes(type)),
+    isCast(stop.node) ||
+    below.some(
+      ({ node }) => isCast(node) || declaredTypes(node).some((type) => !own.includes(type)),
     )
   );
 }

@@ -13,12 +13,14 @@ import { deleteItems, deleteStatement, replace } from './ranges.js';
 export function removeUnused(file: string, before: string, after: string): string {
   try {
     const original = parse(file, before);
+    const hasMoved = (comment: string): boolean =>
+      after.split(comment).length > before.split(comment).length;
     for (let text = after; ;) {
       const source = parse(file, text);
       const isFreed = ({ text: name }: TS.Identifier): boolean =>
         readsOf(source, name).length === 0 && readsOf(original, name).length > 0;
       const [edits] = [...descendants(source)]
-        .map((node) => removalOf(node, isFreed))
+        .map((node) => removalOf(node, isFreed, hasMoved))
         .filter((removal) => removal.length > 0);
       if (!edits) return text;
       text = applyEdits(text, edits);
@@ -32,7 +34,11 @@ export function removeUnused(file: string, before: string, after: string): strin
 
 type IsFreed = (name: TS.Identifier) => boolean;
 
-function removalOf(node: TS.Node, isFreed: IsFreed): Edit[] {
+function removalOf(
+  node: TS.Node,
+  isFreed: IsFreed,
+  hasMoved: (comment: string) => boolean,
+): Edit[] {
   if (ts.isImportDeclaration(node)) return importRemoval(node, isFreed);
   if (ts.isFunctionDeclaration(node))
     return node.name && !hasExportKeyword(node) && isFreed(node.name)
@@ -44,7 +50,7 @@ function removalOf(node: TS.Node, isFreed: IsFreed): Edit[] {
     (one) =>
       ts.isIdentifier(one.name) && isFreed(one.name) && !hasExportKeyword(one) && isInert(one),
   );
-  if (freed.length === declarations.length) return [deleteStatement(node)];
+  if (freed.length === declarations.length) return [deleteStatement(node, hasMoved)];
   return freed.length > 0 ? deleteItems(new Set(freed), declarations) : [];
 }
 

@@ -34,6 +34,8 @@ export interface Root {
   readonly isInRun?: boolean;
   /** The expressions that give it, outermost first. */
   readonly nodes: readonly TS.Node[];
+  /** The code that uses it, for a refusal to point at. */
+  readonly user: TS.Node | undefined;
 }
 
 /** One place where a schema occurs under a root. A shared schema has several. */
@@ -65,6 +67,9 @@ export interface Usage {
   readonly uses: ReadonlyMap<Root, readonly Use[] | undefined>;
   /** The uses that an edit at a stop would change. */
   usersOf(stop: Stop): Users;
+  /** Where a schema occurs, under any root. */
+  usesOf(schema: Zod): readonly Use[];
+  isStop(node: TS.Node): boolean;
 }
 
 export type Users = ReadonlyMap<Root, ReadonlySet<Use>>;
@@ -75,20 +80,38 @@ function stopKey({ node, key, attachment }: Stop): string {
   return `${attachment ? 'meta' : ''}:${keyOf(node)}:${key ?? ''}`;
 }
 
-export function mapUsage(roots: readonly Root[]): Usage {
+/** With `everyArgument`, also those that have no annotation yet get a use for each occurrence. */
+export function mapUsage(roots: readonly Root[], everyArgument: boolean): Usage {
   const users = new Map<string, Map<Root, Set<Use>>>();
-  const uses = new Map(roots.map((root) => [root, expand(root)]));
+  const bySchema = new Map<Zod, Use[]>();
+  const nodes = new Set<string>();
+  const uses = new Map(
+    roots.map((root) => {
+      const annotated = leadingToAnnotation(root.schema);
+      const isArgument = everyArgument && root.role === 'input';
+      const repeats = ({ schema, path }: Use): boolean =>
+        annotated.has(schema) || (isArgument && path !== undefined);
+      return [root, expand(root, repeats)];
+    }),
+  );
   for (const [root, under] of uses) {
     // A root that is too large to expand still uses what it does, so each schema is listed once.
-    for (const use of under ?? expand(root, new Set())!) {
+    for (const use of under ?? expand(root)!) {
+      append(bySchema, use.schema, use);
       for (const stop of [...use.entry, ...ownStops(use)]) {
         const key = stopKey(stop);
+        nodes.add(keyOf(stop.node));
         const byRoot = users.get(key) ?? new Map<Root, Set<Use>>();
         users.set(key, byRoot.set(root, (byRoot.get(root) ?? new Set()).add(stop.at)));
       }
     }
   }
-  return { uses, usersOf: (stop) => users.get(stopKey(stop))! };
+  return {
+    uses,
+    usersOf: (stop) => users.get(stopKey(stop))!,
+    usesOf: (schema) => bySchema.get(schema) ?? [],
+    isStop: (node) => nodes.has(keyOf(node)),
+  };
 }
 
 /** The schemas under a root that lead to an annotation. Only these need a use for each occurrence. */
@@ -103,7 +126,7 @@ function leadingToAnnotation(root: Zod): Set<Zod> {
   return closure(all.filter(hasAnnotation), (schema) => parents.get(schema) ?? []);
 }
 
-function expand(root: Root, repeated = leadingToAnnotation(root.schema)): Use[] | undefined {
+function expand(root: Root, repeats?: (use: Use) => boolean): Use[] | undefined {
   const top: Use = {
     root,
     schema: root.schema,
@@ -122,12 +145,12 @@ function expand(root: Root, repeated = leadingToAnnotation(root.schema)): Use[] 
   const waiting = new Map<Use, Ingredient>();
 
   for (const use of uses) {
-    const isRepeat = repeated.has(use.schema)
+    const isRepeat = repeats?.(use)
       ? routeTo(use.parent).some(({ schema }) => schema === use.schema)
       : seen.has(use.schema) && !waiting.has(use);
     seen.add(use.schema);
     if (isRepeat) continue;
-    if (uses.length > MAX_USES && repeated.size > 0) return undefined;
+    if (uses.length > MAX_USES && repeats) return undefined;
     for (const edge of edgesOf(use.schema)) {
       const child: Use = {
         root,
@@ -240,6 +263,18 @@ export function isInRecursion(use: Use): boolean {
   return routeTo(use)
     .slice(1)
     .some(({ schema }) => kindOf(schema) === 'object' && isRecursive(schema));
+}
+
+/** Whether only `properties` lead to a use, and no list or branch. */
+export function isDirect(use: Use): boolean {
+  return use.path !== undefined && routeTo(use).every(({ edge }) => edge?.kind !== 'branch');
+}
+
+/** The union that a use is a branch of, if its only other branch is null. */
+export function nullableAround(use: Use): Use | undefined {
+  const { parent, edge } = topOf(use);
+  const others = parent?.children.filter(({ schema }) => kindOf(schema) !== 'null');
+  return edge?.kind === 'branch' && others!.length === 1 ? parent : undefined;
 }
 
 export function isRequiring({ schema }: Use): boolean {

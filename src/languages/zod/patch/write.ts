@@ -1,12 +1,12 @@
 import { append } from '../../../collections.js';
-import { ANNOTATION } from '../../../analyze/schema.js';
+import { ANNOTATION, isObject, type Schema } from '../../../analyze/schema.js';
 import type { Edit } from '../../language.js';
 import { factsOf, metaOf, type Attachment, type Library } from '../builders/model.js';
 import { encloses, isReference, keyOf, ts, type TS } from '../syntax.js';
 import type { Writer } from './calls.js';
 import type { Change } from './changes.js';
 import { access, derive, SELF, wayToWrite } from './derive.js';
-import { asMember, literalIn, movedSupplier, supplierOf } from './metadata.js';
+import { asMember, literalIn, movedSupplier, supplierOf, writtenName } from './metadata.js';
 import type { Placement } from './options.js';
 import {
   deleteCall,
@@ -18,11 +18,14 @@ import {
   replace,
 } from './ranges.js';
 import { styleOf, zodNameIn } from './style.js';
-import { chainFrom, headerOf, ownStops, topOf, type Stop } from './uses.js';
+import { needsCast } from './typing.js';
+import { chainFrom, ownStops, topOf, type Stop, type Use } from './uses.js';
 
 /** The edits that carry out placed changes, or undefined if one of them cannot be written. */
-export function writeEdits(placements: readonly Placement[]): Edit[] | undefined {
-  const imports = new Map<TS.SourceFile, Edit | undefined>();
+export function writeEdits(
+  placements: readonly Placement[],
+  imports: Imports = new Map(),
+): Edit[] | undefined {
   const groups = new Map<string, Placement[]>();
   for (const placement of placements.map(intoLiteral)) {
     const { node, attachment } = placement.stop;
@@ -65,24 +68,40 @@ function intoLiteral(placement: Placement): Placement {
   return found && literalIn(found.attachment!) ? { ...placement, stop: found } : placement;
 }
 
-function writerAt(stop: Stop, imports: Map<TS.SourceFile, Edit | undefined>): Writer {
-  const source = stop.node.getSourceFile();
+/** For each file whose new text needs zod's namespace and lacks it, the import, if one can be added. */
+export type Imports = Map<TS.SourceFile, Edit | undefined>;
+
+export function writerAt({ node, value }: Pick<Stop, 'node' | 'value'>, imports: Imports): Writer {
+  const source = node.getSourceFile();
   const style = styleOf(source);
   const z = (): string => {
     const name = zodNameIn(source);
-    if (name === undefined) imports.set(source, importZod(source, factsOf(stop.value).library));
+    if (name === undefined) imports.set(source, importZod(source, factsOf(value).library));
     return name ?? 'z';
   };
+  const annotation = (from: Use | undefined, header: unknown): string => {
+    const supplier = movedSupplier(from, header, node);
+    return supplier ? asMember(supplier) : style.member(ANNOTATION, header);
+  };
+  const restated = (schema: Schema, sources: ReadonlyMap<Schema, Use>): string =>
+    style.object(
+      Object.entries(schema).map(([key, value]) => {
+        if (isObject(value)) return `${style.key(key)}: ${restated(value, sources)}`;
+        return key === ANNOTATION
+          ? annotation(sources.get(schema), value)
+          : style.member(key, value);
+      }),
+    );
   const membersOf = (change: Change): string[] => {
     switch (change.kind) {
       case 'declare':
         return Object.entries(change.keywords).map(([key, value]) => style.member(key, value));
       case 'restate':
-        return [style.member('properties', change.properties)];
-      case 'annotate': {
-        const supplier = movedSupplier(change, stop.node);
-        return [supplier ? asMember(supplier) : style.member(ANNOTATION, headerOf(change.from))];
-      }
+        return [`properties: ${restated(change.properties, change.sources)}`];
+      case 'annotate':
+        return [annotation(change.from, change.header)];
+      case 'rename':
+        return [annotation(undefined, change.header)];
       case 'erase':
         return [style.member(ANNOTATION, undefined)];
       case 'absent':
@@ -90,7 +109,7 @@ function writerAt(stop: Stop, imports: Map<TS.SourceFile, Edit | undefined>): Wr
         return [];
     }
   };
-  return { style, z, membersOf, dot: dotAfter(stop.node) };
+  return { style, z, membersOf, dot: dotAfter(node) };
 }
 
 function importZod(source: TS.SourceFile, library: Library): Edit | undefined {
@@ -106,7 +125,7 @@ function importZod(source: TS.SourceFile, library: Library): Edit | undefined {
 }
 
 /** The same change reaches one expression once for each of its uses. */
-function distinct(group: readonly Placement[]): Placement[] {
+export function distinct(group: readonly Placement[]): Placement[] {
   const { at } = group[0]!.stop;
   const own = group.filter(
     ({ stop }) => stop.at === at || stop.at.root !== at.root || topOf(stop.at) === topOf(at),
@@ -124,11 +143,13 @@ function editExpression(
   const { node, value, at } = stop;
   const from = (source: string, dot = writer.dot): string | undefined =>
     derive({ ...writer, dot }, source, value, at, distinct(group));
-  const plain = from(SELF);
+  const isCast = group.some(needsCast);
+  const plain = from(isCast ? `(${SELF} as ${writer.z()}.ZodObject)` : SELF);
   const way = plain && wayToWrite(plain, stop);
   if (!way) return undefined;
-  const text =
+  const derived =
     way === 'plain' ? plain : `${SELF}${writer.dot}apply((self) => ${from('self', '.')})`;
+  const text = isCast ? `(${derived} as unknown as typeof ${SELF})` : derived;
   const [before = '', ...rest] = text.split(SELF);
   const [open, close] = ts.isLeftHandSideExpression(node) ? ['', ''] : ['(', ')'];
   const name = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : '';
@@ -146,7 +167,10 @@ function editShape(writer: Writer, node: TS.Node, group: readonly Placement[]): 
   for (const key of new Set(group.map(({ stop }) => stop.key!))) {
     const same = distinct(group.filter(({ stop }) => stop.key === key));
     const { value, at } = same[0]!.stop;
-    const text = derive(writer, access(style, node.getText(), key), value, at, same);
+    const shape = same.some(needsCast)
+      ? `(${node.getText()} as ${writer.z()}.ZodObject[${style.scalar('shape')}])`
+      : node.getText();
+    const text = derive(writer, access(style, shape, key), value, at, same);
     if (text === undefined) return undefined;
     members.push(`${style.key(key)}: ${text}`);
   }
@@ -162,6 +186,13 @@ function editAttachment(
   group: readonly Placement[],
 ): Edit[] | undefined {
   const changes = distinct(group).map(({ change }) => change);
+  const renamed = changes.find((change) => change.kind === 'rename');
+  if (renamed) {
+    const rest = group.filter(({ change }) => change.kind !== 'rename');
+    const edits = rest.length > 0 ? editAttachment(writer, attachment, rest) : [];
+    const name = writtenName(group[0]!.stop, renamed.use)!;
+    return edits && [replace(name, writer.style.scalar(renamed.header)), ...edits];
+  }
   const keyOfDeleted = ({ kind }: Change): string[] =>
     kind === 'erase' ? [ANNOTATION] : kind === 'detach' ? ['id'] : [];
   const deleted = new Set(

@@ -1,0 +1,166 @@
+import { append } from '../../../collections.js';
+import { memoize, memoizeWeakly } from '../../../memo.js';
+import { InputError } from '../../language.js';
+import type { Project } from '../project/project.js';
+import {
+  boundNames,
+  descendants,
+  encloses,
+  fileOf,
+  isTransparent,
+  parseFile,
+  ts,
+  type TS,
+} from '../syntax.js';
+import { hasExportKeyword, readsOf } from './names.js';
+
+/** A declaration that gives a schema a name by which other code can take it. */
+export interface Holder {
+  readonly declaration:
+    TS.VariableDeclaration | TS.FunctionDeclaration | TS.ExportAssignment | TS.BinaryExpression;
+  /** The members that lead from the name to the schema: `['zone']` in `const fields = { zone }`. */
+  readonly members: readonly string[];
+}
+
+export interface References {
+  /** The expressions and types that name the schema, or the whole of something that has it. */
+  readonly nodes: readonly TS.Node[];
+  readonly isExported: boolean;
+}
+
+type Members = readonly string[];
+
+/**
+ * Where the project's files name what a holder holds, through imports, re-exports and namespaces.
+ * It goes by syntax, and so also sees types, tests and code that is never evaluated.
+ */
+export function referencesTo(project: Project, { declaration, members }: Holder): References {
+  const nodes = new Set<TS.Node>();
+  const exports = new Set<string>();
+
+  function bind(name: TS.BindingName, path: Members): void {
+    if (ts.isIdentifier(name)) {
+      const scope = ts.findAncestor(name, (one) => ts.isBlock(one) || ts.isSourceFile(one))!;
+      if (hasExportKeyword(name.parent as TS.Declaration))
+        offer(fileOf(name), [name.text, ...path]);
+      for (const read of readsOf(name.getSourceFile(), name.text))
+        // A type can have the same name.
+        if (encloses(scope, read) && !ts.isTypeReferenceNode(read.parent)) follow(read, path);
+      return;
+    }
+    if (path.length === 0) return boundNames(name).forEach((one) => bind(one, []));
+    for (const element of name.elements) {
+      if (ts.isOmittedExpression(element)) continue;
+      if (element.dotDotDotToken) bind(element.name, path);
+      else if (isNamed(element.propertyName ?? element.name, path))
+        bind(element.name, path.slice(1));
+    }
+  }
+
+  /** `node` has the schema at `path`. */
+  function follow(node: TS.Node, path: Members): void {
+    const { parent } = node;
+    if (ts.isExportSpecifier(parent)) return offer(fileOf(node), [parent.name.text, ...path]);
+    const exported = exportedAs(node);
+    if (exported) return offer(fileOf(node), [...exported, ...path]);
+    if (path.length === 0) return void nodes.add(node);
+    if (isTransparent(parent) || ts.isAwaitExpression(parent)) return follow(parent, path);
+    if (ts.isVariableDeclaration(parent) && isModule(node)) return bind(parent.name, path);
+    const member = ts.isQualifiedName(parent)
+      ? parent.right
+      : ts.isPropertyAccessExpression(parent) && parent.name;
+    if (!member) nodes.add(node);
+    else if (isNamed(member, path)) follow(parent, path.slice(1));
+  }
+
+  /** The namespace of the module `file` has the schema at `path`. */
+  function offer(file: string, path: Members): void {
+    const key = JSON.stringify([file, path]);
+    if (exports.has(key) || path.length > MAX_MEMBERS) return;
+    exports.add(key);
+    for (const specifier of specifiersOf(project, file, path[0])) take(specifier.parent, path);
+  }
+
+  function take(node: TS.Node, path: Members): void {
+    if (ts.isCallExpression(node)) return follow(node, path);
+    if (ts.isExternalModuleReference(node)) return bind(node.parent.name, path);
+    const clause = ts.isExportDeclaration(node)
+      ? node.exportClause
+      : (node as TS.ImportDeclaration).importClause?.namedBindings;
+    const give = (name: TS.ModuleExportName, rest: Members): void =>
+      ts.isExportDeclaration(node)
+        ? offer(fileOf(node), [name.text, ...rest])
+        : bind(name as TS.Identifier, rest);
+
+    const byDefault = ts.isImportDeclaration(node) ? node.importClause?.name : undefined;
+    if (byDefault && path[0] === 'default') give(byDefault, path.slice(1));
+    if (!clause) return ts.isExportDeclaration(node) ? offer(fileOf(node), path) : undefined;
+    if ('name' in clause) return give(clause.name, path);
+    for (const { propertyName, name } of clause.elements)
+      if (isNamed(propertyName ?? name, path)) give(name, path.slice(1));
+  }
+
+  if (ts.isExportAssignment(declaration)) follow(declaration.expression, members);
+  else if (ts.isBinaryExpression(declaration)) follow(declaration.right, members);
+  else {
+    if (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Default)
+      offer(fileOf(declaration), ['default']);
+    if (declaration.name) bind(declaration.name, members);
+  }
+  return { nodes: [...nodes], isExported: exports.size > 0 };
+}
+
+/** Modules that export each other's namespaces would lead on without end. */
+const MAX_MEMBERS = 8;
+
+/** An empty path is all of it, and so every member. */
+function isNamed(name: TS.Node, [first]: Members): boolean {
+  return first === undefined || (name as TS.Identifier).text === first;
+}
+
+function isModule(node: TS.Node): boolean {
+  const call = ts.isAwaitExpression(node) ? node.expression : node;
+  return ts.isCallExpression(call) && /^(?:require|import)$/.test(call.expression.getText());
+}
+
+/** Where an expression stands in its module's namespace, if `export default` or CommonJS puts it there. */
+export function exportedAs(node: TS.Node): Members | undefined {
+  const { parent } = node;
+  if (ts.isExportAssignment(parent)) return parent.isExportEquals ? [] : ['default'];
+  if (ts.isShorthandPropertyAssignment(parent) || ts.isPropertyAssignment(parent))
+    return exportedAs(parent.parent)?.length === 0 ? [parent.name.getText()] : undefined;
+  if (!ts.isBinaryExpression(parent) || parent.right !== node) return undefined;
+  const target = /^(?:module\.)?exports(?:\.([\w$]+))?$/.exec(parent.left.getText());
+  return target?.slice(1).filter(Boolean);
+}
+
+/** The specifiers by which files that may take `name` import `file`. */
+function specifiersOf(project: Project, file: string, name = 'default'): TS.Node[] {
+  return [...project.dependentsOf(file)].flatMap((dependent) => {
+    const text = project.workspace.peek(dependent);
+    const mayTake = name === 'default' || text.includes(name) || /export\s*\*|\*\s*as\s/.test(text);
+    return (mayTake && importsOf(project)(dependent).get(file)) || [];
+  });
+}
+
+const importsOf = memoizeWeakly((project: Project) =>
+  memoize((file: string): ReadonlyMap<string, TS.Node[]> => {
+    const source = parseFile(file, project.workspace);
+    const byFile = new Map<string, TS.Node[]>();
+    for (const node of source instanceof InputError ? [] : descendants(source)) {
+      if (!ts.isStringLiteralLike(node) || !isSpecifier(node)) continue;
+      const target = project.resolve(node.text, file);
+      if (target.kind === 'source') append(byFile, target.file, node);
+    }
+    return byFile;
+  }),
+);
+
+function isSpecifier({ parent }: TS.Node): boolean {
+  return (
+    ts.isImportDeclaration(parent) ||
+    ts.isExportDeclaration(parent) ||
+    ts.isExternalModuleReference(parent) ||
+    isModule(parent)
+  );
+}

@@ -1,0 +1,158 @@
+import { memoize, memoizeWeakly } from '../../../memo.js';
+import { FUNCTIONS, METHODS, PARSERS } from '../builders/signatures.js';
+import { isTransparent, ts, type TS } from '../syntax.js';
+import type { Holders } from './holders.js';
+import type { Holder } from './references.js';
+import { rejectsDefault } from './typing.js';
+
+/**
+ * What an edit changes, which decides who notices it. `listing`: metadata alone. `parsing`: what is
+ * accepted, and the schema's type. `own-parsing`: the same, for a server that parses calls itself.
+ */
+export type Effect = 'listing' | 'parsing' | 'own-parsing';
+
+type Judgement =
+  /** It cannot tell that the edit was made. */
+  | { readonly kind: 'harmless' }
+  /** It is a tool's input, or part of a schema whose users are all known. */
+  | { readonly kind: 'seen'; readonly holder?: Holder | undefined }
+  | { readonly kind: 'alias'; readonly holder: Holder }
+  /** It is handed to code that may do anything with it, such as register it. */
+  | { readonly kind: 'handed' }
+  | { readonly kind: 'affected' };
+
+/**
+ * A stranger is a use of a declaration that is not seen to be a tool's input, and is not known to
+ * be indifferent to the edit. This finds the first, also among the declarations made of that one.
+ *
+ *     const Input = z.object({ zone });
+ *     server.registerTool('t', { inputSchema: Input }, run);  // the tool
+ *     type Args = z.infer<typeof Input>;                      // indifferent
+ *     const form = useForm(zodResolver(Input));               // a stranger
+ */
+export function findStranger(
+  holders: Holders,
+  holder: Holder,
+  effect: Effect,
+): TS.Node | undefined {
+  return searches(holders)(effect)(holder);
+}
+
+const searches = memoizeWeakly((holders: Holders) =>
+  memoize((effect: Effect) => memoize((holder: Holder) => search(holders, holder, effect))),
+);
+
+function search(holders: Holders, start: Holder, effect: Effect): TS.Node | undefined {
+  /** For each holder, whether evaluation has followed its value to the end. */
+  const reached = new Map([[start, true]]);
+  for (const [holder, isFollowed] of reached) {
+    const { nodes } = holders.referencesTo(holder);
+    const judged = nodes.map((node) => ({ node, ...judge(holders, node, effect) }));
+    const leads = judged.filter(({ kind }) => ['seen', 'alias', 'handed'].includes(kind));
+    // A schema that got to a tool and is handed on only once got there by that hand.
+    const isSoleWay = holders.isLone(holder) || (isFollowed && leads.length === 1);
+    for (const one of judged) {
+      if (one.kind === 'affected' || (one.kind === 'handed' && !isSoleWay)) return one.node;
+      if ('holder' in one && one.holder && !reached.has(one.holder))
+        reached.set(one.holder, one.kind === 'seen' || isSoleWay);
+    }
+  }
+  return undefined;
+}
+
+const HARMLESS = { kind: 'harmless' } as const;
+const AFFECTED = { kind: 'affected' } as const;
+const OUTPUT_TYPE = /(?:^|\.)(?:infer|output|TypeOf|Infer)$/;
+const PLAIN_DATA = /^(?:options|enum|values|description)$/;
+
+function judge(holders: Holders, reference: TS.Node, effect: Effect): Judgement {
+  const isListing = effect === 'listing';
+  const query = ts.findAncestor(reference, ts.isTypeQueryNode);
+  if (query) return isListing || OUTPUT_TYPE.test(typeTaking(query)) ? HARMLESS : AFFECTED;
+  if (!isListing && rejectsDefault(reference)) return AFFECTED;
+  if (isWithin(reference, (node) => holders.isSchema(node)))
+    return { kind: 'seen', holder: holders.of(reference) };
+
+  const schema = schemaAround(reference);
+  const { parent } = schema;
+  if (ts.isPropertyAccessExpression(parent)) {
+    const { text: member } = parent.name;
+    if (PARSERS.test(member))
+      return isListing || parsesCall(holders, parent.parent, effect) ? HARMLESS : AFFECTED;
+    if (member === 'meta' || member === 'unwrap') return AFFECTED;
+    if (isListing && PLAIN_DATA.test(member)) return HARMLESS;
+  }
+  if (isPrinted(schema) || calleeOf(parent) === 'Object.keys') return HARMLESS;
+  if (isWithin(schema, (node) => holders.isTool(node))) return { kind: 'seen' };
+
+  const holder = ts.isVariableDeclaration(parent) && holders.of(schema);
+  if (!holder) return { kind: 'handed' };
+  return parent.type && !isListing ? AFFECTED : { kind: 'alias', holder };
+}
+
+/** The name of the generic type that is given `typeof Input`. */
+function typeTaking({ parent }: TS.Node): string {
+  return ts.isTypeReferenceNode(parent) ? parent.typeName.getText() : '';
+}
+
+/** Whether a node passes the test, or one around it in the same expression does. */
+function isWithin(node: TS.Node, test: (around: TS.Node) => boolean): boolean {
+  const ends = (around: TS.Node): boolean => ts.isFunctionLike(around) || ts.isStatement(around);
+  return ts.findAncestor(node, (around) => (ends(around) ? 'quit' : test(around))) !== undefined;
+}
+
+function calleeOf(node: TS.Node): string {
+  return ts.isCallExpression(node) ? node.expression.getText() : '';
+}
+
+const PRINTER = /^(?:console\.\w+|JSON\.stringify|(?:[\w.]+\.)?write(?:File|Json)?(?:Sync)?)$/;
+
+function isPrinted(node: TS.Node): boolean {
+  const call = ts.findAncestor(
+    node.parent,
+    (one) => ts.isCallExpression(one) || ts.isStatement(one),
+  );
+  return call !== undefined && PRINTER.test(calleeOf(call));
+}
+
+/** The largest expression that only derives from a schema: `z.object({ ...Input.shape }).strict()`. */
+function schemaAround(node: TS.Node): TS.Node {
+  const { parent } = node;
+  if (isTransparent(parent)) return schemaAround(parent);
+  if (ts.isPropertyAccessExpression(parent)) {
+    const [name, call] = [parent.name.text, parent.parent];
+    if (name === 'shape' || (ts.isPropertyAccessExpression(node) && node.name.text === 'shape'))
+      return schemaAround(parent);
+    const isCalled = ts.isCallExpression(call) && call.expression === parent;
+    const takesApart = name === 'unwrap' || (name === 'meta' && isCalled && !call.arguments[0]);
+    return isCalled && !takesApart && (METHODS.has(name) || name === 'toJSONSchema')
+      ? schemaAround(call)
+      : node;
+  }
+  const argument = ts.isObjectLiteralElementLike(parent)
+    ? parent.parent
+    : ts.isArrayLiteralExpression(parent)
+      ? parent
+      : node;
+  return isBuilding(argument.parent) ? schemaAround(argument.parent) : node;
+}
+
+function isBuilding(call: TS.Node): boolean {
+  const [, owner, name = ''] = /^(z\.)?(?:[^]*\.)?(\w+)$/.exec(calleeOf(call)) ?? [];
+  return (
+    /^(?:toJSONSchema|zodToJsonSchema|extend|merge|and|or)$/.test(name) ||
+    (owner !== undefined && FUNCTIONS.has(name))
+  );
+}
+
+/** Whether a parser is given a call's arguments: in the tool itself, or in a server that does its own parsing. */
+function parsesCall(holders: Holders, call: TS.Node, effect: Effect): boolean {
+  const given = ts.isCallExpression(call) ? call.arguments[0]?.getText() : undefined;
+  if (given === undefined) return false;
+  if (effect === 'own-parsing' && /(?:\b|raw|tool)(?:arg|params)/i.test(given)) return true;
+  const handler = ts.findAncestor(call, ts.isFunctionLike);
+  return (
+    handler?.parameters[0]?.name.getText() === given &&
+    isWithin(handler.parent, (node) => holders.isTool(node))
+  );
+}
