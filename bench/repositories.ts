@@ -1,43 +1,12 @@
 const ANNOTATED = 5;
 const PER_FOLDER = 40;
 
-type Files = Record<string, string>;
+export type Files = Record<string, string>;
 
-const times = (count: number, text: (index: number) => string): string =>
+export const times = (count: number, text: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => text(index)).join('\n');
 
 /** Modules of about 6 KB that import each other. Five register a tool that is dropped. */
-export function typescriptRepository(count: number): Files {
-  const name = (index: number): string => `part${Math.floor(index / PER_FOLDER)}/module${index}`;
-  const files: Files = {
-    'package.json': '{ "type": "module" }\n',
-    'src/server.ts': `import { McpServer } from '@modelcontextprotocol/server';\n\nexport const server = new McpServer({ name: 'bench', version: '1' });\n`,
-  };
-  for (let index = 0; index < count; index++) {
-    const functions = times(
-      22,
-      (each) => `/** Keeps the entries that have a value. */
-export function pick${each}(value: Record<string, unknown>, limit = ${each}): string {
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return JSON.stringify(entries.slice(0, limit));
-}
-`,
-    );
-    const head =
-      index < ANNOTATED
-        ? `import { z } from 'zod';
-import { server } from '../server.js';
-
-const Site = z.object({ zone: z.string().nullish().meta({ 'x-mcp-header': 'Zone' }) });
-server.registerTool('tool_${index}', { inputSchema: z.object({ site: Site }) }, () => ({ content: [] }));
-`
-        : `export { pick0 as other } from '../${name(ANNOTATED + ((index * 7) % (count - ANNOTATED)))}.js';\n`;
-    files[`src/${name(index)}.ts`] = `${head}\n${functions}`;
-  }
-  return files;
-}
-
-/** The same in Python. */
 export function pythonRepository(count: number): Files {
   const name = (index: number): string =>
     `app/part${Math.floor(index / PER_FOLDER)}/module${index}`;

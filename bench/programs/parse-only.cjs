@@ -1,2 +1,2 @@
-module.exports = (file, api) => void api.jscodeshift(file.source);
-module.exports.parser = 'ts';
+module.exports = (file, api) =>
+  void api.jscodeshift.withParser(file.path.endsWith('x') ? 'tsx' : 'ts')(file.source);

@@ -10,12 +10,12 @@ export interface Edge extends Import {
 
 /** Who imports whom, by the text alone. */
 export interface ImportGraph {
-  /** The text of every file in the graph. */
-  readonly texts: ReadonlyMap<string, string>;
-  /** Takes a file in, and gives its imports. */
-  readonly add: (file: string) => readonly Edge[];
+  readonly files: ReadonlySet<string>;
+  readonly textOf: (file: string) => string;
+  /** The imports that a file has. */
+  readonly importsIn: (file: string) => readonly Edge[];
   readonly targetOf: (edge: Edge) => Target;
-  /** Notes that an import leads to a file. */
+  /** Notes that an import leads to a file, and takes that in. */
   readonly connect: (edge: Edge, file: string) => void;
   /** The imports that lead to a file. */
   readonly importsOf: (file: string) => readonly Edge[];
@@ -27,14 +27,15 @@ export function scanImports(
   { resolve }: Resolver,
   workspace: Workspace,
 ): ImportGraph {
-  const texts = new Map<string, string>();
+  const files = new Set(inputs);
+  const textOf = memoize((file: string) => workspace.peek(file));
   const incoming = new Map<string, Edge[]>();
   const graph: ImportGraph = {
-    texts,
-    add: memoize((importer: string) => {
-      const text = workspace.peek(importer);
-      texts.set(importer, text);
+    files,
+    textOf,
+    importsIn: memoize((importer: string) => {
       if (!isSource(importer)) return [];
+      const text = textOf(importer);
       const imports = workspace.cached('imports', importer, text, () => importsIn(text));
       return imports.map(({ specifier, loader, offset, end }) => ({
         specifier,
@@ -45,17 +46,17 @@ export function scanImports(
       }));
     }),
     targetOf: memoize((edge: Edge) => resolve(edge.specifier, edge.importer, edge.loader)),
-    connect: (edge, file) => append(incoming, file, edge),
+    connect(edge, file) {
+      files.add(file);
+      append(incoming, file, edge);
+    },
     importsOf: (file) => incoming.get(file) ?? [],
   };
 
-  const files = new Set(inputs);
   for (const file of files) {
-    for (const edge of graph.add(file)) {
+    for (const edge of graph.importsIn(file)) {
       const target = graph.targetOf(edge);
-      if (target.kind !== 'source') continue;
-      graph.connect(edge, target.file);
-      files.add(target.file);
+      if (target.kind === 'source') graph.connect(edge, target.file);
     }
   }
   return graph;
@@ -70,7 +71,7 @@ export function dependents(graph: ImportGraph, start: Iterable<string>): Set<str
 export function dependencies(graph: ImportGraph, start: Iterable<string>): Set<string> {
   return closure(start, (file) =>
     graph
-      .add(file)
+      .importsIn(file)
       .map(graph.targetOf)
       .flatMap((target) => (target.kind === 'source' ? target.file : [])),
   );

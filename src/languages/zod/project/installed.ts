@@ -22,8 +22,8 @@ const GLUE_DEPTH = 2;
  *     export { Client } from './client.js';  // not followed
  */
 export function enterPackages(graph: ImportGraph, importers: Iterable<string>): void {
-  const own = new Set(graph.texts.keys());
-  const textOf = (file: string): string => graph.texts.get(file)!;
+  const own = new Set(graph.files);
+  const { textOf } = graph;
   const clauseAt = memoize((edge: Edge) => clauseOf(textOf(edge.importer), edge));
   const dealsInSchemas = memoize((file: string) => SCHEMA_WORDS.test(textOf(file)));
   const forwardedBy = memoize((file: string) => forwardedIn(textOf(file)));
@@ -40,7 +40,7 @@ export function enterPackages(graph: ImportGraph, importers: Iterable<string>): 
     if (file !== undefined && !own.has(file)) queue.push([file, names, depth]);
   };
   for (const importer of importers) {
-    for (const edge of graph.add(importer)) {
+    for (const edge of graph.importsIn(importer)) {
       if (graph.targetOf(edge).kind !== 'package') continue;
       if (!isLazy(textOf(importer), edge) || dealsInSchemas(importer))
         want(edge, taken(clauseAt(edge)), 0);
@@ -52,7 +52,7 @@ export function enterPackages(graph: ImportGraph, importers: Iterable<string>): 
     const wanted = names.filter((name) => !seen(file).has(`${depth} ${name}`));
     if (wanted.length === 0) continue;
     for (const name of wanted) seen(file).add(`${depth} ${name}`);
-    for (const edge of graph.add(file)) {
+    for (const edge of graph.importsIn(file)) {
       const clause = clauseAt(edge);
       want(edge, passedOn(clause, wanted, forwardedBy(file)), depth);
       if (clause.kind === 'star' || (clause.kind === 'names' && clause.isPassedOn)) continue;

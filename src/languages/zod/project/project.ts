@@ -7,6 +7,7 @@ import { enterPackages } from './installed.js';
 import { declarationOf, isInNodeModules } from './packages.js';
 import { relevantFiles } from './relevance.js';
 import { createResolver, isSource, type Resolver } from './resolve.js';
+import { rolesIn } from './roles.js';
 import { mayWrite } from './statements.js';
 
 /** What is known of a run's files before any is parsed. */
@@ -36,16 +37,6 @@ export interface Project extends Resolver {
   packageAnnotates(folder: string): boolean;
 }
 
-const TOOL_WORDS =
-  /input_?schema|(?:register|add|define|create)\w*Tool|[.@]tool\(|tools\/list|ListTools/i;
-const REGISTRATION = /\binput_?schema['"]?\s*:|\.(?:registerTool|addTool|tool)\(/i;
-/** A file with none of these neither builds a schema nor serves one. */
-const SERVER_WORDS =
-  /tools?\s*[(<]|schema\w*['"]?\s*[:=(]|(?:from\s*|\()['"](?:npm:)?(?:zod|fastmcp|@modelcontextprotocol)\b/i;
-const TEST_CALL = /^(?:describe|suite|test|it)(?:\.\w+)*\(/m;
-const TEST_RUNNER = /^(?:vitest|@jest\/globals|node:test|bun:test|mocha)$/;
-const TEST_NAME = /[.-](?:test|spec)\.\w+$|[\\/](?:__tests__|tests?)[\\/]/;
-
 export function openProject(
   inputs: readonly Input[],
   workspace: Workspace,
@@ -55,31 +46,17 @@ export function openProject(
   const named = new Set(inputs.filter((input) => input.named).map(({ file }) => file));
   const resolver = createResolver(files, workspace);
   const graph = scanImports(files, resolver, workspace);
-  const own = [...graph.texts.keys()];
-  const textOf = (file: string): string => graph.texts.get(file) ?? workspace.peek(file);
-  // A name is no proof, and nor is a call, which may stand in a prompt's text.
-  const isTest = memoize(
-    (file: string) =>
-      (TEST_NAME.test(file) ||
-        graph.add(file).some(({ specifier }) => TEST_RUNNER.test(specifier))) &&
-      TEST_CALL.test(textOf(file)),
-  );
+  const { textOf } = graph;
+  const { isTest, mayServe, mayHoldTools, registers } = rolesIn(graph);
+  const own = [...graph.files];
   /** The files that match, and those that import them, short of the tests. */
   const around = (matches: (file: string) => boolean): string[] => {
     const start = own.filter((file) => !isTest(file) && matches(file));
     return [...dependents(graph, start)].filter((file) => !isTest(file));
   };
 
-  enterPackages(
-    graph,
-    dependencies(
-      graph,
-      around((file) => SERVER_WORDS.test(textOf(file))),
-    ),
-  );
+  enterPackages(graph, dependencies(graph, around(mayServe)));
   const relevant = relevantFiles(graph, workspace);
-  const mayHoldTools = (file: string): boolean =>
-    TOOL_WORDS.test(textOf(file)) || (textOf(file).includes('zod') && /tool/i.test(textOf(file)));
   const withTools = new Set(every ? around(mayHoldTools) : []);
   const isEntry = (file: string): boolean =>
     (relevant.has(file) && (!isTest(file) || mayWrite(textOf(file)))) ||
@@ -93,9 +70,7 @@ export function openProject(
     every,
     entries,
     named,
-    passedOver: [...files].filter(
-      (file) => !entries.has(file) && !isTest(file) && REGISTRATION.test(textOf(file)),
-    ),
+    passedOver: [...files].filter((file) => !entries.has(file) && !isTest(file) && registers(file)),
     tsconfigs: resolver.tsconfigs,
     resolve(specifier, from, loader) {
       const target = resolver.resolve(specifier, from, loader);

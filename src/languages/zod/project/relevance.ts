@@ -20,11 +20,11 @@ export const MENTION = { test: mayHoldAnnotation };
  * text alone and errs towards too many, so that a repository is parsed only where it matters.
  */
 export function relevantFiles(
-  { texts, importsOf }: ImportGraph,
+  { files, textOf, importsOf }: ImportGraph,
   workspace: Workspace,
 ): Set<string> {
   const statementsOf = (file: string): Statement[] => {
-    const text = texts.get(file)!;
+    const text = textOf(file);
     return workspace.cached('statements', file, text, () => statementsIn(text));
   };
   /** For each file, the statements that have not been reached, by the words that they use. */
@@ -34,7 +34,7 @@ export function relevantFiles(
       for (const word of statement.uses) append(byWord, word, statement);
     return byWord;
   });
-  const clauses = memoize((edge: Edge) => clauseOf(texts.get(edge.importer)!, edge));
+  const clauses = memoize((edge: Edge) => clauseOf(textOf(edge.importer), edge));
   const reached = new Set<Statement>();
   const offered = new Map<string, Set<string>>();
   /** Files with names that their importers have yet to be told of. */
@@ -64,7 +64,7 @@ export function relevantFiles(
 
   function reachAll(file: string): void {
     for (const statement of statementsOf(file)) reached.add(statement);
-    offer(file, ['default', ...wordsIn(texts.get(file)!)]);
+    offer(file, ['default', ...wordsIn(textOf(file))]);
   }
 
   function usersOf(file: string, words: readonly string[]): Statement[] {
@@ -83,7 +83,7 @@ export function relevantFiles(
         : reach(importer, usersOf(importer, locals));
     }
     if (clause.kind === 'namespace') {
-      const members = membersOf(clause.local, texts.get(importer)!);
+      const members = membersOf(clause.local, textOf(importer));
       const words = members?.filter((name) => names.has(name)) ?? [clause.local];
       return reach(importer, usersOf(importer, words));
     }
@@ -91,8 +91,8 @@ export function relevantFiles(
     return around?.gives?.length ? reach(importer, [around]) : reachAll(importer);
   }
 
-  for (const [file, text] of texts) {
-    if (!mayWrite(text)) continue;
+  for (const file of files) {
+    if (!mayWrite(textOf(file))) continue;
     if (file.endsWith('.json')) reachAll(file);
     else
       reach(
