@@ -7,11 +7,11 @@ const LEAF = "z.string().meta({ H: 'A' }).nullish()";
 const OBJECT = `z.object({ a: ${LEAF} })`;
 const tool = (input: string) => `server.registerTool('t', { inputSchema: ${input} }, handle);`;
 
-async function expectFixed(source: string | Files, names = ['t']) {
-  const { tools, errors } = await run(source);
-  expect(errors).toEqual([]);
+async function expectFixable(source: string | Files, names = ['t']) {
+  const { tools, errors, findings } = await run(source, { fix: false });
+  expect([...errors, ...findings.filter(({ severity }) => severity === 'error')]).toEqual([]);
   expect(tools.map(({ tool, verdict, outcome }) => [tool.name, verdict, outcome?.kind])).toEqual(
-    names.map((name) => [name, 'dropped', 'fixed']),
+    names.map((name) => [name, 'dropped', 'fixable']),
   );
 }
 
@@ -81,7 +81,7 @@ describe('finds the tool', () => {
       'a JSON Schema in a list handler',
       "export const tools = [{ name: 't', description: about(), inputSchema: { type: 'object', properties: { a: { description: about(), anyOf: [{ type: 'string', H: 'A' }, { type: 'null' }] } } } }];",
     ],
-  ])('in %s', (_, source) => expectFixed(source));
+  ])('in %s', (_, source) => expectFixable(source));
 
   test.each([
     ['server.ts', "import z from 'zod';"],
@@ -92,7 +92,7 @@ describe('finds the tool', () => {
     ['server.cjs', "const z = require('zod').z;"],
     ['server.mjs', "import { object, string } from 'zod'; const z = { object, string };"],
     ['server.ts', "import { z } from 'npm:zod@4';"],
-  ])('in %s with %s', (file, header) => expectFixed({ [file]: `${header}\n${tool(OBJECT)}` }));
+  ])('in %s with %s', (file, header) => expectFixable({ [file]: `${header}\n${tool(OBJECT)}` }));
 
   const field = `${Z}export const a = ${LEAF};`;
   const user = (from: string) => `${Z}import { a } from '${from}';\n${tool('{ a }')}`;
@@ -177,7 +177,7 @@ describe('finds the tool', () => {
           '{ "type": "object", "properties": { "a": { "allOf": [{ "type": "string", "x-mcp-header": "A" }] } } }',
       },
     ],
-  ])('through %s', (_, files) => expectFixed(files));
+  ])('through %s', (_, files) => expectFixable(files));
 
   test('with the schema that an update gives it', async () => {
     const { tools } = await run(
@@ -187,7 +187,7 @@ describe('finds the tool', () => {
   });
 
   test('for each schema that a condition chooses', () =>
-    expectFixed(tool(`process.env.WIDE ? z.object({ a: ${LEAF}, b: z.int() }) : ${OBJECT}`), [
+    expectFixable(tool(`process.env.WIDE ? z.object({ a: ${LEAF}, b: z.int() }) : ${OBJECT}`), [
       't',
       't',
     ]));
@@ -231,7 +231,8 @@ describe('takes no tool from', () => {
   test('a test that only imports the tools', async () => {
     const files = {
       'a.ts': `${Z}export const A = ${OBJECT};\n${tool('A')}`,
-      'a.test.ts': "import { A } from './a.js'; mock.registerTool('m', { inputSchema: A });",
+      'a.test.ts':
+        "import { A } from './a.js';\ntest('m', () => mock.registerTool('m', { inputSchema: A }));",
     };
     expect((await run(files)).verdicts).toEqual({ t: 'dropped' });
   });
@@ -240,12 +241,11 @@ describe('takes no tool from', () => {
 describe('what cannot be read', () => {
   const packages = {
     'node_modules/plain/index.js': 'export const Id = {};',
-    'node_modules/routed/index.js': "export const Id = { H: 'Id' };",
   };
   const withImports = (input: string) =>
     run({
       ...packages,
-      'server.ts': `${Z}import * as plain from 'plain'; import * as routed from 'routed'; import * as gone from './gone.js';\n${tool(input)}`,
+      'server.ts': `${Z}import * as plain from 'plain'; import * as gone from './gone.js';\n${tool(input)}`,
     });
   const A = "a: z.string().meta({ H: 'A' })";
 
@@ -265,7 +265,6 @@ describe('what cannot be read', () => {
     [`{ ${A}, b: z.string().meta(gone.meta) }`, 'gone'],
     [`{ ${A}, b: gone.Schema }`, 'gone'],
     [`{ ${A}, ...gone.shape }`, 'gone'],
-    [`{ ${A}, b: routed.Id }`, 'routed'],
     ["{ a: plain.Id.meta({ H: 'A' }) }", 'plain'],
     ["{ a: z.union([plain.Id, z.null()]).meta({ H: 'A' }) }", 'plain'],
     ["{ a: z.enum(plain.Level).meta({ H: 'A' }) }", 'plain'],
@@ -295,8 +294,6 @@ describe('warns of an annotation that is lost', () => {
   test.each([
     [run, tool("{ a: z.string().pipe(z.string().meta({ H: 'A' })) }"), 'side of a pipe'],
     [run, tool("{ a: z.enum(['x', 'y']).meta({ H: 'A' }).exclude(['y']) }"), '.exclude()'],
-    [run, tool("{ a: z.string().meta({ 'X-MCP-Header': 'A' }) }"), 'written "X-MCP-Header"'],
-    [run, tool("{ a: z.string().meta({ xMcpHeader: 'A' }) }"), 'written "xMcpHeader"'],
     [run, tool("{ a: z.string().register(z.registry(), { H: 'A' }) }"), 'registry'],
     [run, tool("{ a: z.string().describe(JSON.stringify({ H: 'A' })) }"), 'description'],
     [

@@ -4,9 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { parse } from '../../src/languages/zod/syntax.js';
 import { project } from '../support/project.js';
 import { random } from './programs.js';
-import { filesIn, fix, fixer, FIXTURES, spelled } from './support.js';
+import { filesIn, fix, fixer, FIXTURES, spelled, type Files } from './support.js';
 
-const run = fixer();
+const fixing = fixer();
+const run = (source: string | Files) => fixing(source, { fix: false });
 const tool = (input: string) => `server.registerTool('t', { inputSchema: ${input} }, handle);`;
 const BROKEN = "z.string().meta({ H: 'A' }).nullish()";
 
@@ -97,38 +98,39 @@ describe('limits', () => {
     ]);
   });
 
+  const header = `import { z } from 'zod';\n${tool(`{ a: ${BROKEN} }`)}\n`;
+  const data = doubling('{}', (v) => `({ a: ${v}, b: ${v} })`);
+
   test.each([
     [
       'calls that double',
       `${doubling('() => z.string()', (v) => `() => z.union([${v}(), ${v}()])`)} v60();`,
-      'steps',
     ],
-    ['a list that doubles', doubling('[1]', (v) => `[...${v}, ...${v}]`), 'steps'],
-    [
-      'data that doubles',
-      `${doubling('{}', (v) => `({ a: ${v}, b: ${v} })`)} z.any().default(v60);`,
-      'steps',
-    ],
-    [
-      'a copy of data that doubles',
-      `${doubling('{}', (v) => `({ a: ${v}, b: ${v} })`)} structuredClone(v60);`,
-      'steps',
-    ],
-    [
-      'a pattern that doubles',
-      doubling('z.string()', (v) => `z.templateLiteral([${v}, ${v}])`),
-      'steps',
-    ],
-    ['deep brackets', `const x = ${'['.repeat(50_000)}${']'.repeat(50_000)};`, 'nested too deeply'],
-    ['a long chain', `const x = z.string()${'.optional()'.repeat(20_000)};`, 'nested too deeply'],
-  ])('%s is refused, and another file is still fixed', async (_, source, words) => {
-    const header = `import { z } from 'zod';\n${tool(`{ a: ${BROKEN} }`)}\n`;
+    ['a list that doubles', doubling('[1]', (v) => `[...${v}, ...${v}]`)],
+    ['data that doubles', `${data} z.any().default(v60);`],
+    ['a copy of data that doubles', `${data} structuredClone(v60);`],
+    ['a pattern that doubles', doubling('z.string()', (v) => `z.templateLiteral([${v}, ${v}])`)],
+    ['a long chain', `const x = z.string()${'.optional()'.repeat(20_000)};`],
+  ])('%s beside a tool is abandoned, and fails nothing', async (_, source) => {
+    const { errors, findings, tools } = await run({ 'bad.ts': header + source, 'good.ts': header });
+    expect([...errors, ...findings]).toEqual([]);
+    expect(tools.map(({ verdict }) => verdict)).toEqual(['dropped', 'dropped']);
+  });
+
+  test('a registration that takes too long is undecided', async () => {
+    const { tools } = await run(`${data}\n${tool(`{ a: ${BROKEN}.default(v60) }`)}`);
+    expect(tools).toMatchObject([
+      { verdict: 'unknown', findings: [{ message: expect.stringContaining('too many steps') }] },
+    ]);
+  });
+
+  test('brackets too deep to parse are refused, and another file is still fixed', async () => {
     const { errors, changes, sources } = await run({
-      'bad.ts': header + source,
+      'bad.ts': `${header}const x = ${'['.repeat(50_000)}${']'.repeat(50_000)};`,
       'good.ts': header,
     });
     expect(errors.map(({ file, message }) => `${sources.label(file)}: ${message}`)).toEqual([
-      expect.stringMatching(`^bad.ts: .*${words}`),
+      expect.stringMatching('^bad.ts: .*nested too deeply'),
     ]);
     expect(changes.map(({ file }) => sources.label(file))).toEqual(['good.ts']);
   });
@@ -183,15 +185,16 @@ test('mutated fixtures never crash the run, and what is written parses and is se
       ])();
     }
     const text = tokens.join('');
-    const first = await fix(run.home.write({ ...files, [name]: text }), {
+    const first = await fix(fixing.home.write({ ...files, [name]: text }), {
       unsafe: round % 2 === 0,
+      fix: false,
     }).catch((error) => {
       throw new Error(`${error.stack}\n${text}`);
     });
     if (first.changes.length === 0) continue;
     written++;
     for (const { file, after } of first.changes) parse(file, after);
-    expect((await fix(run.home.write(first.files))).changes, text).toEqual([]);
+    expect((await fix(fixing.home.write(first.files), { fix: false })).changes, text).toEqual([]);
   }
   expect(written).toBeGreaterThan(20);
 });

@@ -7,14 +7,19 @@ import { spell } from './patch/spell.js';
 import type { Project } from './project/project.js';
 import { excerpt, parseFile, placeOf } from './syntax.js';
 import { findTools, type Found, type Program } from './tools/find.js';
+import { servingOf } from './tools/serving.js';
 import { literalOf } from './tools/literal.js';
 import { locateInZod } from './tools/locate.js';
 import { findLost } from './tools/lost.js';
 
 export function readProject(project: Project): Reading {
   const program = findTools(project);
+  const toolOf = memoize((found: Found) => toTool(program, found));
   return {
-    tools: program.tools.map((found) => toTool(program, found)),
+    tools: program.tools.map(toolOf),
+    ledger: program.ledger.map((entry) =>
+      entry.kind === 'escape' ? { ...entry, tools: entry.tools.map(toolOf) } : entry,
+    ),
     errors: [...program.errors, ...errorsInOthers(project)],
   };
 }
@@ -30,15 +35,18 @@ function errorsInOthers({ named, entries, workspace }: Project): InputError[] {
 }
 
 function toTool(program: Program, found: Found): Tool {
-  const { name, definition, input, output } = found;
-  const place = placeOf(definition.node);
+  const { name, registration, input, output } = found;
+  const place = placeOf(registration.node);
+  const base = { name, place, ...servingOf(program, found) };
   if (input instanceof Unknown) {
-    const { node, reason } = input.cause;
-    const remedy = 'Check the running server with --stdio or --url.';
+    const {
+      node,
+      reason,
+      remedy = 'Check the running server with --stdio or --url.',
+    } = input.cause;
     return {
       kind: 'unknown',
-      name,
-      place,
+      ...base,
       reason: `${excerpt(node)} ${reason}. ${remedy}`,
       cause: placeOf(node),
     };
@@ -46,11 +54,10 @@ function toTool(program: Program, found: Found): Tool {
   const { schema, host, root } = input;
   const literal = memoize(literalOf);
   const written = (): Literal | undefined => (input.isWrapped ? undefined : literal(input.literal));
-  const start = definition.inputNodes.at(-1) ?? definition.node;
+  const start = registration.inputNodes.at(-1) ?? registration.node;
   return {
     kind: 'read',
-    name,
-    place,
+    ...base,
     schema,
     host,
     outputSchema: output instanceof Unknown ? undefined : output?.schema,

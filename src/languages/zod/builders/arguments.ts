@@ -1,6 +1,7 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { copyMembers, elementsOf } from '../evaluate/containers.js';
-import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
+import { holdsAnnotation, mayAnnotate } from './contents.js';
+import { bounded } from '../evaluate/limits.js';
 import { newRecord, type Machine } from '../evaluate/machine.js';
 import {
   choicesOf,
@@ -11,6 +12,7 @@ import {
   Getter,
   isPrimitive,
   isRecord,
+  look,
   Unknown,
   unreadable,
   type Origin,
@@ -20,6 +22,7 @@ import { isReference, soleResult, type TS } from '../syntax.js';
 import { inert, toZod } from './exchange.js';
 import { admit, factsOf, isZod, type Doubt, type Library, type Made, type Zod } from './model.js';
 import type { Role } from './signatures.js';
+import { traceOf } from './trace.js';
 
 /** One call of a builder, while its arguments are being turned into what zod takes. */
 export interface Building {
@@ -41,21 +44,36 @@ export function asUnknown(value: Value, node: TS.Node): Unknown {
     : unreadable(node, [value], 'is not something that zod takes here');
 }
 
+/** What a package gives for a value, if that is a schema or data that can be read in full. */
+export function readable(machine: Machine, value: Value): Value {
+  if (!(value instanceof Unknown) || value.cause.kind !== 'import') return value;
+  const behind = look(value);
+  const isWhole = isZod(behind) || containerOf(behind)?.gaps.length === 0;
+  const isSound =
+    holdsAnnotation(machine, behind) || !mayAnnotate(machine, computed(value.cause.node, [behind]));
+  return isWhole && isSound ? behind : value;
+}
+
 function doubtAbout(machine: Machine, cause: Unknown, isBeside = false): Doubt {
-  let answer: boolean | undefined;
+  const once = (ask: typeof mayAnnotate): (() => boolean) => {
+    let answer: boolean | undefined;
+    return () => {
+      if (answer !== undefined) return answer;
+      // A recursive schema leads back here, and adds nothing by that route.
+      answer = false;
+      return (answer = ask(machine, cause));
+    };
+  };
   return {
     cause,
     isBeside,
-    mayAnnotate() {
-      if (answer === undefined) {
-        // A recursive schema leads back here, and adds nothing by that route.
-        answer = false;
-        answer = mayAnnotate(machine, cause);
-      }
-      return answer;
-    },
+    mayAnnotate: once(mayAnnotate),
+    holdsAnnotation: once(holdsAnnotation),
   };
 }
+
+/** The roles for which a package is worth evaluating. */
+const SHAPING: ReadonlySet<Role> = new Set(['schema', 'schemas', 'shape', 'values', 'data']);
 
 export function toArgument(
   building: Building,
@@ -65,7 +83,7 @@ export function toArgument(
 ): unknown {
   const { machine, node } = building;
   const at = written ?? node;
-  const value = force(given);
+  const value = SHAPING.has(role) ? readable(machine, force(given)) : force(given);
   const origin = written && { node: written, spreads: [] };
   switch (role) {
     case 'schema':
@@ -84,7 +102,7 @@ export function toArgument(
     case 'meta':
       return toMeta(building, value, at);
     case 'description':
-      if (holdsAnnotation(machine, value, at) && value instanceof Unknown)
+      if (holdsAnnotation(machine, value) && value instanceof Unknown)
         building.doubts.push(doubtAbout(machine, value));
       return typeof value === 'string' ? value : UNKNOWN_TEXT;
     case 'default': {
@@ -119,7 +137,8 @@ export function toArgument(
   }
 }
 
-function toSchema(building: Building, value: Value, origin: Origin | undefined, key?: string): Zod {
+function toSchema(building: Building, given: Value, origin: Origin | undefined, key?: string): Zod {
+  const value = readable(building.machine, given);
   const schema = isZod(value)
     ? value
     : standIn(building, asUnknown(value, origin?.node ?? building.node));
@@ -139,8 +158,13 @@ function lazily(building: Building, target: Value, key: string | undefined): () 
   let schema: Zod | undefined;
   return () => {
     if (schema) return schema;
+    const { machine } = building;
     const node = target instanceof Closure ? soleResult(target.node) : undefined;
-    const value = force(building.machine.call(target, { node: building.node, args: [] }));
+    const value = force(
+      bounded(machine, building.node, () =>
+        machine.call(target, { node: building.node, args: [] }),
+      ),
+    );
     return (schema = toSchema(building, value, node && { node, spreads: [] }, key));
   };
 }
@@ -159,12 +183,14 @@ function toShape(building: Building, given: Value, at: TS.Node): object {
     if (value !== undefined) doubts.push(doubtAbout(machine, asUnknown(value, at), true));
     return shape;
   }
-  const { origins, gaps } = containerOf(value)!;
+  const { origins, gaps: spread } = containerOf(value)!;
+  const opened = spread.map((gap) => readable(machine, gap));
+  const gaps = spread.filter((_, index) => !isRecord(opened[index]));
   made.shapes.push(value);
   const through = (origin: Origin | undefined): Origin | undefined =>
     origin && isReference(at) ? { ...origin, spreads: [at, ...origin.spreads] } : origin;
   doubts.push(...gaps.map((gap) => doubtAbout(machine, gap, true)));
-  for (const [key, member] of Object.entries(value)) {
+  for (const [key, member] of [...opened.filter(isRecord), value].flatMap(Object.entries<Value>)) {
     const descriptor =
       member instanceof Getter
         ? { get: lazily(building, member.closure, key) }
@@ -184,9 +210,10 @@ function toMeta(building: Building, value: Value, at: TS.Node): unknown {
   const { machine, doubts } = building;
   const meta = toZod(machine, value, at, (part, [key], isGap) => {
     const cause = asUnknown(part, at);
-    if (key === ANNOTATION) doubts.push({ cause, mayAnnotate: () => true });
+    if (key === ANNOTATION)
+      doubts.push({ cause, mayAnnotate: () => true, holdsAnnotation: () => true });
     else if (key === undefined) doubts.push(doubtAbout(machine, cause, true));
-    else if (key === 'id') return `unknown-${at.pos}-${machine.trace.schemas.length}`;
+    else if (key === 'id') return `unknown-${at.pos}-${traceOf(machine).schemas.length}`;
     else if (!PROSE.test(key))
       doubts.push(doubtAbout(machine, isGap ? cause : computed(cause.cause.node, cause.holds)));
     return UNKNOWN_TEXT;

@@ -1,6 +1,6 @@
-import { InputError } from '../../language.js';
 import { adopt } from '../evaluate/containers.js';
-import { spend, type Machine } from '../evaluate/machine.js';
+import { isExhaustion, spend } from '../evaluate/limits.js';
+import { type Machine } from '../evaluate/machine.js';
 import { computed, force, isRecord, Unknown, type Call, type Value } from '../evaluate/values.js';
 import { bare, ts, type TS } from '../syntax.js';
 import { toArgument, type Building } from './arguments.js';
@@ -17,6 +17,7 @@ import {
 } from './model.js';
 import { SUBJECT_FIRST, type Role } from './signatures.js';
 import { expandedSize } from './survey.js';
+import { traceOf } from './trace.js';
 
 export interface Builder {
   readonly library: Library;
@@ -53,7 +54,7 @@ export function startBuilding(
   const made: Made = {
     name,
     call,
-    sweep: machine.sweep,
+    probe: machine.probe,
     subject,
     ingredients: receiver ? [subject!] : [],
     shapes: [],
@@ -69,7 +70,7 @@ export function build(
   { library, owner, name, roles }: Builder,
   call: Call,
 ): Value {
-  spend(machine, call.node, STEPS_PER_SCHEMA);
+  spend(machine, STEPS_PER_SCHEMA);
   const receiver = isZod(owner) ? owner : undefined;
   const building = startBuilding(machine, library, name, call, receiver);
   const args = call.args.map((value, index) =>
@@ -87,9 +88,9 @@ export function build(
       [made.subject!.schema],
       `ends a chain of more than ${MAX_CHAIN} calls`,
     );
-  spend(machine, call.node, extraCost(building, args));
+  spend(machine, extraCost(building, args));
   if (lacks?.role === 'data') {
-    return new Unknown({ ...lacks.cause.cause, isBlind: () => false }, [
+    return new Unknown({ ...lacks.cause.cause, isBlind: false }, [
       receiver,
       ...call.args.map(force).filter(isZod),
     ]);
@@ -109,7 +110,7 @@ export function build(
     if (isNew && isZod(value)) {
       factsOf(value).made = made;
       // A bare clone, as in `Site.clone().meta()`, is neither a tool's input nor another user.
-      if (name !== 'clone' || args.length > 0) machine.trace.schemas.push(value);
+      if (name !== 'clone' || args.length > 0) traceOf(machine).schemas.push(value);
     }
     return value;
   });
@@ -152,8 +153,7 @@ function attachmentsOf(
   const first = force(args[0]);
   if (roles[0] === 'meta' && isRecord(first)) return [{ node, meta: first, via: 'meta' }];
   const json = roles[0] === 'description' ? describedJson(first) : undefined;
-  const meta =
-    json && (machine.trace.stringified.get(first as string) ?? adopt(machine, json, node));
+  const meta = json && (machine.stringified.get(first as string) ?? adopt(machine, json, node));
   return isRecord(meta) ? [{ node, meta, via: 'describe' }] : [];
 }
 
@@ -167,7 +167,7 @@ export function attempt(
   try {
     return run();
   } catch (error) {
-    if (error instanceof InputError || error instanceof RangeError) throw error;
+    if (isExhaustion(error)) throw error;
     const [message] = (error as Error).message.split('\n');
     return computed(node, holds, `makes zod ${library.version} throw "${message}"`);
   }

@@ -1,7 +1,10 @@
 import { isObject, type Schema } from '../../../analyze/schema.js';
 import { adopt, partOf } from '../evaluate/containers.js';
-import { spend, type Machine } from '../evaluate/machine.js';
+import { spend } from '../evaluate/limits.js';
+import { type Machine } from '../evaluate/machine.js';
 import {
+  choicesOf,
+  either,
   Closure,
   computed,
   containerOf,
@@ -12,14 +15,17 @@ import {
   type Members,
   type Value,
 } from '../evaluate/values.js';
-import { fileOf, type TS } from '../syntax.js';
-import { asUnknown } from './arguments.js';
+import type { TS } from '../syntax.js';
+import { asUnknown, readable } from './arguments.js';
 import { attempt } from './build.js';
+import { isNearAnnotation } from './contents.js';
 import { fromZod, toZod } from './exchange.js';
 import { loadZodToJsonSchema } from './library.js';
 import { defOf, edgesOf, factsOf, hasAnnotation, isZod, kindOf, type Zod } from './model.js';
 import { registryOf } from './registries.js';
 import { decisiveDoubt, expandedSize, peersOf, schemasBelow } from './survey.js';
+import { traceOf } from './trace.js';
+import { findUnrepresentable, type Unrepresentable } from './unrepresentable.js';
 
 /** The most schemas that one input may have when every use is written out. */
 const MAX_EXPANDED = 50_000;
@@ -34,6 +40,8 @@ export interface Conversion {
   readonly optionsAt: number;
   /** Whether it describes what comes out of the schema, where an argument with a default is required. */
   readonly isOutput: boolean;
+  /** Why the call throws, if it does. Its result is then what zod gives when it is told to go on. */
+  readonly unlistable: Unrepresentable | undefined;
 }
 
 const conversions = new WeakMap<object, Conversion>();
@@ -67,8 +75,11 @@ export function emit(
         `has more than ${MAX_EXPANDED.toLocaleString('en')} parts when it is written out`,
       );
     }
-    spend(machine, node, size);
-    const doubt = decisiveDoubt(schema);
+    spend(machine, size);
+    const doubt = decisiveDoubt(
+      schema,
+      (one) => one.holdsAnnotation() || isNearAnnotation(machine, one.cause),
+    );
     return doubt
       ? new Unknown(doubt.cause.cause, [schema, doubt.cause])
       : JSON.parse(JSON.stringify(convert()));
@@ -106,16 +117,20 @@ function convert(
     else unknown ??= computed(closure.node);
   }
 
-  const json = emit(machine, schema, node, () => run(schema, options));
+  const isOutput = schema._zod !== undefined && (options as Schema | undefined)?.io !== 'input';
+  let unlistable: Unrepresentable | undefined;
+  const json = emit(machine, schema, node, () => {
+    if (schema._zod) unlistable = findUnrepresentable(schema, isOutput, () => run(schema, options));
+    return run(schema, unlistable ? { ...(options as Schema), unrepresentable: 'any' } : options);
+  });
   if (unknown) return new Unknown(unknown.cause, [schema]);
   if (json instanceof Unknown) return json;
   const value = adopt(machine, json, node) as Members;
-  const isOutput = schema._zod !== undefined && (options as Schema | undefined)?.io !== 'input';
   const schemaNode = optionsAt === 0 ? factsOf(schema).made?.call.node : call.argNodes?.[0];
-  const conversion = { schema, call, result: value, schemaNode, optionsAt, isOutput };
+  const conversion = { schema, call, result: value, schemaNode, optionsAt, isOutput, unlistable };
   conversions.set(value, conversion);
   if (isRecord(value.properties)) conversions.set(value.properties, conversion);
-  machine.trace.converted.push(value);
+  traceOf(machine).converted.push(value);
   return value;
 }
 
@@ -156,6 +171,19 @@ function hiddenDefaults(root: Zod): Set<Zod> {
   );
 }
 
+/** Converts each schema that the first argument may be. */
+export function convertEach(
+  machine: Machine,
+  call: Call,
+  convertOne: (schema: Value) => Value,
+): Value {
+  const choices = choicesOf(force(call.args[0]));
+  return either(
+    call.node,
+    choices.map((one) => convertOne(readable(machine, force(one)))),
+  );
+}
+
 export function convertV4(machine: Machine, schema: Value, call: Call, optionsAt: number): Value {
   const { node } = call;
   const override: Callback = (closure, strict) => (context: { jsonSchema: Schema }) => {
@@ -180,9 +208,8 @@ export function convertV4(machine: Machine, schema: Value, call: Call, optionsAt
   );
 }
 
-export function convertV3(machine: Machine, call: Call): Value {
-  const schema = force(call.args[0]);
-  const { zodToJsonSchema } = loadZodToJsonSchema(fileOf(call.node));
+export function convertV3(machine: Machine, schema: Value, call: Call): Value {
+  const { zodToJsonSchema } = loadZodToJsonSchema();
   const postProcess = forward(machine, schema, call.node, 2);
   return convert(machine, schema, call, 1, { postProcess }, zodToJsonSchema);
 }

@@ -1,4 +1,5 @@
-import { newList, newRecord, spend, type Machine } from '../evaluate/machine.js';
+import { spend } from '../evaluate/limits.js';
+import { newList, newRecord, type Machine } from '../evaluate/machine.js';
 import { toData } from '../evaluate/containers.js';
 import { Closure, isPrimitive, Native, type Value } from '../evaluate/values.js';
 import type { TS } from '../syntax.js';
@@ -11,7 +12,7 @@ export class Sealed {
 
 /** A value of zod's as evaluated code sees it. */
 export function fromZod(machine: Machine, raw: unknown, library: Library, node: TS.Node): Value {
-  spend(machine, node);
+  spend(machine);
   if (typeof raw === 'function') return new Sealed(raw);
   if (isPrimitive(raw) || raw instanceof RegExp) return raw;
   if (looksLikeZod(raw)) return factsOf(admit(raw, library)).standsFor ?? raw;

@@ -8,17 +8,19 @@ import {
   Namespace,
   Native,
   unreadable,
-  type Unknown,
+  Unknown,
   type Value,
 } from '../evaluate/values.js';
 import { fileOf, type TS } from '../syntax.js';
 import { build } from './build.js';
-import { convertV3, convertV4 } from './convert.js';
+import { convertEach, convertV3, convertV4 } from './convert.js';
 import { Sealed } from './exchange.js';
 import { loadZod, loadZodToJsonSchema } from './library.js';
 import { isZod, type Library, type Registry } from './model.js';
 import { registryValue } from './registries.js';
+import { missing } from './schema-members.js';
 import { FUNCTIONS, PARSERS } from './signatures.js';
+import { traceOf } from './trace.js';
 
 const ZOD = /^zod(?:\/(?:v3|v4|mini|v4-mini|v4\/mini|v4\/core))?$/;
 
@@ -33,43 +35,53 @@ export function libraryExports(
     const library = loadZod(specifier.replace('/core', ''), fileOf(node), machine.project);
     return builders(machine, library, library.api);
   }
+  // Node's modules read files and the network, which is where a schema can come from. An SDK adds none.
+  if (specifier.includes('modelcontextprotocol'))
+    return new Unknown({ ...outside.cause, isBlind: false });
   if (specifier !== 'zod-to-json-schema') return outside;
   return new Namespace((name) => {
     if (name === 'default' || name === 'zodToJsonSchema')
-      return new Native((call) => convertV3(machine, call));
+      return new Native((call) =>
+        convertEach(machine, call, (schema) => convertV3(machine, schema, call)),
+      );
     return name === 'jsonDescription'
-      ? new Sealed(loadZodToJsonSchema(fileOf(node))[name])
+      ? new Sealed(loadZodToJsonSchema()[name])
       : partOf(outside, name);
   });
 }
 
 function builders(machine: Machine, library: Library, owner: Library['api']): Namespace {
-  const self: Namespace = new Namespace((name, node) => {
-    if (name === 'z' || name === 'default' || name === 'core') return self;
-    if (name === 'then') return undefined;
-    if (!Object.hasOwn(owner, name)) return computed(node, [], `is not in zod ${library.version}`);
-    const found = owner[name];
-    if (name === 'coerce' || name === 'iso')
-      return builders(machine, library, found as Library['api']);
-    if (name === 'globalRegistry') return registryValue(machine, found as Registry, library);
-    if (name === 'registry')
-      return new Native(() => registryValue(machine, (found as () => Registry)(), library));
-    if (name === 'toJSONSchema')
-      return new Native((call) => convertV4(machine, force(call.args[0]), call, 1));
-    if (PARSERS.test(name)) {
-      return new Native((call) => {
-        const schema = force(call.args[0]);
-        if (isZod(schema)) append(machine.trace.parsed, schema, call.node);
-        return unreadable(call.node);
-      });
-    }
-    if (/^Zod[A-Z]/.test(name) && typeof found === 'function') {
-      const test = new Native(({ args: [value] }) => isZod(value) && value instanceof found);
-      return new Namespace((key) => (key === IS_INSTANCE ? test : computed(node)));
-    }
-    const roles = FUNCTIONS.get(name);
-    if (!roles) return computed(node, [], "is not one of zod's builders");
-    return new Native((call) => build(machine, { library, owner, name, roles }, call));
-  });
+  const self: Namespace = new Namespace(
+    (name, node) => {
+      if (name === 'z' || name === 'default' || name === 'core') return self;
+      if (name === 'then') return undefined;
+      if (!Object.hasOwn(owner, name)) return missing(library, name, node, []);
+      const found = owner[name];
+      if (name === 'coerce' || name === 'iso')
+        return builders(machine, library, found as Library['api']);
+      if (name === 'globalRegistry') return registryValue(machine, found as Registry, library);
+      if (name === 'registry')
+        return new Native(() => registryValue(machine, (found as () => Registry)(), library));
+      if (name === 'toJSONSchema')
+        return new Native((call) =>
+          convertEach(machine, call, (schema) => convertV4(machine, schema, call, 1)),
+        );
+      if (PARSERS.test(name)) {
+        return new Native((call) => {
+          const schema = force(call.args[0]);
+          if (isZod(schema)) append(traceOf(machine).parsed, schema, call.node);
+          return unreadable(call.node);
+        });
+      }
+      if (/^Zod[A-Z]/.test(name) && typeof found === 'function') {
+        const test = new Native(({ args: [value] }) => isZod(value) && value instanceof found);
+        return new Namespace((key) => (key === IS_INSTANCE ? test : computed(node)));
+      }
+      const roles = FUNCTIONS.get(name);
+      if (!roles) return computed(node, [], "is not one of zod's builders");
+      return new Native((call) => build(machine, { library, owner, name, roles }, call));
+    },
+    () => Object.keys(owner),
+  );
   return self;
 }

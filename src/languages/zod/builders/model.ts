@@ -1,5 +1,5 @@
 import { ANNOTATION, isObject, type Schema } from '../../../analyze/schema.js';
-import type { Sweep } from '../evaluate/machine.js';
+import type { Probe } from '../evaluate/machine.js';
 import type { Call, Members, Unknown, Origin, Value } from '../evaluate/values.js';
 import { memoizeWeakly } from '../../../memo.js';
 import type { TS } from '../syntax.js';
@@ -38,7 +38,7 @@ export interface Ingredient extends Partial<Origin> {
 export interface Made {
   readonly name: string;
   readonly call: Call;
-  readonly sweep: Sweep | undefined;
+  readonly probe: Probe | undefined;
   /** The schema that this one is a variant of or wraps: a method's receiver, `z.extend`'s first argument. */
   readonly subject: Ingredient | undefined;
   /** Getters and `z.lazy` add to these when zod asks for them. */
@@ -62,6 +62,8 @@ export interface Doubt {
   readonly cause: Unknown;
   /** If not, it only matters on a schema that has an annotation from elsewhere. */
   mayAnnotate(): boolean;
+  /** Whether an annotation was seen to go into it. */
+  holdsAnnotation(): boolean;
   /** Whether it only stands for further properties, which leave the known ones as they are. */
   readonly isBeside?: boolean;
 }

@@ -44,6 +44,7 @@ export function registryValue(machine: Machine, registry: Registry, library: Lib
 /** Carries out `schema.register(registry, meta)` or `registry.add(schema, meta)`. */
 export function register(machine: Machine, schema: Value, target: Value, call: Call): void {
   if (!isZod(schema)) return;
+  machine.epoch++;
   const { library, attachments, doubts } = factsOf(schema);
   const registry = registryOf(target);
   const meta = force(call.args[1]);
@@ -56,6 +57,7 @@ export function register(machine: Machine, schema: Value, target: Value, call: C
     doubts.push({
       cause,
       mayAnnotate: () => isRecord(meta) && ('id' in meta || ANNOTATION in meta),
+      holdsAnnotation: () => isRecord(meta) && ANNOTATION in meta,
     });
     return;
   }

@@ -1,11 +1,13 @@
 import { append } from '../../../collections.js';
-import { newRecord, spend, type Machine } from '../evaluate/machine.js';
+import { spend } from '../evaluate/limits.js';
+import { newRecord, type Machine } from '../evaluate/machine.js';
 import {
   computed,
   containerOf,
   force,
   Namespace,
   Native,
+  Unknown,
   unreadable,
   type Value,
 } from '../evaluate/values.js';
@@ -14,9 +16,10 @@ import { attempt, build } from './build.js';
 import { convertV4 } from './convert.js';
 import { fromZod } from './exchange.js';
 import { provenance } from './ingredients.js';
-import { defOf, edgesOf, factsOf, kindOf, variantsOf, type Zod } from './model.js';
+import { defOf, edgesOf, factsOf, kindOf, variantsOf, type Library, type Zod } from './model.js';
 import { register } from './registries.js';
 import { METHODS, PARSERS } from './signatures.js';
+import { traceOf } from './trace.js';
 
 const DATA = new Set(
   'options enum Enum Values element keyType valueType in out value description type schema'.split(
@@ -44,11 +47,11 @@ export function schemaMember(machine: Machine, schema: Zod, name: string, node: 
   if (!(name in schema)) {
     return name in Object.prototype || !METHODS.has(name)
       ? undefined
-      : computed(node, [schema], `is not a method of this schema in zod ${library.version}`);
+      : missing(library, name, node, [schema]);
   }
 
   if (PARSERS.test(name)) {
-    append(machine.trace.parsed, schema, node);
+    append(traceOf(machine).parsed, schema, node);
     return new Native((call) => unreadable(call.node));
   }
   if (name === 'toJSONSchema') return new Native((call) => convertV4(machine, schema, call, 0));
@@ -67,6 +70,20 @@ export function schemaMember(machine: Machine, schema: Zod, name: string, node: 
   return new Native((call) => build(machine, { library, owner: schema, name, roles }, call));
 }
 
+/** What stands for a function or a method that this zod does not have. */
+export function missing(
+  { style, version }: Library,
+  name: string,
+  node: TS.Node,
+  holds: readonly Value[],
+): Unknown {
+  if (style !== 'v3' || !['meta', 'register', 'globalRegistry'].includes(name))
+    return computed(node, holds, `is not in zod ${version}`);
+  const reason = `needs zod 4, and this is zod ${version}, so the server throws as it starts`;
+  const remedy = "Upgrade zod to 4.2 or later, and import from 'zod' or 'zod/v4'.";
+  return new Unknown({ node, reason, remedy, isBlind: false }, holds, name);
+}
+
 /** `schema.shape`, whose members still know where they were written. */
 function shapeValue(machine: Machine, schema: Zod, node: TS.Node): Value {
   const shape = newRecord(machine, node);
@@ -77,14 +94,14 @@ function shapeValue(machine: Machine, schema: Zod, node: TS.Node): Value {
     ts.isPropertyAccessExpression(further) &&
     /^(?:unwrap|_?def|options)$/.test(further.name.text)
   )
-    machine.trace.unwrapped.add(schema);
+    traceOf(machine).unwrapped.add(schema);
   gaps.push(
     ...variantsOf(schema)
       .flatMap((variant) => factsOf(variant).doubts)
       .map(({ cause }) => cause),
   );
   for (const edge of edgesOf(schema).filter(({ kind }) => kind === 'property')) {
-    spend(machine, node, 1 / 8);
+    spend(machine, 1 / 8);
     shape[edge.key!] = factsOf(edge.child).standsFor ?? edge.child;
     const { written } = provenance(schema, edge);
     if (written?.node && written.schema === edge.child) {

@@ -44,11 +44,16 @@ export function doubtsBelow(root: Zod): Doubt[] {
   return [...schemasBelow(root)].flatMap(doubtsOf);
 }
 
-/** The first thing in a schema that could not be read and could affect an annotation. */
-export function decisiveDoubt(root: Zod): Doubt | undefined {
+/**
+ * The first thing in a schema that could not be read and could affect an annotation. In a schema
+ * with none, that takes a doubt which `isNear` one.
+ */
+export function decisiveDoubt(root: Zod, isNear: (doubt: Doubt) => boolean): Doubt | undefined {
   const doubts = doubtsBelow(root);
   if (doubts.length === 0) return undefined;
-  const risky = doubts.find((doubt) => doubt.mayAnnotate());
+  const risky = (isAnnotated(root) ? doubts : doubts.filter(isNear)).find((doubt) =>
+    doubt.mayAnnotate(),
+  );
   if (risky) return risky;
   for (const schema of schemasBelow(root)) {
     const doubt = [...peersOf(schema)].flatMap(doubtsOf).find(({ isBeside }) => !isBeside);

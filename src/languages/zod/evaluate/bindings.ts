@@ -1,11 +1,26 @@
 import { boundNames, ts, type TS } from '../syntax.js';
-import { copyMembers, elementsOf, overwritten, setMember } from './containers.js';
-import { newList, newRecord, spend, type Binding, type Machine, type Scope } from './machine.js';
+import { copyMembers, elementsOf, keysOf, overwritten, setMember } from './containers.js';
+import { spend, tooCostly } from './limits.js';
+import {
+  mayStore,
+  newList,
+  newRecord,
+  noteStore,
+  perhaps,
+  within,
+  type Binding,
+  type Machine,
+  type Scope,
+} from './machine.js';
 import {
   Closure,
   containerOf,
   force,
   isPrimitive,
+  lookup,
+  Namespace,
+  choicesOf,
+  either,
   Unknown,
   unreadable,
   type FunctionNode,
@@ -29,6 +44,7 @@ function assignName(machine: Machine, name: TS.Identifier, value: Value, from: S
   const [binding, scope] = findBinding(name.text, from) ?? [];
   if (!binding) return;
   const before = readBinding(binding);
+  if (!mayStore(machine, binding, scope!.probe, value)) return;
   binding.value =
     scope!.region === machine.region ? value : overwritten(name.parent, before, value);
 }
@@ -39,9 +55,9 @@ export function newClosure(
   scope: Scope,
   self?: Value,
 ): Closure {
-  spend(machine, node, 4);
-  const closure = new Closure(node, scope, machine.sweep, self);
-  machine.trace.closures.push(closure);
+  spend(machine, 4);
+  const closure = new Closure(node, scope, machine.probe, self);
+  machine.unprobed.add(closure);
   return closure;
 }
 
@@ -55,9 +71,14 @@ export function keyValue(machine: Machine, name: TS.PropertyName, scope: Scope):
 export function readKey(machine: Machine, value: Value, key: Value, node: TS.Node): Value {
   if (isPrimitive(key)) return machine.member(value, String(key), node);
   const whole = force(value);
-  // Looking something up in a table that is in sight brings nothing but what the table holds.
-  const cause = { node, reason: 'has a key that is only known at run time' };
-  if (containerOf(whole)) return new Unknown({ ...cause, isBlind: () => false }, [whole]);
+  const keys = choicesOf(key);
+  if (keys.every(isPrimitive))
+    return either(
+      node,
+      keys.map((one) => machine.member(whole, String(one), node)),
+    );
+  if (containerOf(whole) || whole instanceof Namespace)
+    return lookup(node, whole, () => keysOf(whole)!.map((one) => machine.member(whole, one, node)));
   return whole instanceof Unknown ? new Unknown(whole.cause, [whole]) : unreadable(node, [whole]);
 }
 
@@ -106,9 +127,15 @@ export function assign(
 ): void {
   if (ts.isIdentifier(target)) return assignName(machine, target, value, scope);
   if (ts.isPropertyAccessExpression(target) || ts.isElementAccessExpression(target)) {
-    const owner = force(machine.evaluate(target.expression, scope));
+    const owners = choicesOf(force(machine.evaluate(target.expression, scope)));
     const key = accessedKey(machine, target, scope);
-    return setMember(machine, owner, key, value, { node: from, spreads: [] });
+    for (const owner of owners) {
+      const store = (): void =>
+        setMember(machine, force(owner), key, value, { node: from, spreads: [] });
+      if (owners.length > 1) perhaps(machine, store);
+      else store();
+    }
+    return;
   }
   // A destructuring assignment is rare enough that its targets are only marked as changed.
   const changed = unreadable(target, [value]);
@@ -172,18 +199,22 @@ function declare(
   scope: Scope,
   initialize: () => void,
 ): void {
-  const { sweep } = machine;
   const bindings = names.map((): Binding => ({ value: undefined, pending }));
   function pending(): void {
     for (const binding of bindings) {
       binding.pending = undefined;
       binding.value = unreadable(node, [], 'is used before it has a value');
     }
-    const outer = { region: machine.region, sweep: machine.sweep };
-    Object.assign(machine, { region: scope.region, sweep });
-    initialize();
-    Object.assign(machine, outer);
-    names.forEach((name, index) => (bindings[index]!.value = scope.names.get(name)!.value));
+    try {
+      within(machine, { region: scope.region, probe: scope.probe }, initialize);
+    } catch (error) {
+      for (const binding of bindings) binding.value = tooCostly(node);
+      throw error;
+    }
+    for (const [index, binding] of bindings.entries()) {
+      binding.value = scope.names.get(names[index]!)!.value;
+      noteStore(machine, binding, binding.value);
+    }
   }
   names.forEach((name, index) => scope.names.set(name, bindings[index]!));
 }

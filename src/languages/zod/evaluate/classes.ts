@@ -1,14 +1,17 @@
 import { ts, type TS } from '../syntax.js';
 import { keyValue, newClosure } from './bindings.js';
-import { callOutside, defer, invoke, isUnrelated, parameter } from './calls.js';
+import { callUnseen, invoke, noteCall, parameter } from './calls.js';
 import { setMember } from './containers.js';
-import { LIMITS, newRecord, newScope, type Machine, type Scope } from './machine.js';
+import { LIMITS } from './limits.js';
+import { newRecord, newScope, type Machine, type Scope } from './machine.js';
 import {
   Closure,
   containerOf,
+  Deferred,
   force,
   Getter,
   isPrimitive,
+  isRecord,
   Native,
   Unknown,
   unreadable,
@@ -39,6 +42,11 @@ export function defineClass(
   const statics = node.members.filter(isStatic);
   defineMethods(machine, type, statics, type);
   defineFields(machine, type, statics, type);
+  // A decorator's arguments can describe a tool. What it does to its target is not followed.
+  for (const decorated of [node, ...node.members]) {
+    const decorators = ts.canHaveDecorators(decorated) ? ts.getDecorators(decorated) : undefined;
+    for (const { expression } of decorators ?? []) machine.evaluate(expression, type.scope);
+  }
   return type;
 }
 
@@ -62,12 +70,10 @@ function defineMethods(
 ): void {
   const scope = memberScope(machine, type, self);
   for (const member of members) {
-    const method = methodOf(machine, member, scope);
-    if (!method) continue;
-    setMember(machine, self, keyValue(machine, member.name!, scope), method, {
-      node: member,
-      spreads: [],
-    });
+    const key = member.name && keyValue(machine, member.name, scope);
+    const isOverridden = isRecord(self) && typeof key === 'string' && key in self;
+    const method = !isOverridden && methodOf(machine, member, scope);
+    if (method) setMember(machine, self, key, method, { node: member, spreads: [] });
   }
 }
 
@@ -79,6 +85,7 @@ function defineFields(
 ): void {
   const scope = memberScope(machine, type, self);
   for (const member of members) {
+    if (ts.isClassStaticBlockDeclaration(member)) machine.execute([member.body], scope);
     if (!ts.isPropertyDeclaration(member) || !member.initializer) continue;
     const value = machine.evaluate(member.initializer, scope);
     const key = keyValue(machine, member.name, scope);
@@ -112,15 +119,13 @@ export function superMember(machine: Machine, key: string, node: TS.Node, scope:
   return new Unknown(parameter(node).cause, [], key);
 }
 
-export function construct(machine: Machine, target: Value, site: Call): Value {
-  if (isUnrelated(machine, target, site))
-    return defer(machine, () => construct(machine, force(target), site));
-  const type = force(target);
+export function construct(machine: Machine, type: Value, site: Call): Value {
   if (type instanceof Native) return type.run(site);
   if (!(type instanceof Closure)) {
-    return callOutside(machine, type instanceof Unknown ? type : unreadable(site.node), site);
+    const isUnseen = type instanceof Deferred || type instanceof Unknown;
+    return callUnseen(machine, isUnseen ? type : unreadable(site.node), site, construct);
   }
-  machine.trace.called.add(type.node);
+  noteCall(machine, type);
   return instantiate(machine, type, site);
 }
 
@@ -136,8 +141,8 @@ export function instantiate(machine: Machine, type: Closure, site: Call): Value 
   Object.assign(instance, { constructor: type });
   const isAbstract = ts.getCombinedModifierFlags(type.node) & ts.ModifierFlags.Abstract;
   if (beyond !== undefined || isAbstract) containerOf(instance)!.gaps.push(parameter(type.node));
-  for (const one of classes.toReversed()) {
-    if (one !== type) machine.trace.called.add(one.node);
+  for (const one of classes) {
+    if (one !== type) noteCall(machine, one);
     defineMethods(
       machine,
       one,
@@ -145,10 +150,11 @@ export function instantiate(machine: Machine, type: Closure, site: Call): Value 
       instance,
     );
   }
-  machine.stack.push({ node: type.node, region: machine.region });
+  const { region } = machine;
+  machine.stack.push({ node: type.node, site: site.node, region, inReach: [type, ...site.args] });
   initialize(machine, classes, instance, site);
   machine.stack.pop();
-  machine.trace.records.push(instance);
+  machine.observer.record(instance);
   return instance;
 }
 
@@ -188,7 +194,7 @@ function initialize(
   };
   invoke(
     machine,
-    new Closure(node, type.scope, type.sweep, self),
+    new Closure(node, type.scope, type.probe, self),
     { ...site, self },
     { owner: type, callSuper, enter },
   );

@@ -1,7 +1,7 @@
 import type { TS } from '../syntax.js';
 import { elementsOf, ITERATE } from './containers.js';
-import { newList, type Machine } from './machine.js';
-import { computed, force, Namespace, Native, never, Unknown, type Value } from './values.js';
+import { mayStore, newList, type Machine } from './machine.js';
+import { computed, force, lookup, Namespace, Native, Unknown, type Value } from './values.js';
 
 /** A `Map` or a `Set`. Entries that are only sometimes added are read as being there. */
 export function newCollection(
@@ -11,10 +11,12 @@ export function newCollection(
   node: TS.Node,
 ): Value {
   const entries = new Map<Value, Value>();
+  const { probe } = machine;
   let hasUnknownKey = false;
   const isDecided = (key: Value): boolean =>
     entries.has(key) || entries.size === 0 || !(hasUnknownKey || key instanceof Unknown);
   const add = (key: Value, value: Value): Value => {
+    if (!mayStore(machine, self, probe, value) || !mayStore(machine, self, probe, key)) return self;
     hasUnknownKey ||= key instanceof Unknown;
     entries.set(key, kind === 'map' ? value : key);
     return self;
@@ -27,21 +29,12 @@ export function newCollection(
     );
   const values = (): Value[] => list((_, value) => value);
   const pairs = (): Value[] => list((key, value) => newList(machine, node, [key, value]));
-  const lookup = (at: TS.Node): Unknown =>
-    new Unknown(
-      {
-        node: at,
-        reason: 'has a key that is only known at run time',
-        isBlind: never,
-        kind: 'lookup',
-      },
-      values(),
-    );
 
   const methods: Record<string, (key: Value, value: Value, at: TS.Node) => Value> = {
     [kind === 'map' ? 'set' : 'add']: add,
     has: (key, _, at) => (isDecided(key) ? entries.has(key) : computed(at)),
-    get: (key, _, at) => (isDecided(key) ? entries.get(key) : lookup(at)),
+    get: (key, _, at) =>
+      isDecided(key) ? entries.get(key) : lookup(at, self, () => [...entries.values()]),
     keys: () => list((key) => key),
     values,
     entries: pairs,
@@ -49,10 +42,16 @@ export function newCollection(
     forEach: (visit) =>
       void list((key, value) => machine.call(visit, { node, args: [value, key] })),
   };
-  const self = new Namespace((name) => {
-    if (!Object.hasOwn(methods, name)) return name === 'then' ? undefined : computed(node);
-    return new Native(({ args: [key, value], node: at }) => methods[name]!(force(key), value, at));
-  });
+  const self: Namespace = new Namespace(
+    (name) => {
+      if (!Object.hasOwn(methods, name)) return name === 'then' ? undefined : computed(node);
+      return new Native(({ args: [key, value], node: at }) =>
+        methods[name]!(force(key), value, at),
+      );
+    },
+    undefined,
+    () => [...entries].flat(),
+  );
   for (const item of elementsOf(initial, node)) {
     if (kind === 'map')
       add(force(machine.member(item, '0', node)), machine.member(item, '1', node));

@@ -1,5 +1,6 @@
 import type { TS } from '../syntax.js';
-import { newList, newRecord, spend, type Machine } from './machine.js';
+import { spend } from './limits.js';
+import { isAside, mayStore, newList, newRecord, type Machine } from './machine.js';
 import {
   choicesOf,
   Closure,
@@ -30,13 +31,17 @@ export function setMember(
   value: Value,
   origin: Origin,
 ): void {
-  if (target instanceof Closure && isPrimitive(key)) target.members[String(key)] = value;
+  const name = isPrimitive(key) ? String(key) : undefined;
+  machine.observer.store(target, name, value, origin.node);
+  if (name !== undefined && !isAside(machine.probe)) {
+    if (target instanceof Closure) target.members[name] = value;
+    if (target instanceof Unknown) (target.assigned ??= new Map()).set(name, value);
+  }
   const container = containerOf(target);
-  if (!container) return;
-  if (!isPrimitive(key))
+  if (!container || !mayStore(machine, target as object, container.probe, value)) return;
+  if (name === undefined)
     return void container.gaps.push(unreadable(origin.node.parent, [key, value]));
 
-  const name = String(key);
   const members = target as Members;
   if (Array.isArray(target)) {
     if (name === 'length' && value === 0 && container.region === machine.region) target.length = 0;
@@ -63,14 +68,18 @@ export function copyMembers(
   spread?: TS.Node,
 ): void {
   const container = containerOf(target)!;
+  if (!mayStore(machine, target, container.probe, from)) return;
   const choices = choicesOf(force(from));
   for (const source of choices.map(force)) {
     const keys = keysOf(source);
     if (!keys) {
       container.gaps.push(source instanceof Unknown ? source : unreadable(node, [source]));
+      // In `{ ...defaults, ...options }`, it may turn any switch.
+      for (const key of Object.keys(target))
+        if (typeof target[key] === 'boolean') target[key] = either(node, [true, false]);
       continue;
     }
-    spend(machine, node, keys.length);
+    spend(machine, keys.length);
     const known = containerOf(source);
     if (known) {
       container.gaps.push(...new Set(known.gaps));
@@ -78,8 +87,9 @@ export function copyMembers(
     }
     for (const key of keys) {
       const value = known ? (source as Members)[key] : machine.member(source, key, node);
-      const isCertain = choices.length === 1 || !(key in target);
-      target[key] = isCertain ? value : either(node, [target[key], value]);
+      const isSure = choices.length === 1 && container.region === machine.region;
+      const isCertain = isSure || !(key in target);
+      target[key] = isCertain ? value : overwritten(node, target[key], value);
       const origin = known?.origins.get(key);
       if (!origin) container.origins.delete(key);
       else {
@@ -150,11 +160,7 @@ export function toData(
   path: readonly string[] = [],
 ): unknown {
   const value = force(from);
-  spend(
-    machine,
-    node,
-    1 + (path.length >> 4) + (typeof value === 'string' ? value.length >> 8 : 0),
-  );
+  spend(machine, 1 + (path.length >> 4) + (typeof value === 'string' ? value.length >> 8 : 0));
   if (isPrimitive(value)) return value;
   const container = containerOf(value);
   if (!container) return other(value, path, false);

@@ -1,9 +1,11 @@
 import { bare, isTransparent, ts, type TS } from '../syntax.js';
 import { accessedKey, findBinding, newClosure, readBinding, readKey } from './bindings.js';
 import { construct, defineClass, superMember } from './classes.js';
+import { elementsOf } from './containers.js';
 import { globalNamed } from './globals.js';
 import { evaluateArray, evaluateEnum, evaluateNamespace, evaluateObject } from './literals.js';
-import { perhaps, spend, type Machine, type Scope } from './machine.js';
+import { spend } from './limits.js';
+import { perhaps, type Machine, type Scope } from './machine.js';
 import {
   evaluateBinary,
   evaluateDelete,
@@ -26,12 +28,18 @@ import {
 const Kind = ts.SyntaxKind;
 
 export function evaluate(machine: Machine, node: TS.Node, scope: Scope): Value {
-  spend(machine, node);
+  spend(machine);
   if (ts.isIdentifier(node)) {
     const [binding] = findBinding(node.text, scope) ?? [];
-    return binding ? shownAt(node, readBinding(binding)) : globalNamed(machine, node);
+    if (!binding) return globalNamed(machine, node);
+    const value = readBinding(binding);
+    machine.observer.read(value);
+    return shownAt(node, value);
   }
-  if (ts.isStringLiteralLike(node)) return evaluateString(machine, node);
+  if (ts.isStringLiteralLike(node)) {
+    machine.observer.text(node);
+    return node.text;
+  }
   if (ts.isCallExpression(node)) return evaluateCall(machine, node, scope);
   if (isAccess(node))
     return readAccess(machine, evaluate(machine, node.expression, scope), node, scope);
@@ -82,22 +90,29 @@ export function evaluate(machine: Machine, node: TS.Node, scope: Scope): Value {
   if (ts.isModuleDeclaration(node)) return evaluateNamespace(machine, node, scope);
   if (ts.isRegularExpressionLiteral(node)) return evaluateRegExp(node);
   if (ts.isBigIntLiteral(node)) return BigInt(node.text.slice(0, -1));
-  return ts.isTaggedTemplateExpression(node) ? computed(node) : unreadable(node);
+  if (ts.isYieldExpression(node)) return evaluateYield(machine, node, scope);
+  const holds = embeddedIn(node).map((inner) => evaluate(machine, inner, scope));
+  return (ts.isTaggedTemplateExpression(node) ? computed : unreadable)(node, holds);
+}
+
+/** A compiled `await` is a `yield`, so that too gives the value that it is given. */
+function evaluateYield(machine: Machine, node: TS.YieldExpression, scope: Scope): Value {
+  const value = node.expression && evaluate(machine, node.expression, scope);
+  scope.frame.yielded?.push(...(node.asteriskToken ? elementsOf(value, node) : [value]));
+  return value;
+}
+
+/** The expressions in a tagged template or in JSX. */
+function embeddedIn(node: TS.Node): TS.Node[] {
+  if (ts.isJsxExpression(node) || ts.isTemplateSpan(node))
+    return node.expression ? [node.expression] : [];
+  const found: TS.Node[] = [];
+  ts.forEachChild(node, (child) => void found.push(...embeddedIn(child)));
+  return found;
 }
 
 function isAccess(node: TS.Node): node is TS.AccessExpression {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
-}
-
-function evaluateString(machine: Machine, node: TS.StringLiteralLike): string {
-  const { parent } = node;
-  const { name } = parent as { name?: TS.Node };
-  const isLabel = ts.isCallExpression(parent)
-    ? parent.arguments.indexOf(node) < 2
-    : name !== undefined && ts.isIdentifier(name) && /name$/i.test(name.text);
-  const { labels } = machine.trace;
-  if (isLabel) labels.set(node.text, (labels.get(node.text) ?? new Set()).add(node));
-  return node.text;
 }
 
 function evaluateRegExp(node: TS.RegularExpressionLiteral): Value {
@@ -116,18 +131,22 @@ function readAccess(
   scope: Scope,
 ): Value {
   if (ts.isOptionalChain(node) && isNullish(owner)) return undefined;
-  return shownAt(node, readKey(machine, owner, accessedKey(machine, node, scope), node));
+  const value = readKey(machine, owner, accessedKey(machine, node, scope), node);
+  if (owner instanceof Namespace) machine.observer.read(value);
+  return shownAt(node, value);
 }
 
 /** An import that cannot be read is reported where it is used, since that is where it matters. */
 function shownAt(node: TS.Node, value: Value): Value {
   const isImport =
     value instanceof Unknown && value.cause.kind === 'import' && value.holds.length === 0;
-  return isImport ? new Unknown({ ...value.cause, node }, [], value.name) : value;
+  if (!isImport) return value;
+  const { cause, name, owner, behind } = value;
+  return Object.assign(new Unknown({ ...cause, node }, [], name), { owner, behind });
 }
 
 function evaluateCall(machine: Machine, node: TS.CallExpression, scope: Scope): Value {
-  machine.trace.visited.add(node);
+  machine.visited.add(node);
   const target = bare(node.expression);
   if (target.kind === Kind.SuperKeyword)
     return scope.frame.callSuper?.(evaluateArguments(machine, node, scope));

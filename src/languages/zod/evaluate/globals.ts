@@ -1,19 +1,21 @@
+import { append } from '../../../collections.js';
 import type { TS } from '../syntax.js';
-import {
-  adopt,
-  copyMembers,
-  elementsOf,
-  exactData,
-  keysOf,
-  partOf,
-  setMember,
-} from './containers.js';
+import { adopt, elementsOf, exactData, recordOf } from './containers.js';
 import { newCollection } from './collections.js';
-import { LIMITS, newList, newRecord, type Machine } from './machine.js';
+import { LIMITS } from './limits.js';
+import { newList, newRecord, type Machine } from './machine.js';
+import {
+  assign,
+  identity,
+  OBJECT,
+  ownMethod,
+  perChoice,
+  REFLECT,
+  type Builtin,
+} from './objects.js';
 import { joinText, truthOf } from './operators.js';
 import {
   computed,
-  containerOf,
   force,
   isPrimitive,
   isRecord,
@@ -24,47 +26,6 @@ import {
   type Call,
   type Value,
 } from './values.js';
-
-type Builtin = (machine: Machine, args: readonly Value[], node: TS.Node) => Value;
-
-const identity: Builtin = (_, [value]) => value;
-
-function listing(
-  pick: (machine: Machine, key: Value, value: () => Value, node: TS.Node) => Value,
-): Builtin {
-  return (machine, [object], node) => {
-    const keys = keysOf(object);
-    const gaps = keys
-      ? (containerOf(object)?.gaps ?? [])
-      : [object instanceof Unknown ? object : unreadable(node, [object])];
-    return newList(machine, node, [
-      ...(keys ?? []).map((key) => {
-        const item = pick(machine, key, () => machine.member(object, key, node), node);
-        const origin = containerOf(object)?.origins.get(key);
-        if (origin && containerOf(item)?.node === node) containerOf(item)!.origins.set('1', origin);
-        return item;
-      }),
-      ...gaps.map((gap) => partOf(gap)),
-    ]);
-  };
-}
-
-const fromEntries: Builtin = (machine, [entries], node) => {
-  const record = newRecord(machine, node);
-  for (const entry of elementsOf(entries, node)) {
-    const [key, value] = ['0', '1'].map((index) => machine.member(entry, index, node));
-    const origin = containerOf(entry)?.origins.get('1');
-    setMember(machine, record, force(key), value, origin ?? { node, spreads: [] });
-    if (!origin && isPrimitive(key)) containerOf(record)!.origins.delete(String(key));
-  }
-  return record;
-};
-
-const assign: Builtin = (machine, [target, ...sources], node) => {
-  if (!isRecord(target)) return unreadable(node, [target, ...sources]);
-  for (const source of sources) copyMembers(machine, target, source, node);
-  return target;
-};
 
 const clone: Builtin = (machine, [value], node) => {
   if (Array.isArray(value))
@@ -85,13 +46,13 @@ const stringify: Builtin = (machine, [value, ...options], node) => {
     exact &&
     JSON.stringify(exact.data, (_, part: unknown) => (typeof part === 'bigint' ? null : part));
   if (text === undefined || text.length > LIMITS.length) return computed(node, [value]);
-  machine.trace.stringified.set(text, value);
+  machine.stringified.set(text, value);
   return text;
 };
 
 const parseJson: Builtin = (machine, [text], node) => {
   if (typeof text !== 'string') return unreadable(node, [text]);
-  const original = machine.trace.stringified.get(text);
+  const original = machine.stringified.get(text);
   if (original !== undefined) return clone(machine, [original], node);
   let data: unknown;
   try {
@@ -99,7 +60,9 @@ const parseJson: Builtin = (machine, [text], node) => {
   } catch {
     return unreadable(node, [text], 'is not JSON');
   }
-  return adopt(machine, data, node);
+  const value = adopt(machine, data, node);
+  append(machine.parsed, text, value);
+  return value;
 };
 
 const arrayFrom: Builtin = (machine, [source, map], node) => {
@@ -122,21 +85,13 @@ function numeric(operation: (...numbers: number[]) => number): Builtin {
 }
 
 const GLOBALS: Readonly<Record<string, Builtin | Readonly<Record<string, Builtin | number>>>> = {
-  Object: {
-    keys: listing((_, key) => key),
-    values: listing((_, __, value) => value()),
-    entries: listing((machine, key, value, node) => newList(machine, node, [key, value()])),
-    fromEntries,
-    assign,
-    freeze: identity,
-    seal: identity,
-    create: (machine, [base], node) =>
-      base === null ? newRecord(machine, node) : unreadable(node, [base]),
-  },
+  Object: OBJECT,
+  Reflect: REFLECT,
   Array: {
     from: arrayFrom,
-    isArray: (_, [value], node) =>
+    isArray: perChoice((_, [value], node) =>
       value instanceof Unknown ? computed(node) : Array.isArray(value),
+    ),
   },
   JSON: { stringify, parse: parseJson },
   Promise: { resolve: identity, all: identity },
@@ -172,7 +127,9 @@ export function globalNamed(machine: Machine, node: TS.Identifier): Value {
   const global = GLOBALS[name]!;
   if (typeof global === 'function') return native(global);
   return new Namespace((key, at) => {
-    if (!Object.hasOwn(global, key)) return unreadable(at);
+    if (global === OBJECT && key === 'prototype')
+      return recordOf(machine, at, [['hasOwnProperty', ownMethod(machine)]]);
+    if (!Object.hasOwn(global, key)) return new Unknown(unreadable(at).cause, [], key);
     const found = global[key]!;
     return typeof found === 'function' ? native(found) : found;
   });

@@ -1,5 +1,6 @@
 import { boundNames, ts, type TS } from '../syntax.js';
 import { hoist, isNamedValue, readBinding } from './bindings.js';
+import { bounded } from './limits.js';
 import type { Machine, Module, Scope } from './machine.js';
 import { unreadable, type Value } from './values.js';
 
@@ -12,13 +13,17 @@ export function link(machine: Machine, module: Module): Scope {
     module,
     frame,
     region: machine.region,
+    probe: undefined,
     names: new Map(),
   };
-  machine.trace.scopes.set(source, scope);
+  machine.scopes.set(source, scope);
   if (module.file.endsWith('.json')) {
     const [document] = source.statements;
     commonJs.exports =
-      document && machine.evaluate((document as TS.ExpressionStatement).expression, scope);
+      document &&
+      bounded(machine, document, () =>
+        machine.evaluate((document as TS.ExpressionStatement).expression, scope),
+      );
     return scope;
   }
 
@@ -44,7 +49,11 @@ export function importName(
 function declareImports(machine: Machine, node: TS.Node, scope: Scope): void {
   const declare = (local: TS.Identifier, load: () => Value): void => {
     // A binding is live: within an import cycle, the first read can come too early.
-    const binding = { value: undefined as Value, pending: () => void (binding.value = load()) };
+    const binding = {
+      value: undefined as Value,
+      isImport: true,
+      pending: () => void (binding.value = load()),
+    };
     scope.names.set(local.text, binding);
   };
   if (ts.isImportEqualsDeclaration(node) && ts.isExternalModuleReference(node.moduleReference)) {

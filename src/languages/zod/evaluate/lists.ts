@@ -1,8 +1,9 @@
-import type { TS } from '../syntax.js';
 import { elementsOf } from './containers.js';
-import { newList, perhaps, spend, type Machine } from './machine.js';
+import { spend } from './limits.js';
+import { mayStore, newList, perhaps, type Machine } from './machine.js';
 import { joinText, truthOf } from './operators.js';
 import {
+  choicesOf,
   computed,
   containerOf,
   either,
@@ -15,21 +16,25 @@ import {
 } from './values.js';
 
 /** The methods of arrays that schemas and tables of tools are built with. */
-export function listMethod(machine: Machine, list: Value[], name: string, node: TS.Node): Value {
-  return new Native((site) => {
-    if (name === 'push') return push(list, site);
-    spend(machine, node, list.length);
-    return apply(machine, list, name, site);
-  });
+export function listMethod(machine: Machine, list: Value[], name: string): Value {
+  return new Native(
+    (site) => {
+      if (name === 'push') return push(machine, list, site);
+      spend(machine, list.length);
+      return apply(machine, list, name, site);
+    },
+    [list],
+  );
 }
 
 /** An element that is only sometimes added is read as it is when it is there. */
-function push(list: Value[], { args, argNodes }: Call): number {
-  args.forEach((item, index) => {
+function push(machine: Machine, list: Value[], { args, argNodes }: Call): number {
+  for (const [index, item] of args.entries()) {
+    if (!mayStore(machine, list, containerOf(list)!.probe, item)) break;
     const node = argNodes?.[index];
     if (node) containerOf(list)!.origins.set(String(list.length), { node, spreads: [] });
     list.push(item);
-  });
+  }
   return list.length;
 }
 
@@ -38,15 +43,21 @@ function apply(machine: Machine, list: Value[], name: string, { node, args }: Ca
   const first = force(args[0]);
   const make = (values: Value[]): Value[] => newList(machine, node, values);
   const visit = (item: Value, index: number, ...before: Value[]): Value => {
-    const run = (): Value => machine.call(first, { node, args: [...before, item, index, list] });
-    return item instanceof Unknown ? perhaps(machine, run) : run();
+    const run = (one: Value): Value =>
+      machine.call(first, { node, args: [...before, one, index, list] });
+    if (!(item instanceof Unknown)) return run(item);
+    // One choice at a time, so that a tool's name stays with its own schema.
+    return either(
+      node,
+      choicesOf(item).map((one) => perhaps(machine, () => run(one))),
+    );
   };
   const flatten = (values: readonly Value[]): Value[] =>
     make(
       values.map(force).flatMap((value) => {
         if (!Array.isArray(value) && !(value instanceof Unknown)) return [value];
         const elements = elementsOf(value, node);
-        spend(machine, node, elements.length);
+        spend(machine, elements.length);
         return elements;
       }),
     );
@@ -103,6 +114,7 @@ function apply(machine: Machine, list: Value[], name: string, { node, args }: Ca
     case 'values':
       return make(items);
     case 'unshift':
+      if (!args.every((item) => mayStore(machine, list, containerOf(list)!.probe, item))) break;
       containerOf(list)!.origins.clear();
       return list.unshift(...args);
     case 'reverse':

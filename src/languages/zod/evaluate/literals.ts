@@ -1,13 +1,13 @@
 import { ts, type TS } from '../syntax.js';
 import { hoist, keyValue, newClosure, readBinding } from './bindings.js';
 import { copyMembers, elementsOf, setMember } from './containers.js';
-import { newList, newRecord, newScope, spend, type Machine, type Scope } from './machine.js';
+import { spend } from './limits.js';
+import { newList, newRecord, newScope, type Machine, type Scope } from './machine.js';
 import {
   computed,
   containerOf,
   force,
   Getter,
-  isRecord,
   Namespace,
   unreadable,
   type Value,
@@ -24,7 +24,7 @@ export function evaluateArray(
   for (const element of elements) {
     if (ts.isSpreadElement(element)) {
       const items = elementsOf(machine.evaluate(element.expression, scope), element);
-      spend(machine, element, items.length);
+      spend(machine, items.length);
       for (const item of items) list.push(item);
     } else {
       origins.set(String(list.length), { node: element, spreads: [] });
@@ -39,7 +39,7 @@ export function evaluateObject(
   node: TS.ObjectLiteralExpression,
   scope: Scope,
 ): Value {
-  machine.trace.visited.add(node);
+  machine.visited.add(node);
   const record = newRecord(machine, node);
   for (const property of node.properties) {
     if (ts.isSpreadAssignment(property)) {
@@ -61,8 +61,7 @@ export function evaluateObject(
       });
     }
   }
-  machine.trace.records.push(record);
-  if (isRecord(record.properties) || isRecord(record.inputSchema)) machine.trace.sightings++;
+  machine.observer.record(record);
   return record;
 }
 
@@ -96,5 +95,7 @@ export function evaluateNamespace(
   return new Namespace(
     (name) => (scope.names.has(name) ? readBinding(scope.names.get(name)!) : undefined),
     () => [...scope.names.keys()],
+    () => [...scope.names.values()].map(readBinding),
+    true,
   );
 }

@@ -1,31 +1,23 @@
-import { InputError } from '../../language.js';
-import type { Zod } from '../builders/model.js';
+import type { InputError } from '../../language.js';
 import type { Project } from '../project/project.js';
-import { fileOf, type TS } from '../syntax.js';
+import type { TS } from '../syntax.js';
+import { spend } from './limits.js';
+import type { Observer } from './observer.js';
 import {
   containers,
+  isPrimitive,
   type Call,
   type Closure,
   type Members,
-  type Unknown,
+  type Namespace,
   type Value,
 } from './values.js';
-
-export const LIMITS = {
-  /** Steps of a whole run, to which each character that is parsed adds `stepsPerCharacter`. */
-  steps: 2_000_000,
-  stepsPerCharacter: 12,
-  /** Past each of the next four, the value is unknown and the run goes on. */
-  callDepth: 100,
-  recursiveCalls: 2_000,
-  iterations: 20_000,
-  length: 1_000_000,
-} as const;
 
 export interface Binding {
   value: Value;
   /** Gives the value of a name that is read before its declaration has run. */
   pending?: (() => void) | undefined;
+  readonly isImport?: boolean;
 }
 
 export interface Module {
@@ -36,6 +28,7 @@ export interface Module {
   readonly stars: TS.StringLiteralLike[];
   /** CommonJS's `module`. */
   readonly commonJs: Members;
+  namespace?: Namespace;
 }
 
 /** One call of a function. */
@@ -47,6 +40,8 @@ export interface Frame {
   readonly callSuper?: ((call: Call) => void) | undefined;
   /** Everything that the call may return. */
   readonly results: Value[];
+  /** What a generator has yielded so far. */
+  readonly yielded?: Value[] | undefined;
 }
 
 export interface Scope {
@@ -54,70 +49,68 @@ export interface Scope {
   readonly module: Module;
   readonly frame: Frame;
   readonly region: object;
+  readonly probe: Probe | undefined;
   readonly names: Map<string, Binding>;
 }
 
-/** A call, with unknown arguments, of a function that the program was not seen to call. */
-export interface Sweep {
+/** A run of code that the program was not seen to run. */
+export interface Probe {
+  /** The function, which gets unknown arguments. Without one it is code that was passed over. */
+  readonly closure?: Closure;
+  /** The probe in which that function or code came to be. */
+  readonly outer: Probe | undefined;
+  /** Set once the program is seen to call the function after all. */
+  isReplaced?: boolean;
+  result?: Value;
+}
+
+/** A function that is being called. */
+export interface Entered {
   readonly node: TS.Node;
-  readonly outer: Sweep | undefined;
-}
-
-/** A call of a function that is out of sight, such as `server.registerTool`. */
-export interface OutsideCall extends Call {
-  readonly callee: Unknown;
-  readonly sweep: Sweep | undefined;
-}
-
-/** What evaluation has seen, from which the tools are then picked. */
-export interface Trace {
-  readonly records: Members[];
-  readonly schemas: Zod[];
-  /** By their results. */
-  readonly outsideCalls: Map<Value, OutsideCall>;
-  /** The results of `z.toJSONSchema` and `zodToJsonSchema`. */
-  readonly converted: Members[];
-  readonly closures: Closure[];
-  /** Schemas that the program validates with by itself. */
-  readonly parsed: Map<Zod, TS.Node[]>;
-  /** The objects that have a property's wrapper taken off, as in `Row.shape.tier.unwrap()`. */
-  readonly unwrapped: Set<Zod>;
-  readonly called: Set<TS.Node>;
-  /** How often each function has run at length and made nothing of interest. */
-  readonly idle: Map<TS.Node, number>;
-  /** Counts the registrations and the written-out schemas. */
-  sightings: number;
-  /** The calls and object literals that were evaluated. */
-  readonly visited: Set<TS.Node>;
-  /** The latest scope of each block and function. */
-  readonly scopes: Map<TS.Node, Scope>;
-  /** The literals that gave each string as a leading argument or as a `name`. */
-  readonly labels: Map<string, Set<TS.Node>>;
-  /** The record behind each result of `JSON.stringify`. */
-  readonly stringified: Map<string, Value>;
+  readonly site: TS.Node;
+  readonly region: object;
+  /** The function and its arguments. */
+  readonly inReach: readonly Value[];
 }
 
 export type Completion = 'normal' | 'return' | 'break' | 'continue';
 
+/**
+ * An abstract interpreter of JavaScript. It takes both ways at a condition that it cannot decide,
+ * and has no access to anything outside its own values.
+ */
 export interface Machine {
   readonly project: Project;
+  readonly observer: Observer;
   readonly modules: Map<string, Module | InputError>;
-  readonly trace: Trace;
-  /** The functions that are being called, with the region that each was entered in. */
-  stack: { readonly node: TS.Node; readonly region: object }[];
+  /** The functions and classes that were made, and have been neither called nor probed. */
+  readonly unprobed: Set<Closure>;
+  readonly probes: Map<Closure, Probe>;
+  /** The statements, calls and object literals that were evaluated. */
+  readonly visited: Set<TS.Node>;
+  /** The latest scope of each block and function. */
+  readonly scopes: Map<TS.Node, Scope>;
+  /** The record behind each result of `JSON.stringify`. */
+  readonly stringified: Map<string, Value>;
+  /** What `JSON.parse` gave for each text. */
+  readonly parsed: Map<string, Value[]>;
+  /** How often each function has run at length and made nothing that the observer counts. */
+  readonly idle: Map<TS.Node, number>;
+  /** What a search has looked into in vain. A store there may outdate its answer. */
+  readonly searched: WeakSet<object>;
+  /** Counts the times that searches were outdated. */
+  epoch: number;
+
+  stack: Entered[];
   /**
    * Stands for the conditions under which the current code runs. Overwriting something that was made
    * in another region may or may not happen, so both values stay possible.
    */
   region: object;
-  sweep: Sweep | undefined;
+  probe: Probe | undefined;
   /** The modules whose top level is being run, each with those that wait for it. */
   running: { readonly file: string; readonly waiting: Scope[] }[];
-  spent: number;
-  /** How many steps may be spent. */
-  steps: number;
-  iterations: number;
-  recursiveCalls: number;
+  readonly budget: Budget;
 
   // The parts of the evaluator call each other through these.
   evaluate(node: TS.Node, scope: Scope): Value;
@@ -127,15 +120,67 @@ export interface Machine {
   member(value: Value, key: string, node: TS.Node): Value;
 }
 
-export function spend(machine: Machine, node: TS.Node, steps = 1): void {
-  machine.spent += steps;
-  if (machine.spent <= machine.steps) return;
-  const limit = `${LIMITS.steps.toLocaleString('en')} steps plus ${LIMITS.stepsPerCharacter} a character`;
-  throw new InputError(
-    `Evaluating it takes more than ${limit}, which is the limit.`,
-    fileOf(node),
-    node.getStart(),
-  );
+export interface Budget {
+  spent: number;
+  /** How many steps the whole run may take. */
+  total: number;
+  /** The step by which the observer's `progress` must have moved on from this one. */
+  deadline: number;
+  progress: number;
+  /** How often the total has run out. */
+  overdrafts: number;
+  iterations: number;
+  recursiveCalls: number;
+}
+
+/** Whether what a probe found still counts: a call with real arguments has not replaced it. */
+export function isCurrent(probe: Probe | undefined): boolean {
+  return !probe || (!probe.isReplaced && isCurrent(probe.outer));
+}
+
+/** A probe and those that it came from, innermost first. */
+export function probesAround(probe: Probe | undefined): Probe[] {
+  return probe ? [probe, ...probesAround(probe.outer)] : [];
+}
+
+/** Whether code was passed over, as the other branch of a decided condition is. */
+export function isAside(probe: Probe | undefined): boolean {
+  return probe !== undefined && !probe.closure;
+}
+
+/**
+ * Announces a store into `holder`, and says whether to make it. Code that was passed over runs
+ * late, and must leave alone what the program has made.
+ */
+export function mayStore(
+  machine: Machine,
+  holder: object,
+  madeIn: Probe | undefined,
+  value: Value,
+): boolean {
+  if (isAside(machine.probe) && madeIn !== machine.probe) return false;
+  noteStore(machine, holder, value);
+  return true;
+}
+
+export function noteStore(machine: Machine, holder: object, value: Value): void {
+  if (!isPrimitive(value) && machine.searched.has(holder) && machine.observer.matters([value]))
+    machine.epoch++;
+}
+
+/** Runs code in another state of the machine, and then puts back the present one. */
+export function within<T>(
+  machine: Machine,
+  state: Partial<Pick<Machine, 'region' | 'probe' | 'stack'>>,
+  run: () => T,
+): T {
+  const { region, probe, stack } = machine;
+  Object.assign(machine, state);
+  try {
+    return run();
+  } finally {
+    Object.assign(machine, { region, probe, stack });
+  }
 }
 
 /** Runs code that the program may or may not run. */
@@ -150,9 +195,9 @@ export function perhaps<T>(machine: Machine, run: () => T): T {
 }
 
 function register<T extends object>(machine: Machine, node: TS.Node, container: T): T {
-  const { region, sweep } = machine;
-  spend(machine, node, 8);
-  containers.set(container, { node, region, sweep, origins: new Map(), gaps: [], sources: [] });
+  const { region, probe } = machine;
+  spend(machine, 8);
+  containers.set(container, { node, region, probe, origins: new Map(), gaps: [], sources: [] });
   return container;
 }
 
@@ -161,7 +206,7 @@ export function newRecord(machine: Machine, node: TS.Node): Members {
 }
 
 export function newList(machine: Machine, node: TS.Node, items: Value[] = []): Value[] {
-  spend(machine, node, items.length);
+  spend(machine, items.length);
   return register(machine, node, items);
 }
 
@@ -171,7 +216,8 @@ export function newScope(
   parent: Scope,
   frame = parent.frame,
 ): Scope {
-  const scope = { parent, module: parent.module, frame, region: machine.region, names: new Map() };
-  machine.trace.scopes.set(node, scope);
+  const { region, probe } = machine;
+  const scope = { parent, module: parent.module, frame, region, probe, names: new Map() };
+  machine.scopes.set(node, scope);
   return scope;
 }

@@ -1,17 +1,18 @@
+import { closure } from '../../../collections.js';
 import { InputError } from '../../language.js';
-import { libraryExports } from '../builders/exports.js';
 import { plainSpecifier } from '../project/resolve.js';
 import { fileOf, parseFile, ts, type TS } from '../syntax.js';
-import { defer } from './calls.js';
 import { keysOf, recordOf } from './containers.js';
 import { importName, link } from './link.js';
-import { LIMITS, newRecord, type Machine, type Module, type Scope } from './machine.js';
+import { bounded, LIMITS } from './limits.js';
+import { newRecord, within, type Machine, type Module, type Scope } from './machine.js';
+import { referencedBy } from './reach.js';
 import {
-  always,
+  containerOf,
+  Deferred,
   force,
   isRecord,
   Namespace,
-  never,
   Unknown,
   unreadable,
   type Value,
@@ -26,8 +27,12 @@ export function loadModule(machine: Machine, file: string): Module | InputError 
     machine.modules.set(file, source);
     return source;
   }
-  machine.steps += source.text.length * LIMITS.stepsPerCharacter;
+  machine.budget.total += source.text.length * LIMITS.stepsPerCharacter;
 
+  // Declaring names takes few steps, and must not be left half done.
+  const { budget } = machine;
+  const left = budget.deadline - budget.spent;
+  budget.deadline = Infinity;
   const commonJs = atTopLevel(machine, () =>
     recordOf(machine, source, [['exports', newRecord(machine, source)]]),
   );
@@ -40,15 +45,14 @@ export function loadModule(machine: Machine, file: string): Module | InputError 
   const importer = machine.running.find((one) => machine.project.dependentsOf(one.file).has(file));
   if (importer) importer.waiting.push(scope);
   else run(machine, scope);
+  // What was put off in it is now at hand.
+  machine.epoch++;
+  budget.deadline = budget.spent + left;
   return module;
 }
 
 function atTopLevel<T>(machine: Machine, work: () => T): T {
-  const outer = { region: machine.region, sweep: machine.sweep, stack: machine.stack };
-  Object.assign(machine, { region: machine.modules, sweep: undefined, stack: [] });
-  const result = work();
-  Object.assign(machine, outer);
-  return result;
+  return within(machine, { region: machine.modules, probe: undefined, stack: [] }, work);
 }
 
 function run(machine: Machine, scope: Scope): void {
@@ -61,7 +65,14 @@ function run(machine: Machine, scope: Scope): void {
       importNamespace(machine, statement.moduleSpecifier as TS.StringLiteral);
     }
     // Even a statement that throws or returns does not hide those after it.
-    atTopLevel(machine, () => machine.execute([statement], scope));
+    atTopLevel(machine, () =>
+      bounded(
+        machine,
+        statement,
+        () => machine.execute([statement], scope),
+        () => referencedBy(machine, statement, scope),
+      ),
+    );
   }
   machine.running.pop();
   for (const other of waiting) run(machine, other);
@@ -73,47 +84,61 @@ export function importNamespace(
   node: TS.StringLiteralLike,
   isRequire = false,
 ): Value {
-  const { project } = machine;
+  const { project, observer } = machine;
   const from = plainSpecifier(node.text);
-  const outside = (reason: string, isBlind: () => boolean): Unknown =>
-    new Unknown({ node, reason, isBlind, kind: 'import', from });
-  const target = project.resolve(node.text, fileOf(node));
+  const target = project.resolve(node.text, fileOf(node), isRequire ? 'require' : 'import');
+  const outside = (reason: string, isBlind: boolean): Unknown =>
+    new Unknown({ node, reason, isBlind, kind: 'import', from, target });
   if (target.kind === 'missing')
-    return outside(`comes from "${from}", which cannot be found`, always);
-  if (target.kind === 'package') {
-    return outside(`comes from the package "${from}"`, () =>
-      project.packageAnnotates(target.folder),
-    );
-  }
-  if (target.kind === 'platform') {
-    // Node's modules read files and the network, which is where a schema can come from.
-    const unknown = outside(
-      `comes from "${from}"`,
-      from.includes('modelcontextprotocol') ? never : always,
-    );
-    return libraryExports(machine, from, node, unknown);
-  }
+    return outside(`comes from "${from}", which cannot be found`, true);
+  if (target.kind === 'platform')
+    return observer.library(from, node, outside(`comes from "${from}"`, true));
 
-  const load = (): Value => {
-    const module = loadModule(machine, target.file);
+  const load = (file: string): Value => {
+    const module = loadModule(machine, file);
     if (module instanceof InputError)
-      return outside(`comes from "${from}", which cannot be read`, always);
+      return outside(`comes from "${from}", which cannot be read`, true);
     const isCommonJs = module.exports.size === 0 && module.stars.length === 0;
     return isRequire && isCommonJs ? module.commonJs.exports : namespaceOf(machine, module);
   };
-  const isUnrelated = !project.isRelevant(target.file) && !project.entries.has(target.file);
-  return isUnrelated ? defer(machine, load) : load();
+  const putOff = (file: string): Deferred =>
+    new Deferred(
+      file,
+      () => load(file),
+      () => machine.modules.has(file),
+    );
+  if (target.kind === 'source')
+    return isWanted(machine, target.file) ? load(target.file) : putOff(target.file);
+  const behind = target.file === undefined ? undefined : putOff(target.file);
+  if (behind && observer.adopts(target)) return behind;
+  return Object.assign(outside(`comes from the package "${from}"`, false), { behind });
+}
+
+function isWanted({ project }: Machine, file: string): boolean {
+  return project.isRelevant(file) || project.entries.has(file);
+}
+
+/** The values that a module exports, but for those that it passes on from files which are put off. */
+export function exportsOf(machine: Machine, module: Module): Value[] {
+  const isAtHand = (file: string): boolean => isWanted(machine, file) || machine.modules.has(file);
+  const modules = closure([module], (one) => starModules(machine, one, isAtHand));
+  return [...modules].flatMap(({ exports, commonJs }) => [
+    ...[...exports.values()].map((read) => read()),
+    commonJs.exports,
+  ]);
 }
 
 function namespaceOf(machine: Machine, module: Module): Namespace {
-  return new Namespace(
+  return (module.namespace ??= new Namespace(
     (name, node) => {
       const found = findExport(machine, module, name, node, new Set());
       if (found) return found();
       return name === 'default' ? module.commonJs.exports : unreadable(node, [], 'is not exported');
     },
     () => [...new Set(exportNames(machine, module, new Set()))],
-  );
+    () => exportsOf(machine, module),
+    true,
+  ));
 }
 
 function starModules(
@@ -135,7 +160,9 @@ function exportNames(machine: Machine, module: Module, seen: Set<Module>): strin
   return [
     ...module.exports.keys(),
     ...(keysOf(module.commonJs.exports) ?? []),
-    ...starModules(machine, module, always).flatMap((inner) => exportNames(machine, inner, seen)),
+    ...starModules(machine, module, () => true).flatMap((inner) =>
+      exportNames(machine, inner, seen),
+    ),
   ];
 }
 
@@ -151,7 +178,13 @@ function findExport(
   const own = module.exports.get(name);
   if (own || name === 'default') return own;
   const assigned = force(module.commonJs.exports);
-  if (isRecord(assigned) && name in assigned) return () => assigned[name];
+  if (isRecord(assigned) && name in assigned) return () => machine.member(assigned, name, node);
+  // As after `module.exports = require('./other')`, or a `__exportStar` that could not be followed.
+  if (
+    module.exports.size + module.stars.length === 0 &&
+    (!isRecord(assigned) || containerOf(assigned)!.gaps.length > 0)
+  )
+    return () => machine.member(assigned, name, node);
 
   // An index file can pass on hundreds of modules, of which the text tells the few to parse.
   const mayExport = (file: string): boolean => {

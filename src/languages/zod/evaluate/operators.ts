@@ -1,6 +1,7 @@
 import { bare, ts, type TS } from '../syntax.js';
 import { accessedKey, assign } from './bindings.js';
-import { LIMITS, perhaps, spend, type Machine, type Scope } from './machine.js';
+import { LIMITS, spend } from './limits.js';
+import { perhaps, type Machine, type Scope } from './machine.js';
 import {
   choicesOf,
   Closure,
@@ -41,7 +42,7 @@ export function joinText(machine: Machine, parts: readonly Value[], node: TS.Nod
   const texts = known.map(String);
   const length = texts.reduce((sum, text) => sum + text.length, 0);
   if (length > LIMITS.length) return computed(node, known, 'is too long');
-  spend(machine, node, length >> 8);
+  spend(machine, length >> 8);
   return texts.join('');
 }
 
@@ -157,9 +158,12 @@ export function evaluateUnary(
 }
 
 export function evaluateTypeOf(machine: Machine, node: TS.TypeOfExpression, scope: Scope): Value {
-  const value = force(machine.evaluate(node.expression, scope));
-  if (value instanceof Unknown) return computed(node);
-  return value instanceof Closure || value instanceof Native ? 'function' : typeof value;
+  const types = choicesOf(force(machine.evaluate(node.expression, scope))).map((choice) => {
+    const value = force(choice);
+    if (value instanceof Unknown) return computed(node);
+    return value instanceof Closure || value instanceof Native ? 'function' : typeof value;
+  });
+  return new Set(types).size === 1 ? types[0] : computed(node);
 }
 
 export function evaluateDelete(machine: Machine, node: TS.DeleteExpression, scope: Scope): Value {

@@ -1,17 +1,19 @@
 import { boundNames, ts, type TS } from '../syntax.js';
 import { assign, bind, hoist, isNamedValue } from './bindings.js';
 import { elementsOf, keysOf } from './containers.js';
-import {
-  LIMITS,
-  newScope,
-  perhaps,
-  spend,
-  type Completion,
-  type Machine,
-  type Scope,
-} from './machine.js';
+import { LIMITS, spend } from './limits.js';
+import { newScope, perhaps, type Completion, type Machine, type Scope } from './machine.js';
 import { truthOf } from './operators.js';
-import { computed, containerOf, force, isPrimitive, Unknown, type Value } from './values.js';
+import { mattersIn } from './reach.js';
+import {
+  choicesOf,
+  computed,
+  containerOf,
+  force,
+  isPrimitive,
+  Unknown,
+  type Value,
+} from './values.js';
 
 /** Runs statements whose declarations are already hoisted into `scope`. */
 export function execute(
@@ -27,7 +29,8 @@ export function execute(
 }
 
 function executeOne(machine: Machine, node: TS.Node, scope: Scope): Completion {
-  spend(machine, node);
+  spend(machine);
+  machine.visited.add(node);
   if (ts.isExpressionStatement(node)) machine.evaluate(node.expression, scope);
   else if (ts.isVariableStatement(node)) execute(machine, node.declarationList.declarations, scope);
   else if (ts.isVariableDeclaration(node)) {
@@ -110,9 +113,20 @@ function executeSwitch(machine: Machine, node: TS.SwitchStatement, scope: Scope)
   return from(match < 0 ? fallback : match)();
 }
 
-/** Reads the program as it is when nothing throws. */
+/** Reads the program as it is when nothing throws, unless what it then does matters. */
 function executeTry(machine: Machine, node: TS.TryStatement, scope: Scope): Completion {
-  const completion = executeOne(machine, node.tryBlock, scope);
+  const { tryBlock, catchClause } = node;
+  let completion = executeOne(machine, tryBlock, scope);
+  if (catchClause && !throws(catchClause.block) && mattersIn(machine, catchClause.block, scope)) {
+    const tried = completion;
+    const caught = (): Completion => {
+      const inner = newScope(machine, catchClause, scope);
+      const { name } = catchClause.variableDeclaration ?? {};
+      if (name) bind(machine, name, computed(name), inner);
+      return executeOne(machine, catchClause.block, inner);
+    };
+    completion = executeAll(machine, [() => tried, caught]);
+  }
   const last = node.finallyBlock ? executeOne(machine, node.finallyBlock, scope) : 'normal';
   return last === 'normal' ? completion : last;
 }
@@ -129,7 +143,10 @@ function executeEach(
         ...(keysOf(subject) ?? [computed(node.expression, [subject])]),
         ...(containerOf(subject)?.gaps ?? []),
       ];
-  for (const item of items) {
+  // One choice at a time, so that a tool's name stays with its own schema.
+  for (const [item, isSure] of items.flatMap((one) =>
+    choicesOf(one).map((choice) => [choice, !(one instanceof Unknown)] as const),
+  )) {
     const iterate = (): Completion => {
       const scope = newScope(machine, node, outer);
       const { initializer } = node;
@@ -138,8 +155,7 @@ function executeEach(
       else for (const { name } of initializer.declarations) bind(machine, name, item, scope);
       return executeOne(machine, node.statement, scope);
     };
-    const completion =
-      item instanceof Unknown ? executeAll(machine, [iterate, () => 'normal']) : iterate();
+    const completion = isSure ? iterate() : executeAll(machine, [iterate, () => 'normal']);
     if (completion === 'return') return completion;
     if (completion === 'break') break;
   }
@@ -170,8 +186,8 @@ function executeLoop(
     const isSure = !condition || (isFirst && ts.isDoStatement(node));
     const truth = isSure || truthOf(machine.evaluate(condition, scope));
     if (truth === false) return 'normal';
-    const before = machine.spent;
-    if (truth === undefined || machine.region !== region || machine.iterations <= 0) {
+    const before = machine.budget.spent;
+    if (truth === undefined || machine.region !== region || machine.budget.iterations <= 0) {
       // The first round makes what the loop changes unknown, and the second runs on those values.
       for (let round = 0; round < 2; round++) perhaps(machine, iterate);
       return 'normal';
@@ -179,7 +195,7 @@ function executeLoop(
     const completion = iterate();
     if (completion === 'return') return completion;
     if (completion === 'break') return 'normal';
-    machine.iterations -= Math.ceil((machine.spent - before) / STEPS_PER_ITERATION);
+    machine.budget.iterations -= Math.ceil((machine.budget.spent - before) / STEPS_PER_ITERATION);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { TS } from '../syntax.js';
 import { adopt } from './containers.js';
-import { LIMITS, spend, type Machine } from './machine.js';
+import { LIMITS, spend } from './limits.js';
+import { type Machine } from './machine.js';
 import { Closure, computed, force, isPrimitive, Native, type Value } from './values.js';
 
 const METHODS = new Set(
@@ -31,7 +32,7 @@ export function textMethod(machine: Machine, text: string, name: string, node: T
     const method = Reflect.get(String.prototype, name) as (...given: unknown[]) => unknown;
     const given = args.map((arg) => (arg instanceof Closure ? replacer(arg) : arg));
     const result = attempt(() => method.apply(text, given));
-    spend(machine, node, (text.length + (typeof result === 'string' ? result.length : 0)) >> 8);
+    spend(machine, (text.length + (typeof result === 'string' ? result.length : 0)) >> 8);
     return isExact && result !== undefined ? adopt(machine, result, node) : unknown;
   });
 }

@@ -1,5 +1,6 @@
-import type { TS } from '../syntax.js';
-import type { Scope, Sweep } from './machine.js';
+import type { Target } from '../project/resolve.js';
+import { fileOf, type TS } from '../syntax.js';
+import type { Scope, Probe } from './machine.js';
 
 /**
  * What an expression evaluates to: a primitive, a regular expression, a record or a list made by
@@ -12,15 +13,25 @@ export interface Cause {
   readonly node: TS.Node;
   /** Completes "`expression` …". */
   readonly reason: string;
-  /** Whether the value could bring an annotation of its own, from somewhere out of sight. */
-  readonly isBlind: () => boolean;
+  /** The way out, if checking the running server is not it. */
+  readonly remedy?: string;
+  /** Whether the value could be anything at all, from somewhere out of sight. */
+  readonly isBlind: boolean;
   readonly kind?: 'parameter' | 'import' | 'lookup';
   /** The specifier of the module that the value comes from. */
   readonly from?: string;
+  readonly target?: Target;
 }
 
 /** A value that only running the program would give. */
 export class Unknown {
+  /** The value that it is a member of. */
+  owner?: Value;
+  /** What it turns out to be if a package is evaluated, or all the entries of a table are tried. */
+  behind?: Deferred | undefined;
+  /** The members that the program has given it. */
+  assigned?: Map<string, Value>;
+
   constructor(
     readonly cause: Cause,
     /** The values that went into it. */
@@ -32,12 +43,17 @@ export class Unknown {
   ) {}
 }
 
-/** A value from a module with no annotation in reach, which is parsed only if it is needed. */
+/** A value from a module that does not matter by itself, which is parsed only if it is needed. */
 export class Deferred {
   #compute: (() => Value) | undefined;
   #value: Value;
 
-  constructor(compute: () => Value) {
+  constructor(
+    readonly file: string,
+    compute: () => Value,
+    /** Whether the value can be had without parsing or calling anything. */
+    readonly isReady: () => boolean = () => !this.#compute,
+  ) {
     this.#compute = compute;
   }
 
@@ -57,11 +73,13 @@ export class Closure {
   readonly members: Members = Object.create(null) as Members;
   /** The class that this one extends. */
   base: Value;
+  /** Whether it was passed to a function that is out of sight. */
+  isHandedOver = false;
 
   constructor(
     readonly node: FunctionNode,
     readonly scope: Scope,
-    readonly sweep: Sweep | undefined,
+    readonly probe: Probe | undefined,
     /** The `this` of a method that is called with none. */
     readonly self?: Value,
   ) {}
@@ -81,7 +99,11 @@ export interface Call {
 
 /** A function that the evaluator provides. */
 export class Native {
-  constructor(readonly run: (call: Call) => Value) {}
+  constructor(
+    readonly run: (call: Call) => Value,
+    /** What it was bound to. */
+    readonly holds: readonly Value[] = [],
+  ) {}
 }
 
 /** A module's exports, zod's builders, or a global such as `Object`. */
@@ -89,6 +111,9 @@ export class Namespace {
   constructor(
     readonly get: (name: string, node: TS.Node) => Value,
     readonly keys: () => string[] = () => [],
+    /** The values of the program that it holds. */
+    readonly contents: () => readonly Value[] = () => [],
+    readonly isModule = false,
   ) {}
 }
 
@@ -105,7 +130,7 @@ export interface Origin {
 export interface Container {
   readonly node: TS.Node;
   readonly region: object;
-  readonly sweep: Sweep | undefined;
+  readonly probe: Probe | undefined;
   readonly origins: Map<string, Origin>;
   /** Spreads and computed keys that could not be read, and may have added members. */
   readonly gaps: Unknown[];
@@ -131,15 +156,18 @@ export function force(value: Value): Value {
   return value instanceof Deferred ? value.value : value;
 }
 
-export const always = (): boolean => true;
-export const never = (): boolean => false;
+/** The same, and what lies behind an unknown value. */
+export function look(given: Value): Value {
+  const value = force(given);
+  return value instanceof Unknown && value.behind ? look(value.behind) : value;
+}
 
 export function unreadable(
   node: TS.Node,
   holds: readonly Value[] = [],
   reason = 'is only known at run time',
 ): Unknown {
-  return new Unknown({ node, reason, isBlind: always }, holds);
+  return new Unknown({ node, reason, isBlind: true }, holds);
 }
 
 /** The result of an operation that brings nothing of its own: a comparison, a sum, a text. */
@@ -152,9 +180,17 @@ export function computed(
     (held) => held instanceof Unknown && held.cause.kind === 'parameter',
   );
   return new Unknown(
-    { node, reason, isBlind: never, ...(isParameter && { kind: 'parameter' }) },
+    { node, reason, isBlind: false, ...(isParameter && { kind: 'parameter' }) },
     holds,
   );
+}
+
+/** What a table gives for a key that is only known at run time: nothing but what it holds. */
+export function lookup(node: TS.Node, table: Value, entries: () => readonly Value[]): Unknown {
+  const reason = 'has a key that is only known at run time';
+  const cause: Cause = { node, reason, isBlind: false, kind: 'lookup' };
+  const all = (): Value => new Unknown(cause, entries().flatMap(choicesOf), undefined, true);
+  return Object.assign(new Unknown(cause, [table]), { behind: new Deferred(fileOf(node), all) });
 }
 
 export function choicesOf(value: Value): readonly Value[] {
@@ -167,10 +203,8 @@ const MAX_CHOICES = 64;
 export function either(node: TS.Node, values: readonly Value[]): Value {
   const choices = [...new Set(values.flatMap(choicesOf))];
   if (choices.length <= 1) return choices[0];
-  const cause = { node, reason: 'depends on a condition at run time', isBlind: never };
+  const cause = { node, reason: 'depends on a condition at run time', isBlind: false };
   return choices.length > MAX_CHOICES
     ? new Unknown(cause, values)
     : new Unknown(cause, choices, undefined, true);
 }
-
-export { Unknown as Opaque };

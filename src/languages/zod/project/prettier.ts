@@ -8,9 +8,7 @@ import { isObject, own, type Schema } from '../../../analyze/schema.js';
 import { memoize, memoizeWeakly } from '../../../memo.js';
 import { foldersFrom, labelOf } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
-import { exactData } from '../evaluate/containers.js';
-import { exportOf } from '../evaluate/modules.js';
-import { evaluateProgram } from '../evaluate/program.js';
+import { evaluateDefaultExport } from '../evaluate/config.js';
 import { firstOf, readConfig, stringsOf } from './config.js';
 import { editorconfigOptions } from './editorconfig.js';
 import { openProject } from './project.js';
@@ -97,13 +95,7 @@ function evaluateConfig(file: string, workspace: Workspace): unknown {
     const isShared = target.kind === 'package' && !/^prettier$|plugin/.test(target.name);
     return isShared && target.file !== undefined ? { kind: 'source', file: target.file } : target;
   };
-  const { machine } = evaluateProgram(
-    { ...project, resolve, entries: new Set([file]) },
-    () => false,
-  );
-  const module = machine.modules.get(file);
-  if (!module || module instanceof Error) return undefined;
-  return exactData(machine, exportOf(machine, module, 'default'), module.source)?.data;
+  return evaluateDefaultExport({ ...project, resolve, entries: new Set([file]) }, file);
 }
 
 function withOverrides({ folder, settings }: Config, file: string): Options {

@@ -1,11 +1,12 @@
 import { isObject, type Schema } from '../../../analyze/schema.js';
 import { JSON_HOST, plan } from '../../../rewrite/plan.js';
 import type { FixOptions, Host } from '../../../rewrite/types.js';
-import { asUnknown } from '../builders/arguments.js';
+import { asUnknown, readable } from '../builders/arguments.js';
 import { build } from '../builders/build.js';
 import { conversionOf, emit, toJsonSchema, type Conversion } from '../builders/convert.js';
 import { loadZod, loadZodToJsonSchema } from '../builders/library.js';
 import { factsOf, isZod, kindOf, type Zod } from '../builders/model.js';
+import { findUnrepresentable, type Unrepresentable } from '../builders/unrepresentable.js';
 import { exactData } from '../evaluate/containers.js';
 import type { Machine } from '../evaluate/machine.js';
 import {
@@ -17,9 +18,13 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import { memoizeWeakly } from '../../../memo.js';
+import { isBefore } from '../project/versions.js';
 import { fileOf, type TS } from '../syntax.js';
-import { isJsonSchema, isRawShape, type Dialect } from './definition.js';
+import { isValidating, isWrapper } from './callees.js';
 import { readLiteral } from './literal.js';
+import type { Seen } from './observer.js';
+import { isJsonSchema, isRawShape } from './parts.js';
+import type { Dialect } from './registration.js';
 
 /** The JSON Schema that clients get, and what it is made from. */
 export interface Advertised {
@@ -34,21 +39,25 @@ export interface Advertised {
   readonly isWrapped?: boolean;
   /** Why every annotation is left out, if it is. */
   readonly blackout?: string | undefined;
+  /** Why the framework fails to list it, if it does. */
+  readonly unlistable?: Unrepresentable | undefined;
 }
 
 export interface Request {
   readonly machine: Machine;
+  readonly seen: Seen;
   readonly dialect: Dialect;
   readonly io: 'input' | 'output';
   readonly node: TS.Node;
 }
 
 const GENERATED: Host = { generated: true, validates: false };
+const ZOD_3 = 'McpServer 2.x cannot convert a schema of zod 3. Build it with zod 4.2 or later.';
 const EMPTY = { type: 'object', properties: {} };
 
 export function advertise(request: Request, given: Value): Advertised | Unknown {
-  const { machine, node } = request;
-  const value = force(given);
+  const { machine, seen, node } = request;
+  const value = readable(machine, force(given));
   if (value === undefined) return { schema: EMPTY, host: JSON_HOST };
   if (isZod(value)) return advertiseZod(request, value);
   if (!isRecord(value)) return advertiseWrapped(request, asUnknown(value, node));
@@ -60,9 +69,9 @@ export function advertise(request: Request, given: Value): Advertised | Unknown 
   const schema = readLiteral(machine, value);
   if (schema instanceof Unknown) return schema;
   const conversion = conversionOf(value);
-  const host = { generated: conversion !== undefined, validates: validatedIn(machine).has(value) };
+  const host = { generated: conversion !== undefined, validates: validatedIn(seen).has(value) };
   return conversion
-    ? { schema, host, root: conversion.schema, conversion }
+    ? { schema, host, root: conversion.schema, conversion, unlistable: conversion.unlistable }
     : { schema, host, literal: value };
 }
 
@@ -79,12 +88,10 @@ function advertiseShape(request: Request, shape: Members): Advertised | Unknown 
 }
 
 function advertiseWrapped(request: Request, value: Unknown): Advertised | Unknown {
-  const { machine, node } = request;
-  const { callee, args = [], argNodes } = machine.trace.outsideCalls.get(value) ?? {};
-  const isReachable =
-    callee?.name === 'reachable' && callee.cause.from?.startsWith('mcp-header-fix');
-  if (!isReachable && callee?.name !== 'fromJsonSchema' && callee?.name !== 'jsonSchema')
-    return value;
+  const { machine, seen, node } = request;
+  const { callee, args = [], argNodes } = seen.calls.get(value) ?? {};
+  if (!callee || !isWrapper(callee)) return value;
+  const isReachable = callee.name === 'reachable';
 
   const inner = advertise(
     { ...request, node: argNodes?.[0] ?? node, ...(isReachable && { dialect: 'sdk2' }) },
@@ -103,10 +110,8 @@ function advertiseWrapped(request: Request, value: Unknown): Advertised | Unknow
 }
 
 /** What the program hands to a JSON Schema validator. */
-const validatedIn = memoizeWeakly((machine: Machine): ReadonlySet<Value> => {
-  const compiling = [...machine.trace.outsideCalls.values()].filter(({ callee }) =>
-    /^(?:compile|validate|getValidator|Validator)$/.test(callee.name ?? ''),
-  );
+const validatedIn = memoizeWeakly(({ calls }: Seen): ReadonlySet<Value> => {
+  const compiling = [...calls.values()].filter(({ callee }) => isValidating(callee));
   return new Set(compiling.flatMap(({ args }) => args));
 });
 
@@ -116,25 +121,29 @@ function advertiseZod({ machine, dialect, io, node }: Request, root: Zod): Adver
   if (dialect === 'sdk1' && kindOf(root) !== 'object') {
     blackout =
       'the 1.x SDK lists an empty schema for anything but a plain z.object(). Register an object, or move to the 2.x SDK';
-  } else if (dialect === 'sdk2' && /^4\.(?:0\.|1\.(?:\d|1[0-2])$)/.test(library.version)) {
+  } else if (dialect === 'sdk2' && library.style !== 'v3' && isBefore(library.version, '4.1.13')) {
     blackout = `McpServer 2.x cannot see the metadata of zod ${library.version}. Upgrade zod to 4.2 or later`;
   }
 
+  let unlistable: Unrepresentable | undefined;
   const schema = emit(machine, root, node, () => {
     if (blackout && dialect === 'sdk1') return EMPTY;
     if (library.style === 'v3') {
+      if (dialect === 'sdk2') unlistable = { message: ZOD_3, node: factsOf(root).made?.call.node };
       const options = dialect === 'fastmcp' ? {} : { strictUnions: true, pipeStrategy: io };
-      return loadZodToJsonSchema(fileOf(node)).zodToJsonSchema(root, options);
+      return loadZodToJsonSchema().zodToJsonSchema(root, options);
     }
     // fastmcp goes by the Standard JSON Schema interface where there is one, and else by zod's defaults.
     const isStandard = 'jsonSchema' in (Reflect.get(root, '~standard') as object);
-    return toJsonSchema(root, {
+    const options = {
       target: dialect === 'sdk2' ? 'draft-2020-12' : 'draft-7',
       io: dialect !== 'fastmcp' ? io : isStandard ? 'input' : 'output',
-      // A server that lists a date does not start, which says nothing about its annotations.
-      unrepresentable: 'any',
       ...(blackout && { metadata: (library.api.registry as () => unknown)() }),
-    });
+    };
+    unlistable = findUnrepresentable(root, options.io === 'output', () =>
+      toJsonSchema(root, options),
+    );
+    return toJsonSchema(root, { ...options, unrepresentable: 'any' });
   });
   if (schema instanceof Unknown) return schema;
   const listed =
@@ -143,7 +152,7 @@ function advertiseZod({ machine, dialect, io, node }: Request, root: Zod): Adver
       : dialect === 'fastmcp'
         ? closed(schema)
         : { type: 'object', ...schema };
-  return { schema: listed, host: GENERATED, root, blackout };
+  return { schema: listed, host: GENERATED, root, blackout, unlistable };
 }
 
 /** fastmcp closes the root, and each object that it reaches through `properties`. */

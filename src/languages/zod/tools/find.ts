@@ -1,169 +1,153 @@
-import { basename } from 'node:path';
-import { append } from '../../../collections.js';
-import type { InputError } from '../../language.js';
-import { conversionOf } from '../builders/convert.js';
-import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
-import type { Machine, Trace } from '../evaluate/machine.js';
-import { evaluateProgram, guard, isCurrent } from '../evaluate/program.js';
+import { InputError } from '../../language.js';
+import { mayHoldAnnotation } from '../../mention.js';
+import { holdsAnnotation, isNearAnnotation, mayAnnotate } from '../builders/contents.js';
 import { factsOf, isZod } from '../builders/model.js';
-import { containerOf, Unknown, type Value } from '../evaluate/values.js';
-import { memoize } from '../../../memo.js';
+import { traceOf, type Trace } from '../builders/trace.js';
+import { bounded } from '../evaluate/limits.js';
+import { isCurrent, type Machine } from '../evaluate/machine.js';
+import { createMachine, evaluateFiles } from '../evaluate/program.js';
+import { containerOf, Unknown, type Members, type Value } from '../evaluate/values.js';
 import type { Project } from '../project/project.js';
-import { MENTION } from '../project/relevance.js';
-import { fileOf, keyOf } from '../syntax.js';
+import { fileOf, parseFile } from '../syntax.js';
 import { advertise, type Advertised } from './advertise.js';
-import { collectParts, nodeOf, type Definition } from './definition.js';
-import { inferDefinitions, nameAround, otherPurposes } from './inferred.js';
-import { dialectAt, findDefinitions, isToolSyntax } from './registrations.js';
+import { findExposed, type Exposed } from './exposure.js';
+import { nameOf, whereNamed, withoutEarlierForms } from './identity.js';
+import { inferRegistrations, otherPurposes } from './inferred.js';
+import { account, type Entry } from './ledger.js';
+import { newSeen, observe, type Seen } from './observer.js';
+import type { Registration } from './registration.js';
+import { dialectAt, findRegistrations } from './registrations.js';
+import { byPlace, withoutRepeats } from './repeats.js';
+import { marksIn } from './syntax.js';
 
 export interface Found {
   readonly name: string;
-  readonly registration: Definition;
-  readonly definition: Definition;
+  readonly registration: Registration;
   readonly input: Advertised | Unknown;
   readonly output: Advertised | Unknown | undefined;
 }
 
 export interface Program {
   readonly machine: Machine;
-  readonly trace: Trace;
+  readonly trace: Trace & { readonly records: readonly Members[] };
   /** Whether a schema or a record was made by a run that counts, and not by a probe that a real call replaced. */
   isCurrent(value: Value): boolean;
   /** The values that are seen to describe an output, a prompt or an elicitation. */
   readonly otherPurposes: readonly Value[];
   readonly tools: readonly Found[];
-  readonly registrations: readonly Definition[];
-  /** Every definition that was seen, those that repeat one of `tools` included. */
-  readonly definitions: readonly Definition[];
+  /** Every registration that was seen, those that repeat one of `tools` included. */
+  readonly registrations: readonly Registration[];
+  readonly ledger: readonly Entry[];
   readonly errors: readonly InputError[];
+}
+
+/** What has been evaluated, and what was seen on the way. */
+export interface Evaluation {
+  readonly machine: Machine;
+  readonly seen: Seen;
+  /** The files that were evaluated for their own sake. */
+  readonly files: ReadonlySet<string>;
+  readonly exposed: Exposed;
 }
 
 /** Evaluates a project, and finds its tools with what each advertises. */
 export function findTools(project: Project): Program {
-  const evaluation = evaluateProgram(project, isToolSyntax);
-  const { machine, errors } = evaluation;
-  const definitions = guard(evaluation, project.workspace.root, () => {
-    const known = findDefinitions(machine).filter(
-      (one) => one.name !== undefined || !isPlumbing(machine, one),
-    );
-    return [...known, ...inferDefinitions(machine, known)];
-  });
+  const seen = newSeen();
+  const machine = createMachine(project, (observed) => observe(observed, seen));
+  const tests = new Set([...project.entries].filter((file) => project.isTest(file)));
+  const files = new Set([...project.entries].filter((file) => !tests.has(file)));
+  evaluateFiles(machine, files);
 
-  const all: Found[] = [];
-  const queue = new Set(definitions);
-  for (const definition of queue) {
-    const found = guard(evaluation, fileOf(definition.node), () => resolve(machine, definition));
-    if (!found) continue;
-    // An unreadable copy that is not seen to be registered says less than what it was copied from.
-    const isCopy =
-      found.input instanceof Unknown && definition.kind === 'described' && definition.earlier;
-    if (isCopy) for (const earlier of definition.earlier) queue.add(earlier);
-    else if (isWorthReporting(machine, found)) all.push(found);
-  }
+  const forms = findRegistrations(machine, seen);
+  const evaluation = { machine, seen, files, exposed: findExposed(machine, seen, files) };
+  const latest = withoutEarlierForms(evaluation, forms).map((one) => whereNamed(seen, one));
+  const unfollowed = latest.filter(isUnfollowed);
+  const known = latest.filter((one) => !isUnfollowed(one));
+  const all = [...known, ...inferRegistrations(evaluation, known)].map((one) =>
+    resolve(evaluation, one),
+  );
+  const tools = withoutRepeats(
+    evaluation,
+    all.filter((found) => isWorthReporting(machine, found)),
+  );
+  const ledger = account(evaluation, { forms, unfollowed, all, tools });
+  const ofTests = findInTests(evaluation, tests);
 
-  const failures = [...machine.modules.values()].filter((module) => module instanceof Error);
-  const failed = new Set([...failures, ...errors].map(({ file }) => file));
   return {
     machine,
-    trace: machine.trace,
+    trace: { ...traceOf(machine), records: seen.records },
     isCurrent: (value) =>
-      isCurrent(machine, (isZod(value) ? factsOf(value).made : containerOf(value))?.sweep),
-    otherPurposes: otherPurposes(machine),
-    registrations: [...queue],
-    tools: withoutRepeats(all)
-      .filter(({ definition }) => !failed.has(fileOf(definition.node)))
-      .sort(byPlace),
-    definitions: [...queue],
-    errors: [...failures.filter(({ file }) => project.entries.has(file)), ...errors],
+      isCurrent((isZod(value) ? factsOf(value).made : containerOf(value))?.probe),
+    otherPurposes: otherPurposes(seen),
+    tools: [...tools, ...ofTests].sort(byPlace),
+    registrations: [...all, ...ofTests].map(({ registration }) => registration),
+    ledger,
+    errors: [...machine.modules.values()].flatMap((module) =>
+      module instanceof InputError && project.entries.has(module.file) ? module : [],
+    ),
   };
 }
 
-function byPlace({ definition: { node: a } }: Found, { definition: { node: b } }: Found): number {
-  return fileOf(a) === fileOf(b) ? a.pos - b.pos : fileOf(a) < fileOf(b) ? -1 : 1;
-}
-
-/** Code that registers a tool can run more than once, and other code can describe it again. */
-function withoutRepeats(all: readonly Found[]): Found[] {
-  const read = new Set(all.flatMap(({ name, input }) => (input instanceof Unknown ? [] : name)));
-  const rank = ({ definition }: Found): number => Number(definition.kind !== 'registered');
-  const sites = new Set<string>();
-  const namesakes = new Map<string, Found[]>();
-  const sourcesOf = memoize(
-    ({ definition }: Found) => new Set([...collectParts(definition.input, new Set())].map(nodeOf)),
-  );
-
-  return all
-    .toSorted((a, b) => rank(a) - rank(b) || byPlace(a, b))
-    .filter((found) => {
-      const { name, definition, input } = found;
-      const isUnknown = input instanceof Unknown;
-      const site = [keyOf(definition.node), name, isUnknown || JSON.stringify(input.schema)].join(
-        '\0',
-      );
-      if (sites.has(site)) return false;
-      sites.add(site);
-      if (rank(found) > 0) {
-        const source = nodeOf(conversionOf(definition.input)?.schema ?? definition.input);
-        if (
-          isUnknown
-            ? read.has(name)
-            : namesakes
-                .get(name)
-                ?.some(
-                  (one) => one.definition.node !== definition.node && sourcesOf(one).has(source),
-                )
-        )
-          return false;
-      }
-      append(namesakes, name, found);
-      return true;
-    });
-}
-
-function resolve(machine: Machine, definition: Definition): Found {
-  const { node, inputNodes, output } = definition;
-  const request = {
-    machine,
-    dialect: definition.dialect ?? dialectAt(machine, node),
-    node: inputNodes.at(-1) ?? node,
+/**
+ * The tools that tests define and annotate by themselves. Tests run last, since they register the
+ * project's tools again with mocks. No client sees what else they do, so it is not accounted for.
+ */
+function findInTests(evaluation: Evaluation, tests: ReadonlySet<string>): Found[] {
+  const { machine, seen } = evaluation;
+  const { workspace } = machine.project;
+  const writes = (file: string): boolean => {
+    const source = mayHoldAnnotation(workspace.peek(file)) && parseFile(file, workspace);
+    return source && (source instanceof InputError || marksIn(source).writes.length > 0);
   };
+  const [records, calls] = [seen.records.length, seen.calls.size];
+  evaluateFiles(machine, new Set([...tests].filter(writes)));
+  const forms = findRegistrations(machine, {
+    ...seen,
+    records: seen.records.slice(records),
+    calls: new Map([...seen.calls].slice(calls)),
+  });
+  const own = withoutEarlierForms(evaluation, forms)
+    .map((one) => whereNamed(seen, one))
+    .filter(({ name, node }) => name !== undefined && tests.has(fileOf(node)))
+    .filter(({ input }) => holdsAnnotation(machine, input))
+    .map((one) => resolve(evaluation, one))
+    .filter(({ input }) => !(input instanceof Unknown));
+  return withoutRepeats(evaluation, own);
+}
+
+/** Code that passes on whatever tools it is given, from a caller or a list that is out of sight. */
+function isUnfollowed({ name, input }: Registration): boolean {
+  return name === undefined && input instanceof Unknown && input.cause.kind === 'parameter';
+}
+
+function resolve({ machine, seen }: Evaluation, registration: Registration): Found {
+  const { node, inputNodes, input, output } = registration;
+  const dialect = registration.dialect ?? dialectAt(machine, node) ?? 'sdk2';
+  const advertised = (io: 'input' | 'output', value: Value, at = node): Advertised | Unknown =>
+    bounded(machine, at, () => advertise({ machine, seen, dialect, io, node: at }, value));
   return {
-    name: definition.name ?? nameAround(node) ?? basename(fileOf(node)),
-    definition,
-    registration: definition,
-    input: advertise({ ...request, io: 'input' }, definition.input),
-    output:
-      output === undefined ? undefined : advertise({ ...request, node, io: 'output' }, output),
+    name: nameOf(seen, registration),
+    registration,
+    input: advertised('input', input, inputNodes.at(-1)),
+    output: output === undefined ? undefined : advertised('output', output),
   };
 }
 
-/** Code that passes on whatever tools it is given, which are then found where they are defined. */
-function isPlumbing(machine: Machine, { input, node, kind }: Definition): boolean {
-  if (!(input instanceof Unknown) || machine.trace.outsideCalls.has(input)) return false;
-  return (
-    input.cause.kind === 'parameter' ||
-    (kind === 'registered' && holdsAnnotation(machine, input, node))
-  );
-}
-
-function isWorthReporting(machine: Machine, { definition, input }: Found): boolean {
+function isWorthReporting(machine: Machine, { registration, input }: Found): boolean {
   const { project } = machine;
-  const { node, kind, name } = definition;
-  const isAnnotated = holdsAnnotation(machine, definition.input, node);
-  if (!(input instanceof Unknown))
-    return (
-      isAnnotated ||
-      (project.entries.has(fileOf(node)) && (kind !== 'described' || name !== undefined))
-    );
+  const { node, kind, name, probe } = registration;
+  const isUnknown = input instanceof Unknown;
   // A generic factory of schemas or tools has nothing to check until something calls it.
-  if (
-    input.cause.kind === 'parameter' &&
-    (kind === 'inferred' || (name === undefined && !isAnnotated))
-  )
+  if (isUnknown && input.cause.kind === 'parameter' && (kind === 'inferred' || name === undefined))
     return false;
-  if (isAnnotated) return true;
-  const isAskedFor = project.named.has(fileOf(node)) || MENTION.test(node.getSourceFile().text);
-  const isInReach =
-    name === undefined ? kind === 'registered' && isAskedFor : project.entries.has(fileOf(node));
-  return isInReach && mayAnnotate(machine, input);
+  if (holdsAnnotation(machine, registration.input)) return true;
+  if (name === undefined && (kind !== 'registered' || (probe && !isUnknown))) return false;
+  if (!isUnknown)
+    return project.every || project.entries.has(fileOf(node)) || input.unlistable !== undefined;
+  if (project.every) return kind === 'registered' || input.cause.kind !== 'parameter';
+  return (
+    project.isRelevant(fileOf(node)) &&
+    isNearAnnotation(machine, input) &&
+    mayAnnotate(machine, input)
+  );
 }

@@ -1,18 +1,24 @@
-import type { Machine } from '../evaluate/machine.js';
+import { basename } from 'node:path';
 import type { Value } from '../evaluate/values.js';
 import { encloses, fileOf, ts, type TS } from '../syntax.js';
-import { collectParts, nodeOf, type Definition } from './definition.js';
+import type { Evaluation } from './find.js';
+import type { Seen } from './observer.js';
+import { annotationsIn, collectParts, nodeOf } from './parts.js';
+import type { Registration } from './registration.js';
 
 /**
  * A tool is often described by one object, copied to another and then registered. The last form is
  * the one that clients see, and the first is where its author looks for it.
  */
-export function withoutEarlierForms(definitions: readonly Definition[]): Definition[] {
-  const kept = new Set<Definition>();
-  const byInput = new Map<Value, Map<string | undefined, Definition[]>>();
-  for (const definition of definitions) {
-    const { name } = definition;
-    const earlier = [...collectParts(definition.input, new Set())].flatMap((part) => {
+export function withoutEarlierForms(
+  { exposed }: Evaluation,
+  registrations: readonly Registration[],
+): Registration[] {
+  const kept = new Set<Registration>();
+  const byInput = new Map<Value, Map<string | undefined, Registration[]>>();
+  for (const registration of registrations) {
+    const { name } = registration;
+    const earlier = [...collectParts(registration.input, new Set())].flatMap((part) => {
       const byName = byInput.get(part);
       if (!byName) return [];
       const keys = byName.has(name)
@@ -20,34 +26,44 @@ export function withoutEarlierForms(definitions: readonly Definition[]): Definit
         : [...byName.keys()].filter(
             (key) => key === undefined || name === undefined || name.includes(key),
           );
-      const isSame = (one: Definition): boolean =>
+      const isSame = (one: Registration): boolean =>
         one.name !== undefined
           ? name !== undefined || byName.size === 1
-          : definition.kind === 'registered' || part !== definition.input;
+          : registration.kind === 'registered' || part !== registration.input;
       return keys.flatMap((key) => byName.get(key)!.filter(isSame));
     });
 
-    for (const one of earlier) kept.delete(one);
+    // A variant replaces what it is made from only if that is not served too, for all that is known.
+    const isReplaced = (one: Registration): boolean => {
+      if (registration.kind === 'registered') return true;
+      const exposure = exposed.of(one.record);
+      const annotations = annotationsIn(registration.input);
+      return (
+        !(exposure?.isSure && exposure.exit.kind === 'call') &&
+        [...annotationsIn(one.input)].every((node) => annotations.has(node))
+      );
+    };
+    for (const one of earlier.filter(isReplaced)) kept.delete(one);
     const [first] = earlier;
-    const merged: Definition = !first
-      ? definition
+    const merged: Registration = !first
+      ? registration
       : {
-          ...definition,
+          ...registration,
           name: name ?? first.name,
           earlier,
-          node: first.name !== undefined ? first.node : definition.node,
+          node: first.name !== undefined ? first.node : registration.node,
           inputNodes: [
-            ...definition.inputNodes,
-            ...(first.input === definition.input && first.name !== undefined
+            ...registration.inputNodes,
+            ...(first.input === registration.input && first.name !== undefined
               ? first.inputNodes
               : []),
           ],
         };
     kept.add(merged);
-    if (definition.kind !== 'described') continue;
-    const byName = byInput.get(definition.input) ?? new Map<string | undefined, Definition[]>();
+    if (registration.kind !== 'described') continue;
+    const byName = byInput.get(registration.input) ?? new Map<string | undefined, Registration[]>();
     byInput.set(
-      definition.input,
+      registration.input,
       byName.set(merged.name, [...(byName.get(merged.name) ?? []), merged]),
     );
   }
@@ -55,11 +71,11 @@ export function withoutEarlierForms(definitions: readonly Definition[]): Definit
 }
 
 /** A registration that serves many tools is not where their authors look for them. Their names are. */
-export function whereNamed(machine: Machine, definition: Definition): Definition {
-  const { name, node, input } = definition;
-  const labels = name === undefined ? [] : [...(machine.trace.labels.get(name) ?? [])];
+export function whereNamed(seen: Seen, registration: Registration): Registration {
+  const { name, node, input } = registration;
+  const labels = name === undefined ? [] : (seen.labels.get(name) ?? []);
   if (labels.length === 0 || labels.some((label) => encloses(node, label)) || !isGeneric(node))
-    return definition;
+    return registration;
   const files = new Set(
     [...collectParts(input, new Set())].flatMap((part) => nodeOf(part) ?? []).map(fileOf),
   );
@@ -70,7 +86,28 @@ export function whereNamed(machine: Machine, definition: Definition): Definition
     [...members, ...labels].find((one) => files.has(fileOf(one))) ??
     members[0] ??
     labels.find(({ parent }) => labels.length === 1 && ts.isCallExpression(parent));
-  return label ? { ...definition, node: label } : definition;
+  return label ? { ...registration, node: label } : registration;
+}
+
+/** A tool's name, or where that is only known at run time, the best that the source has for it. */
+export function nameOf({ keys }: Seen, { name, node, record, earlier }: Registration): string {
+  if (name !== undefined) return name;
+  const [first] = ts.isCallExpression(node) ? node.arguments : [];
+  if (first && ts.isTemplateExpression(first)) return first.getText().slice(1, -1);
+  const described = earlier?.[0]?.record ?? record;
+  return (described && keys.get(described)) ?? nameAround(node) ?? basename(fileOf(node));
+}
+
+/** The name of the nearest variable, member or function that an expression is in. */
+export function nameAround(node: TS.Node): string | undefined {
+  const named = ts.findAncestor(node, (around) => {
+    const { name } = around as { name?: TS.Node };
+    const isDeclaration = !ts.isPropertyAccessExpression(around);
+    return (
+      isDeclaration && name !== undefined && (ts.isIdentifier(name) || ts.isStringLiteral(name))
+    );
+  });
+  return (named as { name?: TS.Identifier } | undefined)?.name?.text;
 }
 
 function isGeneric(node: TS.Node): boolean {

@@ -2,7 +2,7 @@ import { ANNOTATION, isObject, own, type Schema } from '../../../analyze/schema.
 import type { Literal, Member } from '../../literal/tree.js';
 import { asUnknown, UNKNOWN_TEXT } from '../builders/arguments.js';
 import { toData } from '../evaluate/containers.js';
-import { holdsAnnotation, mayAnnotate } from '../evaluate/contents.js';
+import { holdsAnnotation, isNearAnnotation, mayAnnotate } from '../builders/contents.js';
 import type { Machine } from '../evaluate/machine.js';
 import { containerOf, force, type Members, type Unknown, type Value } from '../evaluate/values.js';
 import { memoizeWeakly } from '../../../memo.js';
@@ -53,10 +53,11 @@ export function readLiteral(machine: Machine, root: Members): Schema | Unknown {
   const isDecisive = ({ cause, keyword, at }: (typeof doubts)[number]): boolean => {
     const owner = at.reduce<unknown>(own, data);
     if (keyword === 'required') return false;
-    if (keyword === ANNOTATION || mayAnnotate(machine, cause)) return true;
+    if (keyword === ANNOTATION) return true;
+    if (mayAnnotate(machine, cause))
+      return isNearAnnotation(machine, cause) || holdsAnnotation(machine, root);
     // An unknown definition or branch can be what an annotated schema gets its type from.
-    if (keyword === undefined && at.at(-2) !== 'properties')
-      return holdsAnnotation(machine, root, node);
+    if (keyword === undefined && at.at(-2) !== 'properties') return holdsAnnotation(machine, root);
     return isObject(owner) && owner[ANNOTATION] !== undefined;
   };
   return doubts.find(isDecisive)?.cause ?? data;

@@ -13,8 +13,6 @@ import { containerOf, force } from '../evaluate/values.js';
 import { placeOf } from '../syntax.js';
 import type { Advertised } from './advertise.js';
 
-const LOOKALIKE = /^(?:x[-_]?)?mcp[-_]?headers?$/i;
-
 /** The annotations that are written on a tool's schemas and are missing from what it advertises. */
 export function findLost({ root, schema: emitted, blackout }: Advertised): LostAnnotation[] {
   if (!root) return [];
@@ -24,10 +22,10 @@ export function findLost({ root, schema: emitted, blackout }: Advertised): LostA
   );
 
   const lost = new Map<Attachment['meta'], LostAnnotation>();
-  const report = ({ meta, node }: Attachment, key: string, cause: string): void => {
-    const name = force(meta[key]);
+  const report = ({ meta, node }: Attachment, cause: string): void => {
+    const name = force(meta[ANNOTATION]);
     if (typeof name !== 'string' || advertised.has(name)) return;
-    const written = containerOf(meta)!.origins.get(key)?.node.parent;
+    const written = containerOf(meta)!.origins.get(ANNOTATION)?.node.parent;
     const message = `${JSON.stringify(name)} never reaches the advertised schema, so no header is sent: ${cause}.`;
     lost.set(meta, { message, place: placeOf(written ?? node) });
   };
@@ -40,14 +38,9 @@ export function findLost({ root, schema: emitted, blackout }: Advertised): LostA
     // The latest word on the annotation stands, be it another name or `undefined`.
     let isSettled = isSettledAbove;
     for (const attachment of attachmentsOf(schema)) {
-      for (const key of Object.keys(attachment.meta).filter(
-        (one) => one !== ANNOTATION && LOOKALIKE.test(one),
-      )) {
-        report(attachment, key, `the key is written "${key}". Write "${ANNOTATION}"`);
-      }
       if (isSettled || !(ANNOTATION in attachment.meta)) continue;
       isSettled = attachment.via !== 'other-registry';
-      report(attachment, ANNOTATION, blackout ?? causeOf(schema, attachment, isHidden));
+      report(attachment, blackout ?? causeOf(schema, attachment, isHidden));
     }
     for (const { child, kind } of edgesOf(schema)) {
       queue.push({

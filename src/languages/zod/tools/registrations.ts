@@ -1,8 +1,10 @@
+import { holdsAnnotation } from '../builders/contents.js';
 import { conversionOf } from '../builders/convert.js';
 import { factsOf, isZod } from '../builders/model.js';
-import { holdsAnnotation } from '../evaluate/contents.js';
-import type { Machine, OutsideCall } from '../evaluate/machine.js';
-import { isCurrent } from '../evaluate/program.js';
+import { traceOf } from '../builders/trace.js';
+import { MAY_BE_UNREPRESENTABLE } from '../builders/unrepresentable.js';
+import { elementsOf } from '../evaluate/containers.js';
+import { isCurrent, type Machine } from '../evaluate/machine.js';
 import {
   choicesOf,
   containerOf,
@@ -10,76 +12,54 @@ import {
   force,
   isPrimitive,
   isRecord,
+  look,
   Unknown,
   type Members,
   type Value,
 } from '../evaluate/values.js';
-import { bare, fileOf, ts, type TS } from '../syntax.js';
-import {
-  isJsonSchema,
-  isObjectSchema,
-  isRawShape,
-  type Definition,
-  type Dialect,
-} from './definition.js';
-import { whereNamed, withoutEarlierForms } from './identity.js';
+import { fileOf, type TS } from '../syntax.js';
+import { dialectBy } from './callees.js';
+import type { Seen, SeenCall } from './observer.js';
+import { isJsonSchema, isObjectSchema, isRawShape } from './parts.js';
+import type { Dialect, Registration } from './registration.js';
+import { INPUT_KEYS } from './syntax.js';
 
-const SDKS = [
-  ['@modelcontextprotocol/server', 'sdk2'],
-  ['@modelcontextprotocol/sdk', 'sdk1'],
-] as const;
-const INPUT_KEYS = ['inputSchema', 'input_schema'];
-const REGISTER = /^register(?:App)?Tool(?:Task)?$/;
-
-/** The syntax that defines a tool, which is evaluated even where the program's flow does not reach it. */
-export function isToolSyntax(node: TS.Node): boolean {
-  if (ts.isCallExpression(node) && ts.isDecorator(node.parent))
-    return /tool/i.test(node.expression.getText());
-  if (ts.isObjectLiteralExpression(node)) {
-    return node.properties.some(
-      ({ name }) => name && !ts.isComputedPropertyName(name) && INPUT_KEYS.includes(name.text),
-    );
-  }
-  const callee = ts.isCallExpression(node) ? bare(node.expression) : undefined;
-  const name = callee && ts.isPropertyAccessExpression(callee) ? callee.name.text : '';
-  return REGISTER.test(name) || name === 'tool' || name === 'addTool';
-}
-
-/** The tools that are registered with a server, then those that an object describes. */
-export function findDefinitions(machine: Machine): Definition[] {
-  const { outsideCalls, records, schemas } = machine.trace;
-  const calls = [...outsideCalls.values()].filter(({ sweep }) => isCurrent(machine, sweep));
-  const registered = calls.flatMap((call) => fromCall(machine, call) ?? []).flatMap(perChoice);
+/** The tools that an object describes, then those that are registered with a server. */
+export function findRegistrations(machine: Machine, seen: Seen): Registration[] {
+  const calls = [...seen.calls.values()].filter(({ effect }) => effect === 'registers');
+  const registered = calls
+    .filter(({ probe }) => isCurrent(probe))
+    .flatMap((call) => fromCall(machine, seen, call));
 
   const notTools = new Set<Value>([
-    ...schemas.flatMap((schema) => factsOf(schema).made!.shapes),
-    ...records.map((record) => record.properties),
-    ...calls.filter(({ callee }) => REGISTER.test(callee.name ?? '')).flatMap(({ args }) => args),
+    ...traceOf(machine).schemas.flatMap((schema) => factsOf(schema).made!.shapes),
+    ...seen.records.map((record) => record.properties),
+    ...calls.flatMap(({ args }) => args.flatMap(choicesOf)),
   ]);
-  const described = records
-    .filter((record) => !notTools.has(record) && isCurrent(machine, containerOf(record)!.sweep))
-    .flatMap((record) => fromRecord(machine, record) ?? [])
-    .flatMap(perChoice);
-  return withoutEarlierForms([...described, ...registered]).map((one) => whereNamed(machine, one));
+  const described = seen.records
+    .filter((record) => !notTools.has(record) && isCurrent(containerOf(record)!.probe))
+    .flatMap((record) => fromRecord(machine, record) ?? []);
+  return [...described, ...registered].flatMap(perChoice);
 }
 
-function perChoice(definition: Definition): Definition[] {
-  const choices = choicesOf(definition.input);
-  return choices.length === 1
-    ? [definition]
-    : choices
-        .map(force)
-        .filter((input) => !isPrimitive(input))
-        // A cache gives back what the other choice has put in it.
-        .filter(
-          (input) =>
-            !(input instanceof Unknown && input.cause.kind === 'lookup' && choices.some(isKnown)),
-        )
-        .map((input) => ({ ...definition, input, inputNodes: [] }));
+/** The values that one may be, a table's entries included. */
+function alternativesOf(given: Value): Value[] {
+  return choicesOf(force(given)).flatMap((choice) => {
+    const value = force(choice);
+    const isLookup = value instanceof Unknown && value.cause.kind === 'lookup' && value.behind;
+    return isLookup ? choicesOf(look(value)).map(force) : [value];
+  });
 }
 
-function isKnown(value: Value): boolean {
-  return !isPrimitive(value) && !(value instanceof Unknown);
+function perChoice(registration: Registration): Registration[] {
+  const choices = [...new Set(alternativesOf(registration.input))];
+  if (choices.length === 1 && choices[0] === registration.input) return [registration];
+  const inputs = choices.filter((input) => !isPrimitive(input));
+  return (inputs.length > 0 ? inputs : [undefined]).map((input) => ({
+    ...registration,
+    input,
+    inputNodes: [],
+  }));
 }
 
 function textOf(value: Value): string | undefined {
@@ -87,74 +67,68 @@ function textOf(value: Value): string | undefined {
   return typeof text === 'string' ? text : undefined;
 }
 
-function fromCall(machine: Machine, call: OutsideCall): Definition | undefined {
-  const { callee, node, sweep } = call;
-  const method = callee.name ?? '';
-  if (method === 'update') return fromUpdate(machine, call);
-  if (!REGISTER.test(method) && method !== 'tool' && method !== 'addTool') return undefined;
+function fromCall(machine: Machine, seen: Seen, call: SeenCall): Registration[] {
+  const { callee, node, probe, result: handle } = call;
+  const method = callee.name!;
+  if (method === 'update') return fromUpdate(machine, seen, call);
   const skipped = method.includes('App') ? 1 : 0;
   const [first, second] = call.args.slice(skipped);
-  // A tool that comes whole from a file with no annotation in reach is not worth parsing.
-  const isUnrelated =
-    first instanceof Deferred && call.args.slice(1).every((arg) => !mentionsOwnSchema(arg));
-  if (isUnrelated && !machine.project.named.has(fileOf(node))) return undefined;
+  const server = skipped ? call.args[0] : callee.owner;
+  if (first instanceof Deferred && !isWorthParsing(machine, first, call)) return [];
 
-  const named = (name: Value): Pick<Definition, 'kind' | 'name' | 'node' | 'sweep'> => ({
-    kind: 'registered',
-    name: textOf(name),
-    node,
-    sweep,
-  });
-  if (method === 'addTool') {
-    const config = force(first);
-    if (!isRecord(config) || !('parameters' in config)) return undefined;
-    const base = named(machine.member(config, 'name', node));
-    return {
+  const base = { kind: 'registered', node, probe, server, handle } as const;
+  if (method.startsWith('add')) {
+    const configs = method === 'addTool' ? [first] : elementsOf(first, node);
+    return configs.flatMap(alternativesOf).map((config) => ({
       ...base,
-      node: containerOf(config)!.node,
+      name: textOf(machine.member(config, 'name', node)),
+      node: containerOf(config)?.node ?? node,
       ...schemasIn(machine, config, 'parameters', node),
       dialect: 'fastmcp',
-    };
+    }));
   }
-  if (isRecord(force(first)) || second === undefined) return undefined;
-  if (method === 'tool') {
-    const middle = call.args.slice(1, -1).map(force);
-    const known = middle.findIndex(
-      (arg) => isZod(arg) || isRawShape(arg) || hasUnknownMembers(arg),
-    );
-    const index = known >= 0 ? known : middle.findLastIndex((arg) => arg instanceof Unknown);
-    const written = index >= 0 ? call.argNodes?.[index + 1] : undefined;
-    return {
-      ...named(first),
-      input: middle[index],
-      inputNodes: written ? [written] : [],
-      dialect: 'sdk1',
-    };
-  }
+  const name = textOf(first);
+  if (method === 'tool') return [{ ...base, name, ...shapeAmong(call), dialect: 'sdk1' }];
+
   const schemas = schemasIn(machine, force(second), 'inputSchema', node);
   // What z.toJSONSchema returns is a Standard Schema too, so the SDK converts its source afresh.
   const { schema, schemaNode, result } = conversionOf(schemas.input) ?? {};
   const source = schema?._zod &&
     result === schemas.input && { input: schema, inputNodes: schemaNode ? [schemaNode] : [] };
-  return { ...named(first), ...schemas, ...source, dialect: dialectAt(machine, node) };
+  const from = server instanceof Unknown ? server.cause.from : undefined;
+  const dialect = dialectBy((sdk) => from?.startsWith(sdk) ?? false) ?? dialectAt(machine, call.at);
+  return [{ ...base, name, ...schemas, ...source, dialect }];
+}
+
+/** Not so for a tool that comes whole from a file with no annotation in reach. */
+function isWorthParsing({ project, observer }: Machine, name: Deferred, call: SeenCall): boolean {
+  return (
+    project.every ||
+    project.named.has(fileOf(call.node)) ||
+    project.leadsTo(MAY_BE_UNREPRESENTABLE)(name.file) ||
+    observer.matters(call.args.slice(1, -1))
+  );
+}
+
+/** The input of `tool(name, description?, shape?, hints?, handler)`. */
+function shapeAmong({ args, argNodes }: SeenCall): Pick<Registration, 'input' | 'inputNodes'> {
+  const middle = args.slice(1, -1).map(force);
+  const known = middle.findIndex((arg) => isZod(arg) || isRawShape(arg) || hasUnknownMembers(arg));
+  const index = known >= 0 ? known : middle.findLastIndex((arg) => arg instanceof Unknown);
+  const written = index >= 0 ? argNodes?.[index + 1] : undefined;
+  return { input: middle[index], inputNodes: written ? [written] : [] };
 }
 
 /** `registerTool` returns a handle, through which a tool can be given another schema later. */
-function fromUpdate(
-  machine: Machine,
-  { callee, args, node, sweep }: OutsideCall,
-): Definition | undefined {
-  const [config, registration] = [force(args[0]), machine.trace.outsideCalls.get(callee.holds[0])];
-  const tool =
-    isRecord(config) && 'paramsSchema' in config && registration && fromCall(machine, registration);
-  return tool
-    ? { ...tool, node, sweep, ...schemasIn(machine, config, 'paramsSchema', node) }
-    : undefined;
-}
-
-function mentionsOwnSchema(value: Value): boolean {
-  const input = isRecord(value) && 'inputSchema' in value ? value.inputSchema : value;
-  return isZod(input) || isRecord(input);
+function fromUpdate(machine: Machine, seen: Seen, call: SeenCall): Registration[] {
+  const { callee, args, node, probe } = call;
+  const original = seen.calls.get(callee.owner);
+  const schemas = schemasIn(machine, args[0], 'paramsSchema', node);
+  const tools: Registration[] =
+    original?.effect === 'registers'
+      ? fromCall(machine, seen, original)
+      : [{ kind: 'registered', name: undefined, node, probe, ...schemas }];
+  return tools.map((tool) => ({ ...tool, node, probe, ...schemas }));
 }
 
 function hasUnknownMembers(value: Value): boolean {
@@ -170,7 +144,7 @@ function schemasIn(
   config: Value,
   key: string,
   node: TS.Node,
-): Pick<Definition, 'input' | 'inputNodes' | 'output'> {
+): Pick<Registration, 'input' | 'inputNodes' | 'output'> {
   const origin = containerOf(config)?.origins.get(key);
   return {
     input: force(machine.member(config, key, node)),
@@ -179,33 +153,29 @@ function schemasIn(
   };
 }
 
-function fromRecord(machine: Machine, record: Members): Definition | undefined {
+function fromRecord(machine: Machine, record: Members): Registration | undefined {
   const key = INPUT_KEYS.find((candidate) => candidate in record);
-  if (!key || (record[key] instanceof Deferred && record.name instanceof Deferred))
-    return undefined;
-  const { node, sweep } = containerOf(record)!;
+  const isPutOff = key && record[key] instanceof Deferred && record.name instanceof Deferred;
+  if (!key || (isPutOff && !machine.project.every)) return undefined;
+  const { node, probe } = containerOf(record)!;
   const schemas = schemasIn(machine, record, key, node);
   const name = textOf(record.name);
   const isSchema = (input: Value): boolean => {
-    if (input instanceof Unknown)
-      return name !== undefined || holdsAnnotation(machine, input, node);
-    return isZod(input) ? isObjectSchema(input) : isRawShape(input) || isJsonSchema(input);
+    if (input instanceof Unknown) return name !== undefined || holdsAnnotation(machine, input);
+    if (isZod(input)) return isObjectSchema(input);
+    const isEmpty = isRecord(input) && Object.keys(input).length === 0;
+    return isRawShape(input) || isJsonSchema(input) || (isEmpty && name !== undefined);
   };
-  return choicesOf(schemas.input).some(isSchema)
-    ? { kind: 'described', name, node, sweep, ...schemas }
+  return alternativesOf(schemas.input).some(isSchema)
+    ? { kind: 'described', name, node, probe, record, ...schemas }
     : undefined;
 }
 
-const dialects = new WeakMap<TS.SourceFile, Dialect>();
-
-export function dialectAt(machine: Machine, node: TS.Node): Dialect {
-  const source = node.getSourceFile();
-  if (!dialects.has(source)) {
-    const has = (name: string): boolean =>
-      machine.project.declared(name, source.fileName) !== undefined;
-    const sdk =
-      SDKS.find(([name]) => source.text.includes(name)) ?? SDKS.find(([name]) => has(name));
-    dialects.set(source, sdk?.[1] ?? 'sdk2');
-  }
-  return dialects.get(source)!;
+/** The SDK that a file names, or else its package does. */
+export function dialectAt({ project }: Machine, node: TS.Node): Dialect | undefined {
+  const { text, fileName } = node.getSourceFile();
+  return (
+    dialectBy((sdk) => text.includes(sdk)) ??
+    dialectBy((sdk) => project.declared(sdk, fileName) !== undefined)
+  );
 }

@@ -1,0 +1,207 @@
+import { ANNOTATION } from '../../../analyze/schema.js';
+import { append, closure } from '../../../collections.js';
+import { carriesAnnotation, hasKey } from '../builders/contents.js';
+import { libraryExports } from '../builders/exports.js';
+import { isZod } from '../builders/model.js';
+import { schemaMember } from '../builders/schema-members.js';
+import { traceOf } from '../builders/trace.js';
+import { MAY_BE_UNREPRESENTABLE } from '../builders/unrepresentable.js';
+import type { Machine, Probe } from '../evaluate/machine.js';
+import type { Observer, OutsideCall } from '../evaluate/observer.js';
+import { contentsOf, searchFor } from '../evaluate/reach.js';
+import {
+  Closure,
+  isPrimitive,
+  isRecord,
+  Unknown,
+  type Members,
+  type Value,
+} from '../evaluate/values.js';
+import { fileOf, ts, type TS } from '../syntax.js';
+import { effectOf, isServerClass, isWrapper, type Effect } from './callees.js';
+import { hasMark, INPUT_KEYS } from './syntax.js';
+
+interface Event {
+  readonly probe: Probe | undefined;
+  /** Where the project's own code is: the node itself, or the call that led into a package. */
+  readonly at: TS.Node;
+}
+
+export interface SeenCall extends OutsideCall, Event {
+  readonly effect: Effect | undefined;
+}
+
+/** The annotation was set on `holder`, or `holder` is a JSON text that has it. */
+export interface SeenWrite extends Event {
+  readonly node: TS.Node;
+  readonly holder: Value;
+  readonly header: string | undefined;
+}
+
+/** A member of something unknown was set. */
+export interface SeenStore extends Event {
+  readonly owner: Value;
+  readonly value: Value;
+}
+
+export interface Abandoned extends Event {
+  readonly values: readonly Value[];
+}
+
+/** What evaluation has shown, from which the tools and the ledger's entries are then picked. */
+export interface Seen {
+  readonly records: Members[];
+  /** By their results. */
+  readonly calls: Map<Value, SeenCall>;
+  readonly writes: SeenWrite[];
+  readonly stores: SeenStore[];
+  readonly abandoned: Abandoned[];
+  /** The literals that gave each string as a leading argument or as a `name`. */
+  readonly labels: Map<string, TS.Node[]>;
+  /** The key that a record was first stored under. */
+  readonly keys: WeakMap<object, string>;
+  /** What was read from a variable or a member. */
+  readonly used: WeakSet<object>;
+  /** The records whose annotation the program has read. */
+  readonly examined: Set<Value>;
+}
+
+export function newSeen(): Seen {
+  return {
+    records: [],
+    calls: new Map(),
+    writes: [],
+    stores: [],
+    abandoned: [],
+    labels: new Map(),
+    keys: new WeakMap(),
+    used: new WeakSet(),
+    examined: new Set(),
+  };
+}
+
+/** The data that a value is sure to hold: not what merely went into an unknown one. */
+export function sureContentsOf(value: Value): readonly Value[] {
+  return value instanceof Unknown && !value.isChoice ? [] : contentsOf(value);
+}
+
+/** Tells the evaluator what can have a part in a tool, and notes in `seen` what it reports. */
+export function observe(machine: Machine, seen: Seen): Observer {
+  const { project } = machine;
+  const { schemas } = traceOf(machine);
+  const servers = new WeakSet<object>();
+  let sightings = 0;
+
+  const seeks = (node: TS.Node): boolean => hasMark(node, 'tools') || hasMark(node, 'writes');
+  const isServer = (value: Value): boolean => servers.has(value as object);
+  const isOfTool = (value: Value): boolean =>
+    value instanceof Closure
+      ? seeks(value.node)
+      : hasKey(value) ||
+        (project.every && isRecord(value) && INPUT_KEYS.some((key) => key in value));
+  const matters = searchFor(machine, (value) => isZod(value) || isOfTool(value));
+  const leadsToTool = searchFor(machine, (value) => isOfTool(value) || carriesAnnotation(value));
+  const leadsToAnnotation = searchFor(machine, (value) =>
+    value instanceof Closure ? hasMark(value.node, 'writes') : carriesAnnotation(value),
+  );
+  const holds = (values: readonly Value[], test: (value: Value) => boolean): boolean =>
+    [...closure(values, sureContentsOf)].some(test);
+
+  const event = (node: TS.Node): Event => {
+    const isOwn = (one: TS.Node): boolean => !project.isInstalled(fileOf(one));
+    const at = isOwn(node) ? node : machine.stack.findLast(({ site }) => isOwn(site))?.site;
+    return { probe: machine.probe, at: at ?? node };
+  };
+  const write = (holder: Value, node: TS.Node, name: Value): void => {
+    const header = typeof name === 'string' ? name : undefined;
+    seen.writes.push({ ...event(node), node, holder, header });
+    sightings++;
+  };
+
+  return {
+    progress: () => schemas.length + sightings,
+    matters,
+    seeks,
+    needsProbe: (candidate, isOwn) => (isOwn ? matters : leadsToTool)([candidate]),
+    needsFile(callee, { args }) {
+      if (matters(args) || leadsToTool([callee])) return true;
+      // What is handed a server may add a tool to it, and one that cannot be listed fails the list.
+      const isWanted = project.every || project.leadsTo(MAY_BE_UNREPRESENTABLE)(callee.file);
+      return isWanted && holds(args, isServer);
+    },
+    adopts: (target) => project.every && target.kind === 'package' && target.servesMcp,
+    needsCallee(callee, call) {
+      const effect = effectOf(callee, call);
+      const isKnown = effect !== undefined && (effect !== 'passes' || isWrapper(callee));
+      if (isKnown || !matters(call.args)) return false;
+      const { target } = callee.cause;
+      if (target?.kind === 'package' && target.servesMcp) return leadsToAnnotation(call.args);
+      return holds(
+        call.args,
+        project.every ? (one) => isZod(one) || hasKey(one) : carriesAnnotation,
+      );
+    },
+
+    library: (specifier, node, outside) => libraryExports(machine, specifier, node, outside),
+    owns: isZod,
+    member: (owner, key, node) =>
+      isZod(owner) ? schemaMember(machine, owner, key, node) : undefined,
+
+    text(node) {
+      const { parent, text } = node;
+      if (text !== ANNOTATION && hasKey(text)) write(text, node, undefined);
+      const { name } = parent as { name?: TS.Node };
+      const isLabel = ts.isCallExpression(parent)
+        ? parent.arguments.indexOf(node) < 2
+        : name !== undefined && ts.isIdentifier(name) && /name$/i.test(name.text);
+      if (isLabel && text.length <= MAX_NAME && !seen.labels.get(text)?.includes(node))
+        append(seen.labels, text, node);
+    },
+    record(record) {
+      seen.records.push(record);
+      if (isRecord(record.properties) || isRecord(record.inputSchema)) sightings++;
+    },
+    read(value, owner, key) {
+      if (key === ANNOTATION) seen.examined.add(owner);
+      if (!isPrimitive(value)) seen.used.add(value as object);
+    },
+    store(owner, key, value, node) {
+      if (key === ANNOTATION) {
+        if (isHeaderName(value)) write(owner, writtenAt(node), value);
+      } else if (owner instanceof Unknown || isPrimitive(owner))
+        seen.stores.push({ ...event(writtenAt(node)), owner, value });
+      else if (
+        key !== undefined &&
+        isRecord(value) &&
+        !seen.keys.has(value) &&
+        !Array.isArray(owner)
+      )
+        seen.keys.set(value, key);
+    },
+    call(call) {
+      const effect = effectOf(call.callee, call);
+      if (effect === 'registers') sightings++;
+      if (isServerClass(call.callee)) servers.add(call.result);
+      seen.calls.set(call.result, { ...call, ...event(call.node), effect });
+    },
+    abandon(node, values) {
+      if (leadsToAnnotation(values) || hasMark(node, 'writes'))
+        seen.abandoned.push({ ...event(node), values });
+    },
+  };
+}
+
+/** The longest name that the specification lets a tool have. */
+const MAX_NAME = 128;
+
+/** Not so where the key is erased, passed on from another schema, or the name of a property. */
+function isHeaderName(value: Value): boolean {
+  if (value instanceof Unknown) return value.name !== ANNOTATION;
+  return value !== undefined && !isRecord(value) && !isZod(value);
+}
+
+/** The member or the assignment that a value is written in. */
+function writtenAt(node: TS.Node): TS.Node {
+  const { parent } = node;
+  return ts.isPropertyAssignment(parent) || ts.isBinaryExpression(parent) ? parent : node;
+}
