@@ -9,6 +9,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { LimitError } from '../analyze/limits.js';
 import { own } from '../analyze/schema.js';
+import { mayHoldAnnotation } from '../languages/mention.js';
 import { HttpError, rpcErrorIn, type RpcError } from './fetch.js';
 import { redact } from './redact.js';
 import { HEADER_REVISION } from './revision.js';
@@ -16,6 +17,7 @@ import { ServerError, type Server } from './server.js';
 
 const MAX_QUOTE_LENGTH = 300;
 const LOG_LINES = 15;
+export const LOG_MARGIN = '\n  | ';
 
 const HEADER_MISMATCH = -32020;
 
@@ -61,7 +63,12 @@ export function describeLog(log: string, server: Server): string {
     .split('\n')
     .filter((line) => line.trim() !== '');
   if (lines.length === 0) return '';
-  const shown = lines.slice(-LOG_LINES).map((line) => `\n  | ${shorten(line)}`);
+  const last = lines.slice(-LOG_LINES);
+  // A long stack trace must not push out a complaint about an annotation.
+  const complaint = last.some(mayHoldAnnotation) ? undefined : lines.findLast(mayHoldAnnotation);
+  const shown = [...(complaint ? [complaint, '…'] : []), ...last].map(
+    (line) => `${LOG_MARGIN}${shorten(line.replaceAll('\t', '  '))}`,
+  );
   return ` Its standard error ends with:${shown.join('')}`;
 }
 

@@ -4,6 +4,7 @@ import type { Workspace } from '../languages/language.js';
 import { mayHoldAnnotation } from '../languages/mention.js';
 import { keyOf } from '../run/ledger.js';
 import type { RunResult } from '../run/results.js';
+import { LOG_MARGIN } from './failure.js';
 import { indexWrites } from './writes.js';
 
 /** The words by which the SDKs name a fault. Any other is a bad name, which needs no remedy. */
@@ -22,7 +23,7 @@ const FAULTS: readonly (readonly [RegExp, Rule])[] = [
  * // → the finding on the write of region in find quotes that, and gives Go's remedy.
  */
 export function withLastWords(source: RunResult, failure: string, workspace: Workspace): RunResult {
-  const complaint = failure.split('\n  | ').slice(1).findLast(mayHoldAnnotation);
+  const complaint = failure.split(LOG_MARGIN).slice(1).findLast(mayHoldAnnotation);
   if (complaint === undefined) return source;
   const [tool = '', subject = ''] = Array.from(
     complaint.matchAll(/["']([^"']*)["']/g),

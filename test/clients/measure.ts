@@ -1,5 +1,6 @@
 // `npm run test:clients`: serves every sample to the official clients, writes the tables of
-// docs/clients.md, and fails where a client contradicts what the product says of it.
+// docs/clients.md, and fails where a client contradicts what the product says of it, or where a
+// remedy for Go or Rust does not work on a real server.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyze } from '../../src/analyze/analyze.js';
@@ -8,6 +9,7 @@ import { ROOT } from '../support/paths.js';
 import { fixtureSamples } from './fixtures.js';
 import { observe, outcomeOf, type Column } from './observe.js';
 import { currentProbes, earlierProbes, type Probe } from './probes.js';
+import { proveRemedies } from './remedies.js';
 import { BROKEN, CONFORMING, REWRITTEN, type Sample } from './shapes.js';
 import { countTable, shapeTable, writeTables } from './tables.js';
 
@@ -53,6 +55,7 @@ function record(columns: Column[]) {
   );
 }
 
+const remedies = await proveRemedies();
 const current = await observeAll(currentProbes());
 const earlier = await observeAll(earlierProbes());
 record([...current, ...earlier]);
@@ -64,6 +67,7 @@ const mendedSince = (sample: Sample) =>
   });
 
 await writeTables(join(ROOT, 'docs/clients.md'), {
+  remedies,
   fixtures: countTable(current, { 'Before `fix`': fixtures.broken, 'After `fix`': fixtures.fixed }),
   broken: shapeTable(current, BROKEN),
   rewritten: shapeTable(current, REWRITTEN),

@@ -38,9 +38,9 @@ export async function runProbe({ client, command: [file, ...args] }: Probe, jobs
   return fates;
 }
 
-const here = (path: string) => join(ROOT, 'test/clients', path);
+export const here = (path: string) => join(ROOT, 'test/clients', path);
 
-function output(folder: string, file: string, ...args: string[]) {
+export function output(folder: string, file: string, ...args: string[]) {
   const stdio = ['ignore', 'pipe', 'inherit'] as const;
   return execFileSync(file, args, {
     cwd: here(folder),
@@ -66,14 +66,19 @@ function python(): Probe {
   return { client: 'Python', version, command: [INTERPRETER, here('python/probe.py')] };
 }
 
-function go(wanted?: string): Probe {
+/** Makes the Go folder a module that has this release of the SDK, or the newest. */
+export function requireGoSdk(wanted?: string) {
   const run = (...args: string[]) => output('go', 'go', ...args);
   const module = 'github.com/modelcontextprotocol/go-sdk';
   rmSync(here('go/go.mod'), { force: true });
   run('mod', 'init', 'probe');
   run('get', `${module}/mcp@${wanted ? `v${wanted}` : 'latest'}`);
-  const version = run('list', '-m', '-f', '{{.Version}}', module).slice(1);
-  run('build', '-buildvcs=false', '-o', `target/${version}/`, '.');
+  return run('list', '-m', '-f', '{{.Version}}', module).slice(1);
+}
+
+function go(wanted?: string): Probe {
+  const version = requireGoSdk(wanted);
+  output('go', 'go', 'build', '-buildvcs=false', '-o', `target/${version}/`, '.');
   return { client: 'Go', version, command: [here(`go/target/${version}/probe`)] };
 }
 

@@ -6,11 +6,14 @@ import type { Sample } from './shapes.js';
 type Row = [title: string, cell: (column: Column) => string];
 
 function table(corner: string, columns: Column[], rows: Row[]) {
-  return [
+  return markdownTable(
     [corner, ...columns.map(({ client, version }) => `${client} ${version}`)],
-    ['---', ...columns.map(() => '---')],
-    ...rows.map(([title, cell]) => [title, ...columns.map(cell)]),
-  ]
+    rows.map(([title, cell]) => [title, ...columns.map(cell)]),
+  );
+}
+
+export function markdownTable(head: string[], rows: string[][]) {
+  return [head, head.map(() => '---'), ...rows]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
 }

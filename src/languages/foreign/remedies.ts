@@ -2,13 +2,12 @@ import type { Rule } from '../../analyze/finding.js';
 
 type Remedies = Partial<Record<Rule, string>>;
 
-const OPTION =
-  'For an Option<T>, add #[serde(default, skip_serializing_if = "Option::is_none")] and ' +
-  '#[schemars(with = "T")] to the field, as in with = "String".';
-
-/** `npm run test:clients` follows these, and those for Go, on a real server. */
+/** `npm run test:clients` follows those for a type array and a reference on real Rust and Go servers. */
 export const RUST: Remedies = {
-  'ambiguous-type': OPTION + ' For an enum or a newtype, put #[schemars(inline)] on that type.',
+  'ambiguous-type':
+    'For an Option<String>, add #[serde(default, skip_serializing_if = "Option::is_none")] and ' +
+    '#[schemars(with = "String")] to the field, and likewise for another type. ' +
+    'For an enum or a newtype, add "type" = "string" to the same extend(…).',
   'invalid-type': 'Make the field a String, an integer type or a bool.',
   unreachable:
     'Put #[schemars(inline)] on each struct that leads to the field, and remove the annotation ' +
