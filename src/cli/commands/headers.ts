@@ -1,5 +1,4 @@
 import type { Argv } from 'yargs';
-import { isError } from '../../analyze/finding.js';
 import { isUnsafe } from '../../analyze/rules/safe-integer.js';
 import { isObject, type Schema } from '../../analyze/schema.js';
 import { UsageError } from '../../errors.js';
@@ -8,11 +7,11 @@ import { SERVER, serverFrom } from '../../live/server.js';
 import { printable } from '../../report/printable.js';
 import { formatFindings, formatPlace } from '../../report/text.js';
 import { coverage } from '../../report/text-summary.js';
-import { exitCode, type RunResult, type ToolResult } from '../../run/results.js';
+import { exitCode, type ToolResult } from '../../run/results.js';
 import { FLAG, pathsOf, SERVER_OPTIONS, single, WALK_OPTIONS, withUsage } from '../options.js';
 import { openSession, type Session } from '../session.js';
 import { hasColour } from '../terminal.js';
-import { namesOf, selectTools } from './explain.js';
+import { listOf, namesOf, selectTools } from './explain.js';
 
 const SUMMARY = 'Print the Mcp-Param-* headers that a client sends for a call';
 
@@ -57,7 +56,7 @@ export function addHeaders(cli: Argv): Argv {
 
       const session = openSession({ ...args, paths: pathsOf(args) });
       const whole = await session.run({ choose: () => undefined });
-      const result = withSiblingFaults(selectTools(session, whole, args.tool), whole);
+      const result = selectTools(session, whole, args.tool);
       process.exitCode = exitCode(result);
       if (result.tools.length === 0 && result.errors.length > 0) return;
 
@@ -74,7 +73,7 @@ export function addHeaders(cli: Argv): Argv {
       if (!isOld || chosen.headers.length === 0) process.stderr.write(notes);
       if (server?.kind !== 'http' || (!args.call && !origin)) return;
 
-      const obstacle = isOld ? 'no client sends this server a header' : obstacleTo(chosen, result);
+      const obstacle = isOld ? 'no client sends this server a header' : obstacleTo(chosen);
       if (obstacle) return say([`No call was made, since ${obstacle}.`]);
       const { probe } = await import('../../live/probe.js');
       const call = { tool: chosen.tool.name, args: values, headers: headersFor(chosen, values) };
@@ -90,25 +89,8 @@ function say(lines: readonly string[]): void {
   process.stderr.write(lines.map((line) => `${line}\n`).join(''));
 }
 
-/** A client that rejects the list for another tool never learns of this one's headers. */
-function withSiblingFaults(selected: RunResult, whole: RunResult): RunResult {
-  const faults = whole.tools
-    .filter((result) => !selected.tools.includes(result))
-    .filter(({ tool }) => selected.tools.some((one) => listOf(one.tool) === listOf(tool)))
-    .flatMap(({ tool, findings }) =>
-      findings
-        .filter((one) => one.rule === 'list-rejected' && isError(one))
-        .map((one) => ({ ...one, message: `${tool.name}: ${one.message}` })),
-    );
-  return { ...selected, findings: [...selected.findings, ...faults] };
-}
-
-function listOf({ list, place }: ToolResult['tool']): string {
-  return place.file === SERVER ? SERVER : (list ?? place.file);
-}
-
-function obstacleTo({ tool, verdict }: ToolResult, { server }: RunResult): string | undefined {
-  if (!server || listOf(tool) !== SERVER) return 'the server does not list this tool';
+function obstacleTo({ tool, verdict }: ToolResult): string | undefined {
+  if (listOf(tool) !== SERVER) return 'the server does not list this tool';
   return verdict === 'conforms' ? undefined : 'clients drop this tool: its definition is at fault';
 }
 
