@@ -24,7 +24,7 @@ async function read(files: Record<string, string>, tools: object[]) {
           `${each.tool.name} ${rule} ${place.file}:${sources.locate(place).line}`,
       ),
     );
-  const listed = await examine([{ file: SERVER, named: true }], workspace);
+  const listed = await examine(tools.length > 0 ? [{ file: SERVER, named: true }] : [], workspace);
   return { source: await examine(inputs, workspace), listed, workspace, show };
 }
 
