@@ -147,6 +147,21 @@ describe('an alias that something else uses stays as it is', () => {
   });
 });
 
+test('an alias stays as it is for a tool that is refused, and the others share a new one', async () => {
+  const tools =
+    tool('zone: Zone = None', 'a') +
+    tool('zone: Zone = None', 'b') +
+    tool('zone: Zone = "eu"', 'c');
+  const { after, outcomes } = await fix(server(SDK, ZONE, tools));
+  expect(outcomes).toEqual({ a: 'fixed', b: 'fixed', c: 'refused' });
+  expect(after['server.py']).toContain(`${ZONE}ZoneArgument = `);
+  expect(after['server.py']!.match(/zone: \w+/g)).toEqual([
+    'zone: ZoneArgument',
+    'zone: ZoneArgument',
+    'zone: Zone',
+  ]);
+});
+
 describe('a null default', () => {
   const filled = 'def t(site: Annotated[Site, InlineHeaders("zone", optional=["zone"])]) -> str:';
   const takes = (body = 'return site.zone') => tool('site: Site', 't', body);
@@ -186,6 +201,14 @@ describe('a null default', () => {
     const files = server(FAST, ZONE, tool('zone: Zone, q: str, *, n: int = 1'), 't(None, q="")\n');
     expect(await written(files)).toContain(
       'def t(zone: Zone = None, *, q: str, n: int = 1) -> str:',
+    );
+  });
+
+  test('and so it does where a loop registers the function', async () => {
+    const looped =
+      'def t(zone: Zone, q: str): ...\ndef log(*t): print(t)\nfor each in [t]:\n    mcp.tool(each)\n';
+    expect(await written(server(FAST, ZONE, looped))).toContain(
+      'def t(zone: Zone = None, *, q: str): ...',
     );
   });
 
@@ -277,6 +300,25 @@ describe('a header is added', () => {
     expect(after['server.py']).toMatch(
       /^from typing import Annotated\n\nfrom mcp.*\nfrom pydantic import Field\n/,
     );
+  });
+
+  test('with none that a condition already makes', async () => {
+    const imports =
+      'try:\n    from typing import Annotated\nexcept ImportError:\n    from typing_extensions import Annotated\n';
+    const { after } = await fix(
+      { 'server.py': imports + SDK + tool('zone: Annotated[str, 1]') + tool('zone: str', 'u') },
+      adding('zone'),
+    );
+    expect(after['server.py']!.match(/import Annotated/g)).toHaveLength(2);
+  });
+
+  test('in the dict of a WithJsonSchema', async () => {
+    const type = (more: string) =>
+      `zone: Annotated[str, WithJsonSchema({"type": "string"${more}})]`;
+    const files = server('from pydantic import WithJsonSchema\n', FAST, tool(type('')));
+    expect(await written(files, adding('zone'))).toEqual([
+      `def t(${type(', "x-mcp-header": "Zone"')}) -> str:`,
+    ]);
   });
 
   test('beside the text that FastMCP takes for a description', async () => {
@@ -462,4 +504,15 @@ test('an edited marker is not trusted, and not overwritten', async () => {
   const again = await fix(files);
   expect(again.outcomes).toEqual({ t: 'unknown' });
   expect(again.after).toEqual(files);
+});
+
+test.each([
+  ['[tool.setuptools]\npy-modules = ["server"]\n', 'py-modules = ["inline_headers", "server"]'],
+  [
+    "[tool.hatch.build]\ninclude = [\n  'LICENSE',\n  'server.py',\n]\n",
+    "include = [\n  'inline_headers.py',\n  'LICENSE',",
+  ],
+])('a project that publishes single modules publishes the marker too', async (manifest, listed) => {
+  const files = { ...server(SDK, SITE, tool('site: Site')), 'pyproject.toml': manifest };
+  expect((await fix(files)).after['pyproject.toml']).toContain(listed);
 });

@@ -136,6 +136,17 @@ test('the rest of a file that was not formatted stays as it is', async () => {
   expect(after['server.py']).toContain('def place(\n    site: Annotated[');
 });
 
+test.each(['', 'x  = 1\n'])("a type checker's comment stays on the line of def", async (untidy) => {
+  const server = FLAT['server.py'].replace(
+    /def place.*/,
+    'def place(site: Site, replicas=1, image="latest", spot="no"):  # type: ignore[no-untyped-def]',
+  );
+  const { after } = await fix({ ...FLAT, 'server.py': server + (untidy && `\n\n${untidy}`) });
+  expect(after['server.py']).toContain(
+    'def place(  # type: ignore[no-untyped-def]\n    site: Annotated[',
+  );
+});
+
 describe('a constant whose last use a fix takes away', () => {
   const server = `from mcp.types import Tool
 

@@ -102,9 +102,14 @@ export function variantOf(
   { slot, owner, shorthand }: FieldOrigin,
   extra: Extra,
 ): Edit[] | undefined {
-  const { project } = editing;
+  const { project, scope } = editing;
   const alias = owner || shorthand !== undefined ? undefined : aliasOf(project, slot);
-  if (!alias || alias.isInUnion || !mayWrite(editing, alias.statement)) return undefined;
+  if (
+    !alias ||
+    alias.isInUnion ||
+    !mayWrite(editing.addsAliases ? { project, scope } : editing, alias.statement)
+  )
+    return undefined;
   const { statement, use, written } = alias;
   const { source } = statement;
   const name = `${alias.name}Argument`;

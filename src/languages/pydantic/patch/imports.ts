@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Edit, EditScope } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import { canonical } from '../evaluate/attributes.js';
@@ -7,6 +7,7 @@ import { MARKER, MARKER_CLASS, markerSource } from '../marker.js';
 import { textOf, type Import, type Statement } from '../python/ast.js';
 import { STANDARD_LIBRARY } from '../python/libraries.js';
 import { inside } from '../python/modules.js';
+import { publishBeside } from './packaging.js';
 import type { Project } from './project.js';
 import { bindingOf } from './syntax.js';
 import { appendItem, insert, lineEnd, lineStart, newlineOf } from './text.js';
@@ -63,13 +64,8 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
       : SECTION.library;
   }
 
-  /** A name that is only imported for type checkers does not count: annotations are evaluated. */
-  function existing(
-    full: string,
-    member: string,
-    statements: readonly Import[],
-  ): string | undefined {
-    for (const { from, names } of statements) {
+  function existing(full: string, member: string): string | undefined {
+    for (const { from, names } of importsThatRun(head)) {
       for (const { name, alias = name } of names) {
         const binding = scope.names.get(alias);
         if (from ? name !== member : `${canonical(name)}.${member}` !== full) continue;
@@ -126,7 +122,7 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
 
   function library(module: string, member: string): Named {
     const full = `${module}.${member}`;
-    const found = existing(full, member, imports);
+    const found = existing(full, member);
     if (found) return { name: found, edits: [] };
     const { name, clause } = free(full, member);
     const statement = imports.find(
@@ -143,7 +139,9 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
     const old = project.workspace.read(file) ?? '';
     const text = markerSource().replaceAll('\n', old ? newlineOf({ file, text: old }) : newline);
     const write = [{ file, start: 0, end: old.length, text }];
-    const { name, edits } = importMarker(home, home.found ? [] : write);
+    const isTopLevel = !home.found && !home.prefix && dirname(source.file) === home.folder;
+    const published = isTopLevel ? publishBeside(project.workspace, source.file, home.module) : [];
+    const { name, edits } = importMarker(home, home.found ? [] : [...write, ...published]);
     return { name, edits, update: home.found === 'earlier' ? write : [] };
   }
 
@@ -151,13 +149,7 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
     { folder, prefix, module }: ReturnType<Project['markerFor']>,
     edits: readonly Edit[],
   ): Named {
-    const guarded = head.flatMap((each) =>
-      each.kind === 'if' && each.no.length > 0 ? each.no : [],
-    );
-    const found = existing(MARKER, MARKER_CLASS, [
-      ...imports,
-      ...guarded.filter((each) => each.kind === 'import'),
-    ]);
+    const found = existing(MARKER, MARKER_CLASS);
     if (found) return { name: found, edits: [] };
 
     const { name, clause } = free(MARKER, MARKER_CLASS);
@@ -218,6 +210,15 @@ export function importBeside(
       return root !== undefined && modules.fileOf(inside(root, from.parts)) === file;
     });
   return statement && addName(statement, name);
+}
+
+/** Those under a condition too, but not those for type checkers alone: annotations are evaluated. */
+function importsThatRun(body: readonly Statement[]): Import[] {
+  return body.flatMap((statement) => {
+    if (statement.kind === 'try') return importsThatRun(statement.body);
+    if (statement.kind !== 'if') return statement.kind === 'import' ? [statement] : [];
+    return importsThatRun(textOf(statement.test).startsWith('not ') ? statement.yes : statement.no);
+  });
 }
 
 function mayNeedImport(statement: Statement): boolean {

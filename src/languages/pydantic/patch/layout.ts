@@ -17,7 +17,8 @@ export function formatterFor(before: string, settings: RuffSettings): (text: str
     'line-length': each,
   }));
   const kept = layouts.find((each) => format(before, each) === before);
-  if (kept) return (text) => format(text, kept) ?? text;
+  if (kept)
+    return (text) => format(keepPragmas(text, before, Number(kept['line-length'])), kept) ?? text;
 
   const width = Number(stated ?? widthOf(lines));
   const old = new Set(lines);
@@ -40,7 +41,8 @@ export function formatterFor(before: string, settings: RuffSettings): (text: str
       (done, frame) => done ?? formatIn(frame, code, unit, newline, style),
       undefined,
     );
-  return (text) => {
+  return (edited) => {
+    const text = keepPragmas(edited, before, width);
     const edits = statementsOf(text).flatMap(({ start, end }) => {
       const from = lineStart({ file: '', text }, start);
       const statement = text.slice(from, end);
@@ -55,6 +57,22 @@ export function formatterFor(before: string, settings: RuffSettings): (text: str
     });
     return applyEdits(text, edits);
   };
+}
+
+/**
+ * A type checker's comment on a signature counts on the line of `def`, and wrapping would take it
+ * to the last one. So it moves behind the opening parenthesis first.
+ */
+function keepPragmas(text: string, before: string, width: number): string {
+  const signature =
+    /^([ \t]*)((?:async )?def \w+\()([^#\r\n]+:)( +# *(?:type|pyright|ty): *ignore.*)(\r\n?|\n)/gm;
+  return text.replace(
+    signature,
+    (line, indentation: string, head: string, rest: string, comment: string, newline: string) =>
+      line.length - comment.length - newline.length <= width || before.includes(line)
+        ? line
+        : [indentation + head + comment, `${indentation}    ${rest}`, ''].join(newline),
+  );
 }
 
 /** The line before and the line after that make a piece of code parse. A tab stands for an indent. */

@@ -2,7 +2,7 @@ import { ANNOTATION, own, type Path } from '../../../analyze/schema.js';
 import { closure } from '../../../collections.js';
 import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
-import { is, itemsOf, valueIn } from '../evaluate/values.js';
+import { argument, is, itemsOf, nameOf, valueIn, type Slot } from '../evaluate/values.js';
 import type { Expression, ExpressionOf, Span } from '../python/ast.js';
 import { reachableNodes, splitDefinitions, type Node } from '../schema/node.js';
 import { aliasOf, fieldConstantOf, variantOf } from './aliases.js';
@@ -14,7 +14,7 @@ import type { Project } from './project.js';
 import { attempt, RefusalError } from './refusal.js';
 import { isSameSpan, partsOf } from './syntax.js';
 import { replace } from './text.js';
-import { fieldCalls, hasNone } from './types.js';
+import { fieldCalls, hasNone, typeOf } from './types.js';
 
 /** Edits, and keys for the `json_schema_extra` of a parameter, which may have other changes coming. */
 export interface Way {
@@ -107,6 +107,17 @@ function annotate(
   const { project } = editing;
   const { slot, shorthand } = leaf.field;
   const annotation = [ANNOTATION, name] as const;
+  const stated = statedSchemaOf(project, slot);
+  if (stated && keys && servesOne(editing, stated, keys)) {
+    const edits = extend(
+      project.machine,
+      undefined,
+      stated,
+      [annotation, ...keys],
+      quoteIn(stated.source),
+    );
+    return { naming: edited(edits), reaching: NOTHING };
+  }
   const isShareable = !hasCallableExtra(project, leaf);
   const alias = isShareable ? aliasOf(project, slot) : undefined;
   // What is shared gets an edit that depends on it alone, so that all its tools ask for the same.
@@ -127,6 +138,15 @@ function annotate(
   const whole = keys && declare(editing, leaf, [annotation, ...keys]);
   if (whole) return { naming: whole, reaching: NOTHING };
   return { naming: declare(editing, leaf, [annotation]), reaching: undefined };
+}
+
+/** The dict of a `WithJsonSchema`. Under FastMCP it replaces what a `Field` says too. */
+function statedSchemaOf({ machine }: Project, slot: Slot): Expression | undefined {
+  const item = typeOf(machine, slot).metadata.findLast(
+    (each) => nameOf(each) === 'pydantic.WithJsonSchema',
+  );
+  const schema = is(item, 'instance') ? argument(item, 0, 'json_schema') : undefined;
+  return is(schema, 'dict') ? schema.written?.expression : undefined;
 }
 
 /** Whether what is at `span` may be annotated, and given `keys`: it declares one name and no other. */

@@ -12,6 +12,7 @@ import { fieldsAt } from './fields.js';
 import { parseAt, readsKey } from './parses.js';
 import { mayWrite, type Editing } from './permission.js';
 import type { Project } from './project.js';
+import type { Setting } from './references.js';
 import { cite, RefusalError } from './refusal.js';
 import { bindingOf } from './syntax.js';
 import { indentationOf, insert, newlineOf, removeItem, replace } from './text.js';
@@ -87,11 +88,19 @@ export function keepOrder(
   const parameter = parameters[at];
   if (!first || parameter?.mode !== 'positional') return undefined;
 
-  const caller = references.to(definition.name, source.file).find((setting) => {
-    const parent = setting.expressions.at(-2);
-    const call = callAt(setting);
-    if (!call) return parent?.kind !== 'call' || !/tool\b/i.test(textOf(parent.callee));
-    const positional = call.items.filter(({ keyword, spread }) => !keyword && spread !== '**');
+  const settings = references.to(definition.name, source.file);
+  const handedOn = settings.filter((each) => !callAt(each));
+  // A function with no decorator is a tool because it is handed on: its one such use is that.
+  const isRegistration = ({ expressions }: Setting): boolean => {
+    const parent = expressions.at(-2);
+    if (definition.decorators.length === 0 && handedOn.length === 1) return true;
+    return parent?.kind === 'call' && /tool\b/i.test(textOf(parent.callee));
+  };
+  const caller = settings.find((setting) => {
+    const positional = callAt(setting)?.items.filter(
+      ({ keyword, spread }) => !keyword && spread !== '**',
+    );
+    if (!positional) return !isRegistration(setting);
     return (
       positional.length > at - Number(owner !== undefined) ||
       positional.some(({ spread }) => spread)

@@ -31,7 +31,7 @@ interface Change {
 
 /**
  * The fixes of a tool that is a function, the best first: in Pydantic's own words where the types
- * are declared, then within the function's signature alone, and last with the marker throughout.
+ * are declared, then beside them, then within the function's signature alone, and last with the marker throughout.
  */
 export function spellParameters(
   editing: Editing,
@@ -150,6 +150,7 @@ export function spellParameters(
   const local = { ...editing, within: handler.definition };
   const results = [
     () => candidate(editing, keepers, [dropped]),
+    () => candidate({ ...local, addsAliases: true }, keepers, [dropped]),
     () => candidate(local, keepers, [dropped]),
     () => candidate(local, new Set([...stepped, ...keepers]), [dropped]),
     () => candidate(local, stepped, [dropped, leftOver]),

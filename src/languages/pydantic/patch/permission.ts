@@ -11,6 +11,8 @@ export interface Editing {
   readonly scope: EditScope;
   /** The tool's own source, where this attempt leaves all that others may share alone. */
   readonly within?: Span;
+  /** It may still write a new alias beside one that it leaves alone. */
+  readonly addsAliases?: boolean;
 }
 
 /** What an edit changes: only an annotation, or also what a schema accepts. */

@@ -25,7 +25,7 @@ export function polish(
   edited: string,
   workspace: Workspace,
 ): string {
-  if (isMarkerFile(edited)) return edited;
+  if (!file.endsWith('.py') || isMarkerFile(edited)) return edited;
   const mark = original.startsWith('\uFEFF') ? '\uFEFF' : '';
   const before = original.slice(mark.length);
   let text = withoutUnusedConstants(file, before, edited.slice(mark.length), workspace);

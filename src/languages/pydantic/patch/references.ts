@@ -162,7 +162,9 @@ export function createReferences(
           return false;
         });
         return [
-          ...found.filter((each) => isBound || mayBeMember(each, name, declaring)),
+          ...found.filter(
+            (each) => (isBound && !isShadowed(each, name)) || mayBeMember(each, name, declaring),
+          ),
           ...renamed,
         ];
       },
@@ -182,6 +184,15 @@ function declares(statement: Statement, name: string): boolean {
   return (isNamed ? statement : bindingOf(statement))?.name === name;
 }
 
+function isShadowed({ span, statements }: Setting, name: string): boolean {
+  return statements.some(
+    (each) =>
+      each.kind === 'function' &&
+      span.start >= each.bodyStart &&
+      each.parameters.some((parameter) => parameter.name === name),
+  );
+}
+
 /** A word that gives something a name: after `def` or `class`, before `:` or `=`, or a keyword. */
 function isLabel({ span, statements, expressions }: Setting): boolean {
   const [statement, inner] = [statements.at(-1), expressions.at(-1)];
@@ -191,10 +202,7 @@ function isLabel({ span, statements, expressions }: Setting): boolean {
     return inner?.kind === 'name' && statement.targets.includes(inner);
   if (inner || !statement) return false;
   const before = span.source.text.slice(Math.max(0, span.start - 20), span.start);
-  if (
-    statement.kind === 'function' &&
-    statement.parameters.some(({ start }) => start === span.start)
-  )
+  if (statement.kind === 'function' && statement.parameters.some((each) => isInside(span, each)))
     return true;
   return statement.kind === 'declare' || /\b(def|class|type)\s+$/.test(before);
 }
