@@ -162,6 +162,24 @@ test('an alias stays as it is for a tool that is refused, and the others share a
   ]);
 });
 
+describe('another argument keeps its null', () => {
+  const sent = 'def sent(n):\n    return Field(json_schema_extra={"x-mcp-header": n})\n';
+
+  test('where it shares the union, but not the annotation', async () => {
+    const aliases = `${sent}Text = str | None\nZone = Annotated[Text, sent("Zone")]\n`;
+    expect(
+      await written(server(SDK, aliases, tool('zone: Zone = None, note: Text = None'))),
+    ).toEqual([
+      'def t(zone: Annotated[Zone, Field(json_schema_extra={"type": "string"})] = None, note: Text = None) -> str:',
+    ]);
+  });
+
+  test('where it is a list of the model', async () => {
+    const files = server(FAST, SITE, tool('site: Site'), tool('site: Site, more: list[Site]', 'u'));
+    expect((await written(files)).join()).not.toContain('json_schema_extra');
+  });
+});
+
 describe('a null default', () => {
   const filled = 'def t(site: Annotated[Site, InlineHeaders("zone", optional=["zone"])]) -> str:';
   const takes = (body = 'return site.zone') => tool('site: Site', 't', body);
@@ -183,6 +201,11 @@ describe('a null default', () => {
     ['is handed on', SITE, 'return save(site)'],
   ])('is supplied at the tool if the model %s', async (_, declarations, body) => {
     expect(await written(server(FAST, declarations, takes(body)))).toEqual([filled]);
+  });
+
+  test('is refused on a function that is also a route', async () => {
+    const files = server(SDK, ZONE, '@app.get("/")\n', tool('zone: Zone'));
+    expect(await refusal(files)).toContain('(`@app.get("/")`)');
   });
 
   test('is validated where null was', async () => {
@@ -364,7 +387,7 @@ describe('a header is added', () => {
     ]);
   });
 
-  test.each([tool('user: Id', 'u'), 'def find(user: Id): ...\n'])(
+  test.each([tool('user: Id', 'u'), 'def find(user: Id): ...\n', 'isinstance(1, Id)\n'])(
     'and not to an alias that others share: %s',
     async (other) => {
       const files = server(

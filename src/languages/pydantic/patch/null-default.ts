@@ -25,6 +25,9 @@ export interface NullDefault {
   readonly keywords: readonly string[];
 }
 
+/** Decorators that also offer a tool's function as a route, a command, a prompt or a resource. */
+const OTHER_DOORS = /^[\w.]+\.(get|post|put|patch|delete|(api_)?route|command|prompt|resource)\b/;
+
 const FIELD = /^(pydantic\.Field|dataclasses\.field)$/;
 
 /** `isBlocked` says that `= None` cannot stand here, since something required follows. */
@@ -48,11 +51,19 @@ function writeDefault(machine: Machine, written: Written, isBlocked: boolean): N
  * it is told to wherever null would meet a validator. `star` is where keyword-only ones will begin.
  */
 export function defaultParameter(
-  machine: Machine,
+  { machine, workspace }: Project,
   { definition }: UserFunction,
   slot: Slot,
   star: number | undefined,
 ): NullDefault {
+  const door = definition.decorators.find((each) => OTHER_DOORS.test(textOf(each)));
+  if (door) {
+    throw new RefusalError(
+      `${slot.name} needs the default None, which would also apply to ${cite(workspace, door)}.`,
+      `Give ${slot.name} that default yourself if it is right there too, or give the tool a function of its own.`,
+      slot.span,
+    );
+  }
   const { start } = slot.span;
   const isBlocked = definition.parameters.some(
     (each) =>

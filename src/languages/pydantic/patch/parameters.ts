@@ -117,7 +117,7 @@ export function spellParameters(
       if (!own) after.push(`${named.name}(${list})`);
     }
     const defaults = change.defaultsToNull
-      ? defaultParameter(project.machine, handler, slot, order?.star)
+      ? defaultParameter(project, handler, slot, order?.star)
       : undefined;
     const amended = amend(project, written, {
       extra: way.extra,

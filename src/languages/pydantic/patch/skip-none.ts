@@ -1,12 +1,14 @@
+import { ANNOTATION } from '../../../analyze/schema.js';
 import { closure } from '../../../collections.js';
 import type { Edit } from '../../language.js';
-import { is, itemsOf, nameOf, valueIn } from '../evaluate/values.js';
+import { is, itemsOf, nameOf, valueIn, type Value } from '../evaluate/values.js';
 import type { Expression, Span } from '../python/ast.js';
+import { aliasOf } from './aliases.js';
 import type { FieldNode } from './fields.js';
 import { importer } from './imports.js';
 import { mayEdit, type Editing } from './permission.js';
 import type { Project } from './project.js';
-import { isNone, isSameSpan, partsOf } from './syntax.js';
+import { isInside, isNone, isSameSpan, partsOf } from './syntax.js';
 import { insert, replace } from './text.js';
 import { fieldCalls, hintOf, isPlain, typeOf } from './types.js';
 
@@ -37,7 +39,13 @@ export function skipNone(editing: Editing, leaf: FieldNode): Edit[] | undefined 
       ({ keywords, open }) => open || [...keywords.keys()].some((key) => !DESCRIPTIVE.test(key)),
     );
   const written = expressionAt(project, union.span);
-  if (isConstrained || !written || !mayEdit(editing, written, 'schema')) return undefined;
+  if (
+    isConstrained ||
+    !written ||
+    !isAlwaysAnnotated(project, leaf, written) ||
+    !mayEdit(editing, written, 'schema')
+  )
+    return undefined;
 
   const { name, edits } = importer(project, written.source).library(
     'pydantic.json_schema',
@@ -70,6 +78,18 @@ export function skipNone(editing: Editing, leaf: FieldNode): Edit[] | undefined 
     ];
   }
   return [...edits, replace(head, ''), replace(tail, ` | ${skipped}`)];
+}
+
+/** A union that others take without the annotation, such as a general `MaybeText`, must keep its null. */
+function isAlwaysAnnotated(project: Project, leaf: FieldNode, union: Span): boolean {
+  const { slot } = leaf.field;
+  const [arm] = itemsOf(valueIn(leaf, 'anyOf'));
+  if (isInside(union, slot.span) || valueIn(arm, ANNOTATION) !== undefined) return true;
+  const alias = aliasOf(project, slot);
+  const annotates = (item: Value): boolean =>
+    is(item, 'instance') &&
+    valueIn(item.keywords.get('json_schema_extra')?.value, ANNOTATION) !== undefined;
+  return !!alias && isInside(union, alias.statement) && alias.type.metadata.some(annotates);
 }
 
 /** The expression at `span`, which may be inside a quoted annotation. */

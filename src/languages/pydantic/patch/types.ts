@@ -51,7 +51,7 @@ export function passesNull(type: Unwrapped): boolean {
   return type.metadata.every(isInert) && hasNone(type);
 }
 
-/** Whether validating the type is seen to run none of the project's code, at any depth. */
+/** Whether validating the type is seen to run none of the project's code, and to choose no model. */
 export function isPlain(machine: Machine, start: Hint): boolean {
   const seen = new Set<Value>();
   const pending = [start];
@@ -60,6 +60,7 @@ export function isPlain(machine: Machine, start: Hint): boolean {
     const { value, metadata } = type;
     if (!metadata.every(isInert) || is(value, 'unknown') || isForeign(value)) return false;
     if (seen.size === seen.add(value).size || nameOf(value) === 'typing.Literal') continue;
+    if (isChoice(value)) return false;
     if (is(value, 'generic'))
       pending.push({ ...type, value: value.origin }, ...parametersOf(value, type));
     else if (is(value, 'alias'))
@@ -76,6 +77,13 @@ export function isPlain(machine: Machine, start: Hint): boolean {
 export function hintOf(machine: Machine, slot: Slot): Hint {
   const type = typeOf(machine, slot);
   return slot.type ? { ...type, value: slot.type(), scope: slot.scope } : type;
+}
+
+/** Which model of a union takes a value depends on the fields that each one requires. */
+function isChoice(type: Value): boolean {
+  if (!is(type, 'generic') || nameOf(type) !== 'typing.Union') return false;
+  const members = type.parameters.filter((each) => each !== null);
+  return members.length > 1 && !members.every((each) => is(each, 'external'));
 }
 
 function isPlainClass(of: Class): boolean {

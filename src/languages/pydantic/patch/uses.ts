@@ -7,6 +7,7 @@ import type {
   Span,
   Statement,
 } from '../python/ast.js';
+import { MAPPING, SEQUENCE } from '../schema/library-types.js';
 import type { Generation } from '../schema/node.js';
 import type { Described } from '../tools/describe.js';
 import type { References, Setting } from './references.js';
@@ -40,12 +41,15 @@ export interface Uses {
 }
 
 /** A name that stands for a type with the piece in it. */
-interface Holder {
+interface Holder extends Setting {
   readonly kind: 'holder';
   readonly name: string;
   readonly statement: Statement;
   readonly field?: string;
 }
+
+/** With the name of the parameter, field or variable that is declared there. */
+type Found = (Use | Holder) & { readonly declares?: string };
 
 /** Calls that only put their arguments into a type. */
 const TYPE_CALLS = /^(Field|field|WithJsonSchema|TypeAliasType|dict)$/;
@@ -86,12 +90,13 @@ export function createUseFinder(
     return helpers.get(keyOf(definition))!;
   }
 
-  function classify(setting: Setting): (Use | Holder) & { readonly declares?: string } {
+  /** `isClass` says that the name there is a class's. An alias that is called must stay as it is. */
+  function classify(setting: Setting, isClass: boolean): Found {
     const { span, statements, expressions } = setting;
     const [statement, outer] = [statements.at(-1), statements.at(-2)];
     if (schemas.get(span.source.file)?.some((each) => isInside(span, each)))
       return { ...setting, kind: 'schema' };
-    if (makesInstance(setting)) return { ...setting, kind: 'instance' };
+    if (isClass && makesInstance(setting)) return { ...setting, kind: 'instance' };
     const other = { ...setting, kind: 'other' } as const;
     if (!statement || !isInType(expressions)) return other;
 
@@ -107,43 +112,61 @@ export function createUseFinder(
     }
     if (statement.kind === 'class')
       return hasPlainDecorators(statement) && !statement.decorators.includes(expressions[0]!)
-        ? { kind: 'holder', name: statement.name, statement }
+        ? { ...setting, kind: 'holder', name: statement.name, statement }
         : other;
     if (statements.findLast(isScope)?.kind === 'class') {
       if (statement.kind !== 'declare' || outer?.kind !== 'class' || !hasPlainDecorators(outer))
         return other;
       const field = statement.name;
-      return { kind: 'holder', name: outer.name, statement: outer, field, declares: field };
+      return {
+        ...setting,
+        kind: 'holder',
+        name: outer.name,
+        statement: outer,
+        field,
+        declares: field,
+      };
     }
     if (statement.kind === 'declare' && statement.annotation === expressions[0])
       return { ...setting, kind: 'hint', declares: statement.name };
     const binding = bindingOf(statement);
-    return binding ? { kind: 'holder', name: binding.name, statement } : other;
+    return binding ? { ...setting, kind: 'holder', name: binding.name, statement } : other;
   }
 
-  function follow(start: ReturnType<typeof classify>): Uses {
+  function follow(start: Found): Uses {
     const all: Use[] = [];
     let isInherited = false;
     const [declared, fields, seen] = [new Set<string>(), new Set<string>(), new Set<string>()];
-    const pending = [{ found: start, isDeclared: false }];
-    for (const { found, isDeclared } of pending) {
-      if (found.declares !== undefined && !isDeclared) declared.add(found.declares);
+    /** For each tool and model, the one parameter or field that leads to the piece. */
+    const routes = new Map<string, string>();
+    const pending = [{ found: start, isDeclared: false, isAside: false }];
+    for (const { found, isDeclared, ...above } of pending) {
+      const { declares, statements } = found;
+      if (declares !== undefined && !isDeclared) declared.add(declares);
+      const scope = found.kind === 'holder' ? found.statement : statements.at(-1);
+      const key = scope ? keyOf(scope) : '';
+      if (declares !== undefined && !routes.has(key)) routes.set(key, declares);
+      // No header comes from an item of a list, or from a second argument of the same tool.
+      const isSecond = declares !== undefined && routes.get(key) !== declares;
+      const isAside = above.isAside || isSecond || (found !== start && isInContainer(found));
       if (found.kind !== 'holder') {
-        all.push(found);
+        const isInput = found.kind === 'parameter' || (found.kind === 'schema' && isDeclared);
+        all.push(isAside && isInput ? { ...found, kind: 'other' } : found);
         continue;
       }
+
       const { name, statement, field } = found;
       if (field !== undefined && found !== start) fields.add(field);
-      if (seen.size === seen.add(keyOf(statement)).size) continue;
+      if (seen.size === seen.add(`${isAside} ${key}`).size) continue;
       const settings = references.to(name, statement.source.file);
       const own = { span: statement, statements: [statement], expressions: [] };
-      if (presumed.has(keyOf(statement))) all.push({ ...own, kind: 'schema' });
+      const isClass = statement.kind === 'class';
+      if (presumed.has(key)) all.push({ ...own, kind: isAside ? 'other' : 'schema' });
       // A class that nothing here uses is for someone else.
-      else if (statement.kind === 'class' && settings.length === 0)
-        all.push({ ...own, kind: 'other' });
-      isInherited ||= statement.kind === 'class' && field === undefined;
-      for (const setting of settings)
-        pending.push({ found: classify(setting), isDeclared: isDeclared || field !== undefined });
+      else if (isClass && settings.length === 0) all.push({ ...own, kind: 'other' });
+      isInherited ||= isClass && field === undefined;
+      const next = { isDeclared: isDeclared || field !== undefined, isAside };
+      for (const setting of settings) pending.push({ ...next, found: classify(setting, isClass) });
     }
     const byKind = new Map<Use['kind'], Use[]>();
     for (const use of all) append(byKind, use.kind, use);
@@ -151,7 +174,7 @@ export function createUseFinder(
   }
 
   return (span) => {
-    const found = classify(references.at(span));
+    const found = classify(references.at(span), false);
     if (found.kind !== 'holder') return follow(found);
     const key = `${found.field}:${keyOf(found.statement)}`;
     if (!known.has(key)) known.set(key, follow(found));
@@ -169,6 +192,13 @@ export function callAt({
 
 function isPresumed({ type, call }: Generation): boolean {
   return is(type, 'class') && type.definition !== undefined && isInside(call, type.definition);
+}
+
+function isInContainer({ expressions }: Setting): boolean {
+  return expressions.slice(0, -1).some((each) => {
+    const head = each.kind === 'subscript' ? lastName(each.object) : '';
+    return SEQUENCE.test(head) || MAPPING.test(head) || /^[tT]uple$/.test(head);
+  });
 }
 
 function isScope({ kind }: Statement): boolean {
