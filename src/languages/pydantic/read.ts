@@ -82,6 +82,9 @@ export async function readFiles(
   function isAsked(tool: Described): boolean {
     const { span, registration, top } = tool;
     if (tool.kind === 'unknown' && !request.every && !isReached(tool, tool.cause)) return false;
+    const isPlain =
+      tool.kind === 'read' && tool.lost.length === 0 && writesIn(tool.schema).length === 0;
+    if (isPlain && survey.isTest(registration.registeredIn)) return false;
     const home = isCompound(top) ? top.span.source.file : '';
     if ([span.source.file, registration.registeredIn, home].some((file) => inputs.has(file)))
       return true;

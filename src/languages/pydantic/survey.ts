@@ -18,14 +18,19 @@ export interface Survey {
   registers(file: string): boolean;
   /** Whether it plainly does. */
   hasTools(file: string): boolean;
+  /** Whether it holds tests, whose tools matter only if they have an annotation. */
+  isTest(file: string): boolean;
   /** Whether an installed file leads to an annotation, the SDK or FastMCP. */
   importsMcp(file: string): boolean;
   /** Whether a path is in an installed package that leads neither to an annotation nor to MCP. */
   readonly isAside: (path: string) => boolean;
 }
 
-const IMPORTS_BY_NAME = /\b(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location)\(/;
+const IMPORTS_BY_NAME =
+  /\b(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location)\(/;
 const HAS_TOOLS = /^[ \t]*@[\w.]*tool\b|\.(?:add_)?tool\(|\bTool\(/m;
+const TESTS =
+  /^(?:import|from) (?:pytest|unittest)\b|^(?:class Test[A-Z]\w*:|(?<!^@.*\r?\n)(?:async )?def test_.*\r?\n(?:[ \t)].*\r?\n|\r?\n)*?[ \t]+assert )/m;
 const IMPORTS_MCP = /^[ \t]*(?:from|import) +(?:fast)?mcp\b/m;
 
 export function surveyFiles(files: readonly string[], modules: Modules): Survey {
@@ -60,6 +65,7 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
     importersOf,
     registers: memoize((file: string) => REGISTERS.test(modules.peek(file))),
     hasTools: (file) => HAS_TOOLS.test(modules.peek(file)),
+    isTest: memoize((file: string) => TESTS.test(modules.peek(file))),
     importsMcp: (file) => isInstalled(file) && leading.has(file),
     isAside: (path) => isInstalled(path) && !followed.has(packageOf(path)),
   };

@@ -62,7 +62,8 @@ export function objectSchema(generator: Generator, span: Span, fields: readonly 
     if (!schema) continue;
     const hasChoices = nameOf(settings.get('validation_alias')?.value) === 'pydantic.AliasChoices';
     const alias =
-      field.name ?? (field.inCall && hasChoices ? slot.name : propertyName(generator, slot, settings));
+      field.name ??
+      (field.inCall && hasChoices ? slot.name : propertyName(generator, slot, settings));
     const name = typeof alias === 'string' ? alias : slot.name;
     if (alias !== name)
       schema.unnamed = {
@@ -111,12 +112,23 @@ export function fieldSchema(
     const isNull = made?.kind === 'constant' && made.value === null;
     if (!isNull) put(schema, 'default', unknown(span, 'data'), span);
   }
-  const isReplaced = field.inCall && others.some((item) => nameOf(item) === 'pydantic.WithJsonSchema');
-  const keys = describe(generator, isReplaced ? node(generator.machine, slot.span) : schema, settings);
+  const isReplaced =
+    field.inCall && others.some((item) => nameOf(item) === 'pydantic.WithJsonSchema');
+  const keys = describe(
+    generator,
+    isReplaced ? node(generator.machine, slot.span) : schema,
+    settings,
+  );
   // An extra of None takes the annotation of a shared alias away on purpose.
   const extra = settings.get('json_schema_extra')?.value;
-  if (!marker && extra !== null) {
-    noteLost(generator, schema, [...type.metadata, ...last, field.ignored ?? null], isReplaced ? REPLACED : extra);
+  const isCleared = calls.some((call) => call.keywords.get('json_schema_extra')?.value === null);
+  if (!marker && !isCleared) {
+    noteLost(
+      generator,
+      schema,
+      [...type.metadata, ...last, field.ignored ?? null],
+      isReplaced ? REPLACED : extra,
+    );
   }
   const span = settings.get('json_schema_extra')?.span;
   const required = !field.optional && !settings.has('default') && !settings.has('default_factory');

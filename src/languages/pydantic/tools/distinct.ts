@@ -2,6 +2,7 @@ import { append } from '../../../collections.js';
 import type { Span } from '../python/ast.js';
 import type { Json } from '../schema/json.js';
 import type { Described } from './describe.js';
+import { writesIn } from './holdings.js';
 import { schemaTools } from './register.js';
 import type { Observations, Registration } from './registration.js';
 import { isServer } from './servers.js';
@@ -12,14 +13,25 @@ function keyOf({ source, start }: Span): string {
 
 /** Everything that was seen to be a tool. What only looks like one yields to its registration. */
 export function registrationsOf(seen: Observations): Registration[] {
-  const dicts = [...seen.lookalikes].flatMap(({ entries, span }) => schemaTools(entries, span, true));
+  const dicts = [...seen.lookalikes].flatMap(({ entries, span }) =>
+    schemaTools(entries, span, true),
+  );
   const all = [...seen.registrations, ...seen.made.values(), ...dicts].filter(
     // A helper that was run without its caller says nothing about the tools that go through it.
     (tool) => !seen.taken.has(tool) && (tool.kind !== 'unknown' || tool.cause.from !== 'argument'),
   );
-  const marksOf = (tool: Registration): unknown[] => [tool.name, ...(tool.kind === 'schema' ? [tool.schema] : [])];
+  const marksOf = (tool: Registration): unknown[] => [
+    tool.name,
+    ...(tool.kind === 'schema' ? [tool.schema] : []),
+  ];
   const certain = new Set(all.filter((tool) => !tool.isLookalike).flatMap(marksOf));
-  return all.filter((tool) => !tool.isLookalike || !marksOf(tool).some((mark) => certain.has(mark)));
+  return all.filter((tool) => {
+    if (!tool.isLookalike || certain.size === 0) return true;
+    if (marksOf(tool).some((mark) => certain.has(mark))) return false;
+    // Beside real tools it is one for a model's API, say, unless its file speaks the protocol.
+    const isAnnotated = tool.kind === 'schema' && writesIn(tool.schema).length > 0;
+    return isAnnotated || tool.span.source.text.includes('tools/list');
+  });
 }
 
 /**

@@ -114,15 +114,26 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
         return { ...call, kind: 'instance', callee };
       }
       if (owner && isServer(owner)) {
-        seen.users.set(owner, (seen.users.get(owner) ?? new Set<string>()).add(call.span.source.file));
+        seen.users.set(
+          owner,
+          (seen.users.get(owner) ?? new Set<string>()).add(call.span.source.file),
+        );
       }
-      const own = packageOf(callee) === 'fastmcp' ? callFastMcp(machine, seen, callee, call) : undefined;
+      const own =
+        packageOf(callee) === 'fastmcp' ? callFastMcp(machine, seen, callee, call) : undefined;
       return own === undefined ? callFramework(callee, call) : own;
     },
     attribute(object, name, span) {
       if (name === 'X_MCP_HEADER_KEY' && nameOf(object).startsWith('mcp.')) return ANNOTATION;
+      const made = isCompound(object) ? seen.made.get(object) : undefined;
+      if (made?.kind === 'function' && (name === 'name' || name === 'fn')) {
+        if (name === 'fn') seen.taken.add(made);
+        return name === 'fn' ? made.handler : made.name;
+      }
       if (is(object, 'instance') && TOOL_CLASS.test(nameOf(object))) {
-        const keys = SCHEMA_MEMBER.test(name) ? ['inputSchema', 'input_schema', 'parameters'] : [name];
+        const keys = SCHEMA_MEMBER.test(name)
+          ? ['inputSchema', 'input_schema', 'parameters']
+          : [name];
         const stated = keys.map((key) => object.keywords.get(key)).find(Boolean);
         if (stated) return stated.value;
       }
@@ -159,6 +170,7 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
     },
     bears: (span) => reach.bears(span),
     tracks: (value) =>
-      value === ANNOTATION || (!is(value, 'function') && holdingsOf(machine, seen, reach, value).length > 0),
+      value === ANNOTATION ||
+      (!is(value, 'function') && holdingsOf(machine, seen, reach, value).length > 0),
   };
 }

@@ -167,7 +167,10 @@ export function findReach(
 
   const bearing = (): string[] =>
     [...states].flatMap(([file, { offsets }]) => (offsets.size > 0 ? file : []));
-  const related = [...closure(bearing(), (file) => survey.importersOf(file)), ...wanted];
+  const carrying = new Set(bearing());
+  const related = [...closure([...carrying, ...wanted], (file) => survey.importersOf(file))].filter(
+    (file) => carrying.has(file) || !survey.isTest(file),
+  );
   const candidates = new Set([...related, ...helpersOf(related, survey, modules)]);
   for (const file of candidates) {
     const found = [

@@ -17,14 +17,25 @@ const HAS_EFFECTS = /^@(?!dataclass|pytest|overload)|^[a-z_][\w.]*\(|^class \w+\
 const STARTS = /__main__|MCP(Server)?\(/;
 
 /** The files whose tools are read whether or not an annotation reaches them. */
-export function wantedFiles({ inputs, every }: Request, survey: Survey, modules: Modules): string[] {
+export function wantedFiles(
+  { inputs, every }: Request,
+  survey: Survey,
+  modules: Modules,
+): string[] {
   if (!every) return inputs.flatMap(({ file, named }) => (named ? file : []));
-  const registering = inputs.map(({ file }) => file).filter((file) => survey.registers(file));
+  const registering = inputs
+    .map(({ file }) => file)
+    .filter((file) => survey.registers(file) && !survey.isTest(file));
   const imported = closure(registering, (file) => survey.importsOf(file));
   const isNear = (file: string): boolean =>
-    imported.has(file) || survey.importsOf(file).some((other) => survey.registers(other) || survey.importsMcp(other));
+    imported.has(file) ||
+    survey.importsOf(file).some((other) => survey.registers(other) || survey.importsMcp(other));
   return inputs.flatMap(({ file, named }) =>
-    named || survey.registers(file) || (HAS_EFFECTS.test(modules.peek(file)) && isNear(file)) ? file : [],
+    named ||
+    (!survey.isTest(file) &&
+      (survey.registers(file) || (HAS_EFFECTS.test(modules.peek(file)) && isNear(file))))
+      ? file
+      : [],
   );
 }
 
@@ -45,7 +56,8 @@ export function filesToRun(
   );
   const rank = (file: string): number => {
     if (!own.has(file)) return 3;
-    if (!survey.importersOf(file).some((importer) => files.has(importer) && importer !== file)) return 0;
+    if (!survey.importersOf(file).some((importer) => files.has(importer) && importer !== file))
+      return 0;
     return STARTS.test(modules.peek(file)) ? 1 : 2;
   };
   const ranks = new Map([...files].sort().map((file) => [file, rank(file)]));
