@@ -102,7 +102,8 @@ describe.each(['zod', 'zod-4.2'])('on %s', (copy) => {
       );
       spec.calls.forEach((call, at) => {
         // zod 4.2 leaves `id` in an output schema, and the client then refuses every call.
-        if (copy !== 'zod' && now.calls[at]!.result.includes('keyword "id"')) return;
+        const listedAs = JSON.stringify(now.tools.find((tool) => tool.name === call.tool));
+        if (copy !== 'zod' && /"outputSchema".*"id":"/.test(listedAs)) return;
         expect(now.calls[at]!.ok, now.calls[at]!.result).toBe(!call.rejected);
         if (call.rejected) return;
         if (copy === 'zod' || !isLost)

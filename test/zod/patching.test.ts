@@ -1,11 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { format } from 'prettier';
-import { filesIn, fixer, FIXTURES, spelled } from './support.js';
+import { filesIn, fixer, FIXTURES, spelled, tool, Z } from './support.js';
 
 const run = fixer();
-const Z = "import { z } from 'zod';\n";
-const tool = (input: string, name = 't') =>
-  `server.registerTool('${name}', { inputSchema: ${input} }, handle);\n`;
 
 describe('writes as the file does', () => {
   test.each([

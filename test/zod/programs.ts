@@ -9,6 +9,19 @@ interface Schema {
   members?: Record<string, Schema>;
 }
 
+const TRANSFORMS = /\.transform\(\(value\) => (?:\[value\]|value \?\? 'none')\)/g;
+const NULL_HANDLERS = [
+  ".nullable().transform((value) => value ?? 'none')",
+  '.nullable().refine((value) => value !== null)',
+  '.nullable().catch(null)',
+];
+const PREPROCESSORS = [
+  '(value) => value',
+  '(value) => value ?? null',
+  "(value) => (value === undefined ? 'ab' : value)",
+  "(value) => (value === null ? 'ab' : value)",
+];
+
 export function random(seed: number) {
   const numbers = fc.sample(fc.noBias(fc.nat(1_000_002)), { seed, numRuns: 997 });
   let index = 0;
@@ -20,8 +33,19 @@ export function random(seed: number) {
   };
 }
 
-/** A server whose tools share annotated constants, in their inputs and outputs and across two files. */
-export function program(seed: number): { files: Files; calls: Call[] } {
+/** A call that sends null for some arguments, and the same call with one of those left out. */
+export interface Omission {
+  path: string[];
+  withNull: Call;
+  without: Call;
+}
+
+/**
+ * A server whose tools share annotated constants, in their inputs and outputs and across two files.
+ * Other code parses with them, hands them on and takes their types. What it sees is the result of
+ * the tool `others`, which is called last.
+ */
+export function program(seed: number): { files: Files; calls: Call[]; omissions: Omission[] } {
   const { below, chance, pick } = random(seed);
   let count = 0;
   const declarations: string[] = [];
@@ -40,6 +64,11 @@ export function program(seed: number): { files: Files; calls: Call[] } {
       () => then(inner, '.refine((value) => JSON.stringify(value) !== \'"bad"\')'),
       () => then(inner, pick(['.readonly()', '.transform((value) => [value])', '.or(z.null())'])),
       () => ({ ...then(inner, '', null), code: `z.nullable(${inner.code})` }),
+      () => then(inner, pick(NULL_HANDLERS), null),
+      () => ({
+        ...then(inner, '', null),
+        code: `z.preprocess(${pick(PREPROCESSORS)}, ${inner.code}.nullable())`,
+      }),
     ])();
   const wrapped = (inner: Schema, percent: number): Schema =>
     chance(percent) ? wrapped(wrap(inner), percent / 2) : inner;
@@ -117,8 +146,19 @@ export function program(seed: number): { files: Files; calls: Call[] } {
 
   // A transform has no output schema, and a server that asks for one cannot list its tools.
   const hasOutput = tools.some(({ config }) => config.includes('outputSchema'));
-  const listable = (text: string) =>
-    hasOutput ? text.replaceAll('.transform((value) => [value])', '') : text;
+  const listable = (text: string) => (hasOutput ? text.replace(TRANSFORMS, '') : text);
+  const types: string[] = [];
+  const others = [...shared.leaf, ...shared.object]
+    .filter(() => chance(25))
+    .map((one) => {
+      const samples = JSON.stringify([null, {}, one.value() ?? null]);
+      if (chance(30)) types.push(`export type Input${count++} = z.input<typeof ${one.code}>;`);
+      return pick([
+        `[undefined, ...${samples}].map((value) => ${one.code}.safeParse(value))`,
+        `[undefined, ...${samples}].map((value) => z.object({ value: ${one.code} }).safeParse({ value }))`,
+        `Reflect.apply((schema: z.ZodType) => [schema.safeParse(undefined), schema.safeParse({})], null, [${one.code}])`,
+      ]);
+    });
   const imported = declarations.splice(0, below(declarations.length + 1));
   const names = imported.map((line) => line.split(' ')[1]);
   const files = {
@@ -129,10 +169,13 @@ export function program(seed: number): { files: Files; calls: Call[] } {
 import { z } from 'zod';
 import { ${names.join(', ')} } from './shared.js';
 ${declarations.join('\n')}
+${types.join('\n')}
+const outcomes = (results: { data?: unknown }[][]) => results.flat().map(({ data }) => [data]);
 const echo = (args: unknown) => ({ content: [{ type: 'text' as const, text: JSON.stringify(args) }], structuredContent: {} });
 export function createServer(): McpServer {
   const server = new McpServer({ name: 'random', version: '1' });
 ${tools.map(({ name, config }) => `  server.registerTool('${name}', ${config}, echo);`).join('\n')}
+  server.registerTool('others', {}, () => echo(outcomes([${others.join(', ')}])));
   return server;
 }
 `),
@@ -140,5 +183,21 @@ ${tools.map(({ name, config }) => `  server.registerTool('${name}', ${config}, e
   const calls = tools.flatMap(({ name, input }) =>
     [0, 1, 2].map(() => ({ tool: name, arguments: input.value() as object })),
   );
-  return { files, calls };
+  const omissions = calls.flatMap((withNull) =>
+    nullsIn(withNull.arguments).map((path) => {
+      const without = structuredClone(withNull);
+      delete path.slice(0, -1).reduce((parent: any, key) => parent[key], without.arguments)[
+        path.at(-1)!
+      ];
+      return { path, withNull, without };
+    }),
+  );
+  const last = { tool: 'others', arguments: {} };
+  return { files, calls: [...calls, ...omissions.map(({ without }) => without), last], omissions };
+}
+
+function nullsIn(value: unknown, path: string[] = []): string[][] {
+  if (value === null) return [path];
+  if (typeof value !== 'object' || Array.isArray(value)) return [];
+  return Object.entries(value).flatMap(([key, member]) => nullsIn(member, [...path, key]));
 }

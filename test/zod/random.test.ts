@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { BY_HAND } from '../../src/languages/zod/patch/absence.js';
 import { withoutAnnotations } from '../../src/rewrite/proof.js';
 import { program } from './programs.js';
-import { fix, listed, observe, scratch, typeErrors, type Observed } from './support.js';
+import { fix, listed, observe, scratch, typeErrors, type Call, type Observed } from './support.js';
 
 const FIRST = Number(process.env.SEED ?? 1);
 const seeds = Array.from({ length: Number(process.env.RUNS ?? 40) }, (_, index) => FIRST + index);
@@ -15,13 +16,14 @@ describe.each(['zod', 'zod-4.2'])('random programs on %s', (copy) => {
 
   beforeAll(async () => {
     for (const seed of seeds) {
-      const { files, calls } = program(seed);
+      const { files, calls, omissions } = program(seed);
       const before = home.write(files, `before/${seed}`);
       const first = await fix(before, {}, Object.keys(files));
       const after = home.write(first.files, `after/${seed}`);
       runs.push({
         files,
         calls,
+        omissions,
         first,
         second: await fix(after, {}, Object.keys(files)),
         dirs: [before, after],
@@ -43,7 +45,7 @@ describe.each(['zod', 'zod-4.2'])('random programs on %s', (copy) => {
     expect(second.schemas, source).toMatchObject(listed(now));
     expect(listed(now), source).toEqual(
       Object.fromEntries(
-        Object.entries(second.schemas).filter(([name]) => name.startsWith('tool')),
+        Object.entries(second.schemas).filter(([name]) => /^(?:tool|others)/.test(name)),
       ),
     );
     expect(second.changes, source).toEqual([]);
@@ -61,45 +63,45 @@ describe.each(['zod', 'zod-4.2'])('random programs on %s', (copy) => {
       if (outcome?.kind !== 'fixed')
         expect(listed(now)[tool.name], source).toEqual(listed(was)[tool.name]);
     }
-    calls.forEach((_, at) => {
-      // zod 4.2 leaves `id` in an output schema, and the client then refuses every call.
-      const isRefused = copy !== 'zod' && now.calls[at]!.result.includes('keyword "id"');
-      if (was.calls[at]!.ok && !isRefused)
+    // zod 4.2 leaves `id` in an output schema, and the client then refuses every call.
+    const answers = ({ tool }: Call) =>
+      copy === 'zod' ||
+      !JSON.stringify(now.tools.find(({ name }) => name === tool)).includes('"id":');
+    expect(was.calls.at(-1)!.ok, source).toBe(true);
+    calls.forEach((call, at) => {
+      if (was.calls[at]!.ok && answers(call))
         expect(now.calls[at]!.result, source).toBe(was.calls[at]!.result);
     });
+    for (const { withNull, without } of defaulted(runs[seed - FIRST]!)) {
+      const [sent, omitted] = [withNull, without].map((call) => now.calls[calls.indexOf(call)]);
+      expect(omitted, source).toEqual(sent);
+    }
   });
 
-  test('nearly every fix that is planned is also written', () => {
+  /** The calls that leave out an argument which has been given a null default. */
+  const defaulted = ({ first, omissions }: (typeof runs)[number]) =>
+    omissions.filter(({ path, without }) => {
+      const { outcome } = first.tools.find(({ tool }) => tool.name === without.tool)!;
+      const steps = outcome?.kind === 'fixed' ? outcome.fix.steps : [];
+      return steps.some(
+        (step) => step.kind === 'default-null' && String(step.path) === String(path),
+      );
+    });
+
+  test('some calls leave out an argument that has got a null default', () => {
+    expect(runs.flatMap(defaulted).length).toBeGreaterThan(seeds.length / 10);
+  });
+
+  test('nearly every fix that is planned is also written, unless a call would change', () => {
     const outcomes = runs.flatMap(({ first }) =>
       first.tools.flatMap(({ outcome }) => outcome ?? []),
     );
-    const isDeclined = (outcome: (typeof outcomes)[number]) =>
-      outcome.kind === 'refused' && outcome.refusals.some(({ reason }) => /edit/i.test(reason));
-    runs.forEach(({ first, files }, i) =>
-      first.tools.forEach(
-        ({ tool, outcome }) =>
-          outcome &&
-          isDeclined(outcome) &&
-          console.log(
-            copy,
-            'seed',
-            FIRST + i,
-            tool.name,
-            (outcome as any).refusals[0].reason,
-            '\n' +
-              Object.values(files)
-                .join('')
-                .split('\n')
-                .filter((l) => /const S|registerTool/.test(l))
-                .join('\n')
-                .replaceAll("'x-mcp-header'", 'H')
-                .replaceAll(/\.refine\(.*?bad"'\)/g, '.refine()'),
-          ),
-      ),
-    );
-    const fixed = outcomes.filter(({ kind }) => kind === 'fixed').length;
-    expect(fixed).toBeGreaterThan(seeds.length / 2);
-    expect(outcomes.filter(isDeclined).length).toBeLessThan(fixed / 20);
+    const fixed = outcomes.filter(({ kind }) => kind === 'fixed');
+    const unwritten = outcomes
+      .flatMap((outcome) => (outcome.kind === 'refused' ? outcome.refusals : []))
+      .filter(({ kind, remedy }) => kind === 'proof' || (kind === 'source' && remedy !== BY_HAND));
+    expect(fixed.length).toBeGreaterThan(seeds.length / 2);
+    expect(unwritten.length).toBeLessThan(fixed.length / 20);
   });
 
   test.runIf(copy === 'zod')('the patched programs pass tsc --strict', () => {

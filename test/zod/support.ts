@@ -177,3 +177,32 @@ export function fixer(copy = 'zod') {
 export function spelled(text: string): string {
   return text.replace(/\bH\b/g, "'x-mcp-header'");
 }
+
+export const Z = "import { z } from 'zod';\n";
+
+export function tool(input: string, name = 't'): string {
+  return `server.registerTool('${name}', { inputSchema: ${input} }, handle);\n`;
+}
+
+/** What a run did, in short: the lines that it took from and gave to each file, and its refusals. */
+export function summary({ changes, sources, tools }: Awaited<ReturnType<typeof fix>>): string {
+  const only = (sign: string, text = '', other = '') =>
+    text
+      .split('\n')
+      .filter((line) => line && !other.split('\n').includes(line))
+      .map((line) => `${sign} ${line}`);
+  const lines = [
+    ...changes.flatMap(({ file, before, after }) => [
+      sources.label(file),
+      ...only('-', before, after).filter((line) => !line.includes('registerTool')),
+      ...only('+', after, before),
+    ]),
+    ...tools.flatMap(({ tool, outcome }) =>
+      outcome?.kind === 'refused' ? `${tool.name}: ${outcome.refusals[0]!.reason}` : [],
+    ),
+  ];
+  return lines
+    .join('\n')
+    .replaceAll("'x-mcp-header'", 'H')
+    .replace(/server\.registerTool\('(\w+)', \{ inputSchema: (.*) \}, handle\);/g, '$1: $2');
+}

@@ -1,6 +1,7 @@
 import { defOf, edgesOf, factsOf, kindOf, variantsOf, type Zod } from '../builders/model.js';
 import { propertyEdge } from '../builders/ingredients.js';
 import { peersOf } from '../builders/survey.js';
+import { bounded } from '../evaluate/limits.js';
 import { newRecord, type Machine } from '../evaluate/machine.js';
 import { Closure, containerOf, force, isRecord, type Value } from '../evaluate/values.js';
 import { routeTo, type Use } from './uses.js';
@@ -51,7 +52,7 @@ export interface Obstacle {
   readonly remedy: string;
 }
 
-const BY_HAND = 'Give the argument a null default yourself, if that is right.';
+export const BY_HAND = 'Give the argument a null default yourself, if that is right.';
 
 /** What stands against a null default in these declarations of one argument. */
 export function findObstacle(machine: Machine, declarations: readonly Use[]): Obstacle | undefined {
@@ -130,7 +131,11 @@ function preprocessorOf(machine: Machine, schema: Zod): ((value: Value) => Value
   const callback = force(made?.call.args[0]);
   return (value) =>
     made && callback instanceof Closure
-      ? force(machine.call(callback, { node: made.call.node, args: [value] }))
+      ? force(
+          bounded(machine, made.call.node, () =>
+            machine.call(callback, { node: made.call.node, args: [value] }),
+          ),
+        )
       : Symbol('unknown');
 }
 

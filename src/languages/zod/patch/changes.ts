@@ -51,6 +51,11 @@ export type Change = { readonly use: Use; readonly after?: Change | undefined } 
   | { readonly kind: 'detach' }
 );
 
+/** Whether a change writes a name that the argument did not have. */
+export function isNewHeader(change: Change): boolean {
+  return change.kind === 'rename' || (change.kind === 'annotate' && !change.from);
+}
+
 export interface Changes {
   readonly list: readonly Change[];
   /** Whether a reference on an annotated path comes from the options of the conversion. */

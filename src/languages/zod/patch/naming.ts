@@ -1,4 +1,4 @@
-import type { Change } from './changes.js';
+import { isNewHeader, type Change } from './changes.js';
 
 /** What sets a variant apart from its constant. */
 interface Trait {
@@ -8,8 +8,9 @@ interface Trait {
 }
 
 function traitOf(constant: string, changes: readonly Change[], isNullable: boolean): Trait {
-  const added = changes.find((change) => change.kind === 'annotate' && !change.from);
-  const header = added?.kind === 'annotate' ? added.header : undefined;
+  const [header] = changes
+    .filter(isNewHeader)
+    .flatMap((one) => ('header' in one ? one.header : []));
   const known = wordsIn(constant);
   const before = wordsIn(header ?? '')
     .filter((word) => !known.includes(word))

@@ -5,7 +5,7 @@ import type { EditScope } from '../../language.js';
 import { findAttached } from '../builders/attachments.js';
 import { factsOf } from '../builders/model.js';
 import { encloses, fileOf, isParametric, isReference, ts, variableOf, type TS } from '../syntax.js';
-import type { Change } from './changes.js';
+import { isNewHeader, type Change } from './changes.js';
 import { wayToDerive } from './derive.js';
 import { movedSupplier, supplierOf, wholeOf } from './metadata.js';
 import { isSharing, optionsFor, type Placement } from './options.js';
@@ -75,6 +75,8 @@ function objectionTo(placing: Placing & EditScope, placement: Placement): Object
   if (isOffLimits || !isEditable(placing, placement) || takesFromConstant(placing, placement))
     return UNFIT;
 
+  if (change.kind === 'detach' && stop.attachment && placing.surroundings.readsIds) return UNFIT;
+
   const holder = holders.of(stop.node);
   if (change.kind === 'absent') {
     const isV3 = factsOf(stop.value).library.style === 'v3';
@@ -83,8 +85,7 @@ function objectionTo(placing: Placing & EditScope, placement: Placement): Object
   const objector = findObjector(placing, placement);
   if (objector) return { kind: 'user', user: objector.root.user ?? stop.node, root: objector.root };
   // A new annotation on a member can go to no other argument, and means nothing to other code.
-  const isNew = change.kind === 'rename' || (change.kind === 'annotate' && !change.from);
-  if (!holder || (isNew && !variableOf(stop.node))) return undefined;
+  if (!holder || (isNewHeader(change) && !variableOf(stop.node))) return undefined;
   const stranger = findStranger(holders, holder, effectOf(change));
   return stranger && { kind: 'user', user: stranger };
 }

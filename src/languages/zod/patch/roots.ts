@@ -21,11 +21,14 @@ export interface Surroundings {
   readonly holders: Holders;
   /** Whether the code answers calls by itself and parses nothing, with any schema at all. */
   readonly takesRawCalls: boolean;
+  /** Whether some code takes schemas from zod's registry by their ids. */
+  readonly readsIds: boolean;
   /** What the input of a tool that was read is to the whole project. */
   rootOf(tool: Found): Root | undefined;
 }
 
 const ANSWERING = /tools\/call|CallToolRequestSchema/;
+const BY_ID = /toJSONSchema\(\s*(?:\w+\.)*globalRegistry\b|\b_idmap\b/;
 const PARSING = /(?<!JSON\.)\b(?:safe)?(?:parse|decode|validate)\w*\s*[(<]/i;
 
 /**
@@ -61,9 +64,10 @@ export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => 
   const mentions = (pattern: RegExp): boolean =>
     [...machine.modules.values()].some((one) => 'source' in one && pattern.test(one.source.text));
   const takesRawCalls = mentions(ANSWERING) && !mentions(PARSING);
+  const readsIds = project.inputs.some(({ file }) => BY_ID.test(project.workspace.peek(file)));
   const usage = mapUsage(roots, project.every);
   const holders = findHolders(project, wide, usage);
-  return { project, machine, usage, holders, takesRawCalls, rootOf };
+  return { project, machine, usage, holders, takesRawCalls, readsIds, rootOf };
 });
 
 function siteOf({ name, registration }: Found): string {
@@ -145,7 +149,8 @@ function rootsOf(program: Program): Root[] {
       ...(input.isWrapped ? { role: 'other' } : { role: 'input', tool, input }),
     });
   }
-  for (const schema of otherPurposes.map(force).flatMap(schemasIn))
+  const outputs = tools.map(({ output }) => !(output instanceof Unknown) && output?.root);
+  for (const schema of new Set([...outputs, ...otherPurposes].map(force).flatMap(schemasIn)))
     add({ schema, role: 'output', nodes: [], user: nodeOf(schema) });
 
   // Using a tool's own input, or a new object of its arguments, is part of serving that tool.

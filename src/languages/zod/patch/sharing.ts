@@ -3,7 +3,7 @@ import { findAttached } from '../builders/attachments.js';
 import { ANNOTATION, sameJson } from '../../../analyze/schema.js';
 import { kindOf, metaOf } from '../builders/model.js';
 import { memoizeWeakly } from '../../../memo.js';
-import type { Change } from './changes.js';
+import { isNewHeader, type Change } from './changes.js';
 import { isSharing, type Placement, type Reach } from './options.js';
 import type { Surroundings } from './roots.js';
 import {
@@ -89,8 +89,7 @@ function bears(
   const { root } = twin;
   if (root.role === 'validator') return change.kind !== 'absent';
   if (!isSharing(placing.reach)) return false;
-  if (change.kind === 'rename' || (change.kind === 'annotate' && !change.from))
-    return wantsHeader(placing, change, twin);
+  if (isNewHeader(change)) return wantsHeader(placing, change, twin);
   if (placing.isAdding && root.tool && !isSameArgument(placing, change.use, twin)) return false;
   if (change.kind === 'annotate') return !isDerived;
   // A variant of a recursive schema still leads to the original, so all its tools change together.

@@ -5,6 +5,7 @@ import { attachmentsOf } from '../builders/attachments.js';
 import { factsOf, metaOf } from '../builders/model.js';
 import { encloses, fileOf, isReference, ts, type TS } from '../syntax.js';
 import { withMeta } from './calls.js';
+import { isNewHeader } from './changes.js';
 import { constantOf, type Constant } from './constants.js';
 import { derive } from './derive.js';
 import { hasExportKeyword, identifiersNamed } from './names.js';
@@ -75,10 +76,11 @@ export function writeWithVariants(
   return others && [...edits, ...others];
 }
 
-/** The names at a placement's expression, or in the union with null that it is. */
+/** The names that a placement's expression is, wraps, or unites with null. */
 function referencesNear({ stop }: Placement): Stop[] {
-  const branch = chainFrom(stop.at).at(-1)!.children.find(nullableAround);
-  const inside = branch ? trailTo(chainFrom(branch).at(-1)!) : [];
+  const core = chainFrom(stop.at).at(-1)!;
+  const branch = core.children.find(nullableAround);
+  const inside = trailTo(branch ? chainFrom(branch).at(-1)! : core);
   return [stop, ...inside.filter(({ node }) => encloses(stop.node, node))].filter(
     ({ node, key }) => key === undefined && isReference(node),
   );
@@ -99,7 +101,14 @@ function variantAt(
       use === around.at &&
       encloses(around.node, stop.node),
   );
-  const inner = placements.filter((one) => one.stop.node === stop.node && !one.stop.key);
+  const inner = placements.filter(
+    ({ change, stop: around, use }) =>
+      around.key === undefined &&
+      (around.node === stop.node ||
+        (isNewHeader(change) &&
+          encloses(around.node, stop.node) &&
+          chainFrom(use).includes(stop.at))),
+  );
   const isUnion = outer.some(({ change }) => change.kind !== 'declare');
   // One more call at each use is less than a new name.
   const isLong = inner.some(
@@ -167,7 +176,7 @@ function declare(
     return isExported ? { name: earlier.name.getText(), lines: [] } : undefined;
   }
   const changes = [...outer, ...inner].map(({ change }) => change);
-  const isAdding = changes.some((change) => change.kind === 'annotate' && !change.from);
+  const isAdding = changes.some(isNewHeader);
   if (!alikeIn(usage.usesOf(stop.value)).has(situationOf(stop.at, isAdding))) return undefined;
 
   const sources = [statement, ...specifiers].map((node) => node.getSourceFile());
@@ -227,12 +236,7 @@ function isExportedByKeyword({ constant, stop }: Variant): boolean {
 /** What a use of a constant needs goes by this. A new header is wanted of one argument only. */
 function situationOf(use: Use, isAdding: boolean): string {
   const isRestated = isRecursive(use.schema) && topOf(use) === use;
-  return JSON.stringify([
-    !use.path,
-    !nullableAround(use),
-    isRestated,
-    isAdding && use.path?.at(-1),
-  ]);
+  return JSON.stringify([!use.path, !nullableAround(use), isRestated, isAdding && use.path]);
 }
 
 /** The situations in which several tools name a constant, each in a place of its own. */

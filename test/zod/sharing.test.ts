@@ -1,0 +1,320 @@
+import { describe, expect, test } from 'vitest';
+import { fixer, summary, tool, Z, type Files } from './support.js';
+
+const run = fixer();
+// No file is clean under this configuration, so only the patcher's own text is seen.
+const RAW = { '.prettierrc': 'printWidth: 1' };
+const fixed = async (files: Files, ...rest: [Parameters<typeof run>[1]?, string[]?]) =>
+  summary(await run({ ...RAW, ...files }, ...rest));
+const ZONE = `${Z}export const Zone = z.string().meta({ H: 'Zone' });\n`;
+
+describe('a declaration with a required nullable argument', () => {
+  const declaration = `${Z}export const In = z.object({ a: z.string().nullable().meta({ H: 'A' }) });\n`;
+  /** The edited declaration, where another file has this code. */
+  const beside = async (code: string) => {
+    const { files, tools } = await run({
+      ...RAW,
+      'in.ts': declaration,
+      'server.ts': `import { In } from './in.js';\n${tool('In')}`,
+      'other.ts': code.includes("'./in.js'") ? code : `${Z}import { In } from './in.js';\n${code}`,
+    });
+    expect(tools.find(({ tool }) => tool.name === 't')!.outcome).toMatchObject({ kind: 'fixed' });
+    return files['in.ts']!;
+  };
+
+  test.each([
+    'export type Args = z.infer<typeof In>;',
+    'console.log(JSON.stringify(z.toJSONSchema(In)));',
+    "const json = z.toJSONSchema(In);\nwriteFileSync('in.json', JSON.stringify(json));",
+    'export const names = Object.keys(In.shape);',
+    "import * as all from './in.js';\nall.other();",
+  ])('gets the default beside %s', async (code) => {
+    expect(await beside(code)).toContain('.default(null)');
+  });
+
+  test.each([
+    'export type Args = z.input<typeof In>;',
+    'export const load = (row: unknown) => In.parse(row);',
+    "import { test } from 'vitest';\ntest('a', () => In.shape.a.safeParse(undefined));",
+    'export const fields: { a: z.ZodNullable<z.ZodString> } = In.shape;',
+    "import * as all from './in.js';\nall.In.strict().parse({});",
+    "const { In: Renamed } = await import('./in.js');\nRenamed.parse({});",
+    "const schemas = require('./in.js');\nschemas.In.parse({});",
+  ])('gets the type and no default beside %s', async (code) => {
+    const after = await beside(code);
+    expect(after).toContain("type: 'string'");
+    expect(after).not.toContain('.default(null)');
+  });
+
+  test.each([
+    'export const form = useForm(zodResolver(In));',
+    'export const ask = () => generateObject({ model, schema: In });',
+    'export const ask = () => complete({ format: z.toJSONSchema(z.object({ all: z.array(In) })) });',
+    'const alias = In;\nopenapi.register(alias);',
+    "export const header = In.shape.a.meta()?.['title'];",
+  ])('is left as it is beside %s', async (code) => {
+    expect(await beside(code)).not.toContain('type:');
+  });
+
+  test('has a user behind a renaming re-export', async () => {
+    const { files } = await run({
+      'in.ts': declaration,
+      'server.ts': `import { In } from './in.js';\n${tool('In')}`,
+      'index.ts': "export { In as Row } from './in.js';",
+      'all.ts': "export * from './index.js';",
+      'form.ts': "import { Row } from './all.js';\nuseForm(Row);",
+    });
+    expect(files['in.ts']).not.toContain('type:');
+    expect(files['server.ts']).toContain('.default(null)');
+  });
+
+  test('gets the default where a wrapper registers it', async () => {
+    const wrapper = `const define = (name, schema) => server.registerTool(name, { inputSchema: schema }, handle);`;
+    const { files } = await run({
+      'server.ts': `${declaration}${wrapper}\ndefine('t', In);\ndefine('u', In);`,
+    });
+    expect(files['server.ts']!.match(/\.default\(null\)/g)).toHaveLength(1);
+  });
+
+  test('gets no default where it is the only schema, and parses rows', async () => {
+    expect(
+      await fixed({ 'in.ts': `${declaration}export const load = (row) => In.parse(row);` }),
+    ).toMatchInlineSnapshot(
+      `"In: An edit of this schema would also change it for \`In.parse(row)\` at in.ts:3, and no variant can be written for this tool alone."`,
+    );
+  });
+});
+
+describe('a shared constant', () => {
+  test('keeps its annotation for the next tool', async () => {
+    expect(
+      await fixed({
+        'site.ts': `${Z}export const Site = z.object({ zone: z.string().meta({ H: 'Zone' }) });`,
+        'a.ts': `import { Site } from './site.js';\n${tool('{ site: Site.nullable() }')}`,
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      + t: { site: Site.extend({ zone: Site.shape.zone.meta({ H: undefined }) }).nullable().meta({ properties: { zone: { type: 'string', H: 'Zone' } } }) }"
+    `);
+  });
+
+  test('gets one variant for all the ways in which tools allow null', async () => {
+    const uses = [
+      'Zone.nullable()',
+      "Zone.describe('Where').nullish()",
+      'Zone.optional().nullable()',
+      'z.nullable(Zone).optional()',
+      'Zone.or(z.null()).default(null)',
+    ];
+    expect(
+      await fixed({
+        'zone.ts': ZONE,
+        'a.ts': `${Z}import { Zone } from './zone.js';\n${uses.map((use, at) => tool(`{ zone: ${use} }`, `t${at}`)).join('')}`,
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      - import { z } from 'zod';
+      - import { Zone } from './zone.js';
+      + import { ZoneOrNull } from './zone.js';
+      + t0: { zone: ZoneOrNull.default(null) }
+      + t1: { zone: ZoneOrNull.describe('Where').optional() }
+      + t2: { zone: ZoneOrNull.optional() }
+      + t3: { zone: ZoneOrNull.optional() }
+      + t4: { zone: ZoneOrNull.default(null) }
+      zone.ts
+      + /** \`Zone\` or null, with its header where clients look for it. */
+      + export const ZoneOrNull = Zone
+      +   .meta({ H: undefined })
+      +   .nullable()
+      +   .meta({ H: 'Zone', type: 'string' });"
+    `);
+  });
+
+  test('passes its variant on through lists of exports and namespaces', async () => {
+    expect(
+      await fixed({
+        'zone.ts': `${ZONE.replace('export ', '')}export { Zone };\n`,
+        'index.ts': "export {\n  Zone, // routed\n} from './zone.js';\n",
+        'a.ts': `import { Zone as Where } from './index.js';\n${tool('{ zone: Where.nullish() }')}${tool('{ zone: Where }', 'u')}`,
+        'b.ts': `import * as params from './index.js';\n${tool('{ zone: params.Zone.nullish() }', 'v')}`,
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      - import { Zone as Where } from './index.js';
+      + import { Zone as Where, ZoneOrNull } from './index.js';
+      + t: { zone: ZoneOrNull.optional() }
+      index.ts
+      +   ZoneOrNull,
+      zone.ts
+      - export { Zone };
+      + /** \`Zone\` or null, with its header where clients look for it. */
+      + const ZoneOrNull = Zone
+      +   .meta({ H: undefined })
+      +   .nullable()
+      +   .meta({ H: 'Zone', type: 'string' });
+      + export { Zone, ZoneOrNull };
+      b.ts
+      + v: { zone: params.ZoneOrNull.optional() }"
+    `);
+  });
+
+  test('has its variant used again by a later fix', async () => {
+    const user = (name: string) =>
+      `import { Zone } from './zone.js';\n${tool('{ zone: Zone.nullish() }', name)}`;
+    const { files } = await run({ 'zone.ts': ZONE, 'a.ts': user('a'), 'b.ts': user('b') });
+    expect(await fixed({ ...files, 'c.ts': user('c') })).toMatchInlineSnapshot(`
+      "c.ts
+      - import { Zone } from './zone.js';
+      + import { ZoneOrNull } from './zone.js';
+      + c: { zone: ZoneOrNull.optional() }"
+    `);
+  });
+
+  test('gets a variant with a free name in its own style, inside a function too', async () => {
+    const body = `const ZONE_OR_NULL = 1, ZONE = z.string().meta({ H: 'Zone' }) // routed\n${tool('{ a: ZONE.nullish() }')}${tool('{ a: ZONE.nullish() }', 'u')}`;
+    expect(
+      await fixed({ 'a.ts': `${Z}export function make() {\n${body.replace(/^(?=.)/gm, '\t')}}` }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      + 	/** \`ZONE\` or null, with its header where clients look for it. */
+      + 	const ZONE_OR_NULL2 = ZONE
+      + 		.meta({ H: undefined })
+      + 		.nullable()
+      + 		.meta({ H: 'Zone', type: 'string' })
+      + 	t: { a: ZONE_OR_NULL2.optional() }
+      + 	u: { a: ZONE_OR_NULL2.optional() }"
+    `);
+  });
+
+  test('gets the null default once if every use needs it', async () => {
+    expect(
+      await fixed({
+        'a.ts': `${ZONE.replace(');\n', ').nullable();\n')}${tool('{ a: Zone }')}${tool('{ b: Zone }', 'u')}`,
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      - export const Zone = z.string().meta({ H: 'Zone' }).nullable();
+      + export const Zone = z.string().nullable().meta({ H: 'Zone', type: 'string' }).default(null);"
+    `);
+  });
+
+  test('is not edited in a file that is forbidden', async () => {
+    expect(
+      await fixed(
+        {
+          'zone.ts': `${Z}export const Zone = z.string().nullish().meta({ H: 'Zone' });`,
+          'a.ts': `import { Zone } from './zone.js';\n${tool('{ a: Zone }')}${tool('{ a: Zone }', 'u')}`,
+        },
+        { forbids: (file) => (file.endsWith('zone.ts') ? 'It lies outside.' : undefined) },
+      ),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      + t: { a: Zone.meta({ type: 'string' }) }
+      + u: { a: Zone.meta({ type: 'string' }) }"
+    `);
+  });
+
+  test('loses its id once where only tools use it', async () => {
+    const user = (name: string) =>
+      `import { Site } from './site.js';\n${tool(`{ ${name}: Site }`, name)}`;
+    expect(
+      await fixed({
+        'site.ts': `${Z}export const Site = z.object({ zone: z.string().meta({ H: 'Zone' }).nullable() }).meta({ id: 'Site' });`,
+        'a.ts': user('a'),
+        'b.ts': user('b'),
+      }),
+    ).toMatchInlineSnapshot(`
+      "site.ts
+      - export const Site = z.object({ zone: z.string().meta({ H: 'Zone' }).nullable() }).meta({ id: 'Site' });
+      + export const Site = z.object({ zone: z.string().nullable().meta({ H: 'Zone', type: 'string' }).default(null) });"
+    `);
+  });
+
+  test('keeps its id where the whole registry is converted', async () => {
+    expect(
+      await fixed({
+        'a.ts': `${Z}const Site = z.object({ zone: z.string().meta({ H: 'Zone' }) }).meta({ id: 'Site' });\n${tool('{ site: Site }')}`,
+        'openapi.ts': `${Z}import './a.js';\nexport const { schemas } = z.toJSONSchema(z.globalRegistry);`,
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      + t: { site: Site.clone(Site.def) }"
+    `);
+  });
+
+  test('is named with its other user in a refusal', async () => {
+    expect(
+      await fixed({
+        'tree.ts': `${Z}export const Tree = z.object({ id: z.int().meta({ H: 'A' }), get next() { return Tree.optional(); } });\n${tool('{ root: Tree }')}`,
+        'plugin.ts': "import { Tree } from './tree.js';\n\nplugins.expose(Tree);",
+      }),
+    ).toMatchInlineSnapshot(
+      `"t: An edit of this schema would also change it for \`plugins.expose(Tree)\` at plugin.ts:3, and no variant can be written for this tool alone."`,
+    );
+  });
+});
+
+describe('a null default', () => {
+  const leaf = "z.string().meta({ H: 'A' })";
+  const method = async (input: string) => {
+    const { files, tools } = await run(tool(input.replace('LEAF', leaf)));
+    const { outcome } = tools[0]!;
+    return outcome?.kind === 'fixed'
+      ? /(\w+)\(\s*null\s*\)/.exec(files['server.ts']!)?.[1]
+      : outcome?.kind;
+  };
+
+  test.each([
+    ['{ a: LEAF.trim().refine(ok).nullable().readonly() }', 'default'],
+    ['{ a: LEAF.nullable().refine(ok) }', 'prefault'],
+    ["{ a: z.union([LEAF, z.null().transform(() => 'none')]) }", 'prefault'],
+    [
+      '{ a: z.preprocess((v) => (typeof v === "string" ? v.trim() : v), LEAF.nullable()) }',
+      'prefault',
+    ],
+    ['{ a: z.preprocess((v) => v || null, LEAF.nullable()) }', 'prefault'],
+    ["{ a: z.preprocess((v) => (v === undefined ? 'eu' : v), LEAF.nullable()) }", 'refused'],
+    ['{ a: z.preprocess(normalize, LEAF.nullable()) }', 'refused'],
+    ["{ a: LEAF.nullable().catch('eu') }", 'refused'],
+    [
+      '{ p: z.preprocess((v) => (typeof v === "string" ? JSON.parse(v) : v), z.object({ a: LEAF.nullable() })) }',
+      'default',
+    ],
+    [
+      "{ p: z.preprocess((v) => ({ a: 'eu', ...v }), z.object({ a: LEAF.nullable() })) }",
+      'refused',
+    ],
+  ])('in %s: %s', async (input, expected) => {
+    expect(await method(input)).toBe(expected);
+  });
+});
+
+describe('what an edit leaves unused', () => {
+  test('goes, with what only it used, and its comments stay', async () => {
+    expect(
+      await fixed({
+        'names.ts': "export const PREFIX = 'Zo', OTHER = 1;",
+        'a.ts': `${Z}import { PREFIX } from './names.js';\n// Agreed with the gateway.\nconst NAME = /* sic */ PREFIX + 'ne';\nconst unusedBefore = 1;\nconst Site = z.object({ zone: z.string().meta({ H: NAME }) });\n${tool('{ site: Site.nullable() }')}`,
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      - import { PREFIX } from './names.js';
+      - const NAME = /* sic */ PREFIX + 'ne';
+      - const Site = z.object({ zone: z.string().meta({ H: NAME }) });
+      + /* sic */
+      + const Site = z.object({ zone: z.string() });
+      + t: { site: Site.nullable().meta({ properties: { zone: { type: 'string', H: 'Zone' } } }) }"
+    `);
+  });
+
+  test('is not a helper that can move with the annotation', async () => {
+    expect(
+      await fixed({
+        'a.ts': `${Z}const header = (name) => ({ H: name });\n${tool("{ p: z.object({ a: z.int().meta(header('A')) }).nullish() }")}`,
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      + t: { p: z.object({ a: z.int() }).nullish().meta({ properties: { a: { type: 'integer', ...header('A') } } }) }"
+    `);
+  });
+});
