@@ -45,7 +45,7 @@ export function openSession(args: InputArguments): Session {
   const stream = paths[0] === '-' ? STDIN : server && paths.length === 0 ? SERVER : undefined;
   const against = args.against === undefined ? undefined : resolve(args.against);
   const label = memoize((file: string) => {
-    if (file === SERVER && server) return serverLabel(server);
+    if (file === SERVER) return server ? serverLabel(server) : 'the server';
     return isAbsolute(file) ? labelOf(disk.root, file) : file;
   });
 
