@@ -66,6 +66,6 @@ export interface ZodToJsonSchema {
   readonly ignoreOverride: unknown;
 }
 
-export function loadZodToJsonSchema(_from?: string): ZodToJsonSchema {
+export function loadZodToJsonSchema(): ZodToJsonSchema {
   return ours('zod-to-json-schema') as ZodToJsonSchema;
 }

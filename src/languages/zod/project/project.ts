@@ -1,12 +1,11 @@
 import { dirname } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { memoize } from '../../../memo.js';
 import type { Input, ReadOptions, Workspace } from '../../language.js';
 import { dependencies, dependents, scanImports } from './graph.js';
 import { enterPackages } from './installed.js';
 import { declarationOf, isInNodeModules } from './packages.js';
 import { relevantFiles } from './relevance.js';
-import { createResolver, isSource, type Resolver } from './resolve.js';
+import { createResolver, type Resolver } from './resolve.js';
 import { rolesIn } from './roles.js';
 import { mayWrite } from './statements.js';
 
@@ -33,8 +32,6 @@ export interface Project extends Resolver {
   leadsTo(pattern: RegExp): (file: string) => boolean;
   /** The version range that the nearest manifest which names the package gives it. */
   declared(name: string, from: string): string | undefined;
-  /** @deprecated A target of the kind `package` gives no annotation. */
-  packageAnnotates(folder: string): boolean;
 }
 
 export function openProject(
@@ -90,17 +87,5 @@ export function openProject(
       return (file: string) => found.has(file);
     }),
     declared: (name, from) => declarationOf(name, dirname(from), workspace)?.range,
-    packageAnnotates: () => false,
   };
-}
-
-/** @deprecated Use `workspace.projectFiles`. */
-export function sourcesIn(folder: string, ignore: readonly string[] = []): string[] {
-  return globSync('**/*', {
-    cwd: folder,
-    absolute: true,
-    ignore: ['**/node_modules', '**/*.d.ts', ...ignore],
-  })
-    .filter(isSource)
-    .sort();
 }

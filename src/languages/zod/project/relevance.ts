@@ -1,13 +1,9 @@
 import { append } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
 import type { Workspace } from '../../language.js';
-import { mayHoldAnnotation } from '../../mention.js';
 import type { Edge, ImportGraph } from './graph.js';
 import { clauseOf } from './imports.js';
 import { mayWrite, statementsIn, wordsIn, type Statement } from './statements.js';
-
-/** @deprecated Use `mayHoldAnnotation`. */
-export const MENTION = { test: mayHoldAnnotation };
 
 /**
  * The files that an annotation can reach. It starts at the statements that may write the key, and
