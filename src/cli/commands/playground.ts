@@ -2,10 +2,11 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Argv } from 'yargs';
+import { UsageError } from '../../errors.js';
 import { InputError } from '../../languages/language.js';
 import { openDisk } from '../../project/disk.js';
 import { pathsOf, withUsage } from '../options.js';
-import { UsageError } from '../terminal.js';
+
 import { replaceFiles } from '../../project/write.js';
 
 const SUMMARY = 'Write out a page that checks and fixes pasted JSON, offline';
