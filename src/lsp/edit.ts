@@ -2,6 +2,7 @@ import { diffLines } from 'diff';
 import type {
   ClientCapabilities,
   CreateFile,
+  Range,
   TextDocumentEdit,
   TextEdit,
   WorkspaceEdit,
@@ -9,6 +10,9 @@ import type {
 import { applyEdits, sortEdits, type Splice } from '../languages/edits.js';
 import type { FileChange } from '../run/results.js';
 import type { Files } from './files.js';
+
+/** Neovim gives an empty file one line, which would be left over after an insertion. */
+const EMPTY_FILE: Range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
 
 /** The changes as one edit, or undefined if they need a new file and the editor cannot make one. */
 export function toWorkspaceEdit(
@@ -35,7 +39,8 @@ export function toWorkspaceEdit(
   };
 }
 
-function textEdits({ file, before = '', edits }: FileChange, files: Files): TextEdit[] {
+function textEdits({ file, before, after, edits }: FileChange, files: Files): TextEdit[] {
+  if (before === undefined) return [{ range: EMPTY_FILE, newText: after }];
   // The editor keeps the byte-order mark of a file that it opens for this, outside its text.
   const hidesMark = files.versionOf(file) === null;
   const small = alignEdits(before, edits).flatMap((edit) => byLines(before, edit));

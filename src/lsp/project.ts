@@ -1,4 +1,5 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Rule } from '../analyze/finding.js';
 import { review } from '../contract/review.js';
 import type { PlacedContract } from '../contract/contract.js';
 import { InputError, type Input, type Workspace } from '../languages/language.js';
@@ -37,23 +38,21 @@ export interface ProjectOptions {
   readonly open: () => ReadonlyMap<string, TextDocument>;
 }
 
-/** The files that a walk found, and the texts by which the readers pass most of them over. */
-interface Survey {
-  readonly texts: ReadonlyMap<string, string>;
-}
-
+/** These say that no tool does something, which a file that is open on its own cannot show. */
+const NEED_ALL_FILES = new Set<Rule>(['unused-header', 'unaccounted']);
 const NO_FIXES: RunOptions = { choose: () => undefined };
 
 export function openProject({ folder, walks, owns, open }: ProjectOptions): Project {
   const { root } = folder;
   const cached = createCache();
-  let survey: Survey | undefined;
+  /** The files that the walk found, with the texts by which the readers pass most of them over. */
+  let survey: ReadonlyMap<string, string> | undefined;
   let diagnosis: Promise<Snapshot> | undefined;
 
-  async function takeSurvey(workspace: Workspace): Promise<Survey> {
+  async function takeSurvey(workspace: Workspace): Promise<Map<string, string>> {
     const { inputs } = await discover(walks ? ['.'] : [], [], workspace);
     const files = inputs.map(({ file }) => workspace.real(file)).filter(owns);
-    return { texts: new Map(files.map((file) => [file, workspace.peek(file)])) };
+    return new Map(files.map((file) => [file, workspace.peek(file)]));
   }
 
   async function run(options: RunOptions): Promise<Snapshot> {
@@ -63,7 +62,7 @@ export function openProject({ folder, walks, owns, open }: ProjectOptions): Proj
     const current = { ...overlay(disk, unsaved), cached };
     const files = createFiles(folder, documents, current);
     if (!survey || options.fix) survey = await takeSurvey(current);
-    const { texts } = survey;
+    const texts = survey;
     const workspace: Workspace = {
       ...current,
       peek: (file) => unsaved.get(file) ?? texts.get(file) ?? disk.peek(file),
@@ -87,7 +86,7 @@ export function openProject({ folder, walks, owns, open }: ProjectOptions): Proj
   };
 }
 
-/** `isWhole` says that the inputs are all of the project's, so that a header can be seen to be unused. */
+/** `isWhole` says that the inputs are all of the project's. */
 async function examineUnderContract(
   inputs: readonly Input[],
   workspace: Workspace,
@@ -109,6 +108,6 @@ async function examineUnderContract(
   const forbids = editScope(workspace);
   const result = await examine(inputs, workspace, { ...options, contract, forbids });
   const reviewed = review(result, { contract, partial: !isWhole });
-  const findings = reviewed.findings.filter(({ rule }) => isWhole || rule !== 'unused-header');
+  const findings = reviewed.findings.filter(({ rule }) => isWhole || !NEED_ALL_FILES.has(rule));
   return { ...reviewed, findings };
 }

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import type { Connection, Diagnostic, TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { diagnosticsByUri, listProblems, SOURCE, type Problem } from './problems.js';
@@ -24,6 +25,8 @@ export function createPublisher(
       // A failure leaves no diagnostics, since the earlier ones are of other text.
       found.push(await project.diagnose().then(listProblems).catch(reportFailure));
     }
+    // What was typed during the run is still waiting to be read, and would make it stale.
+    await pause(2);
     if (request !== requests) return;
 
     const byUri = diagnosticsByUri(found.flat());
