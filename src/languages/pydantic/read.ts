@@ -81,7 +81,8 @@ export async function readFiles(
 
   function isAsked(tool: Described): boolean {
     const { span, registration, top } = tool;
-    if (tool.kind === 'unknown' && !request.every && !isReached(tool, tool.cause)) return false;
+    const cause = tool.kind === 'unknown' ? tool.cause : tool.schema.open;
+    if (cause && !request.every && !isReached(tool, cause)) return false;
     const isPlain =
       tool.kind === 'read' && tool.lost.length === 0 && writesIn(tool.schema).length === 0;
     if (isPlain && survey.isTest(registration.registeredIn)) return false;

@@ -31,7 +31,11 @@ export function doubtfully<Result>(machine: Machine, run: () => Result): Result 
 }
 
 /** Runs each way of an undecided condition from the same names, then joins what they bound. */
-export function branch(machine: Machine, span: Span, ways: readonly (() => Completion)[]): Completion {
+export function branch(
+  machine: Machine,
+  span: Span,
+  ways: readonly (() => Completion)[],
+): Completion {
   const outer = machine.journal;
   const began = machine.clock;
   const changed = new Map<Scope, Map<string, Binding[]>>();
@@ -87,7 +91,12 @@ export function join(values: readonly Value[], span: Span): Value {
   if (candidates.every((value) => isSame(value, first))) return first;
   if (values.every((value) => isData(value, 0))) {
     const unseen = values.find((value) => is(value, 'unknown') && value.from === 'argument');
-    return unseen ?? unknown(span, 'data', CONDITIONAL);
+    if (unseen) return unseen;
+    // `int if wide else str` is a choice of types, whose options are worth keeping.
+    const areNames = values.flatMap(optionsOf).every((value) => is(value, 'external'));
+    return areNames
+      ? { ...oneOf(values, span, CONDITIONAL), from: 'data' }
+      : unknown(span, 'data', CONDITIONAL);
   }
   return oneOf(candidates, span, CONDITIONAL);
 }
@@ -122,7 +131,8 @@ function isData(value: Value, depth: number): boolean {
   if (is(value, 'list')) return depth < 2 && value.items.every((item) => isData(item, depth + 1));
   if (is(value, 'dict')) return value.entries.size === 0;
   if (isForeign(value)) return false;
-  if (is(value, 'instance')) return !value.installed && !/^(pydantic|dataclasses|mcp|fastmcp)\b/.test(nameOf(value));
+  if (is(value, 'instance'))
+    return !value.installed && !/^(pydantic|dataclasses|mcp|fastmcp)\b/.test(nameOf(value));
   return is(value, 'unknown') || (is(value, 'external') && !value.installed);
 }
 
@@ -142,8 +152,11 @@ export function taint(machine: Machine, values: readonly Value[], span: Span): v
   const reached = closure(values, (value) => {
     if (is(value, 'list')) return value.items;
     if (is(value, 'dict')) return [...value.entries.values()].map((entry) => entry.value);
-    return is(value, 'instance') && nameOf(value).endsWith('Tool') ? valuesOf(value) : optionsOf(value);
+    return is(value, 'instance') && nameOf(value).endsWith('Tool')
+      ? valuesOf(value)
+      : optionsOf(value);
   });
   machine.afford(reached.size);
-  for (const value of reached) if (is(value, 'dict') && !isSpared(machine, value)) value.open ??= cause;
+  for (const value of reached)
+    if (is(value, 'dict') && !isSpared(machine, value)) value.open ??= cause;
 }

@@ -27,6 +27,7 @@ import {
 import { enumeration } from './enumeration.js';
 import { toJson } from './json.js';
 import { MAPPING, SCALARS, SEQUENCE } from './library-types.js';
+import { noteLost } from './lost.js';
 import { annotate } from './metadata.js';
 import { DEFINITIONS, node, put, reachableNodes, type Node } from './node.js';
 
@@ -54,6 +55,8 @@ export function createGenerator(
       const type = unwrap(machine, hint);
       const schema = annotate(generator, type, type.metadata, () => bareSchema(generator, type));
       depth--;
+      const dicts = type.metadata.filter((item) => is(item, 'dict'));
+      if (schema && dicts.length > 0) noteLost(generator, schema, dicts, undefined);
       return schema;
     },
   };
@@ -76,7 +79,8 @@ function bareSchema(generator: Generator, type: Unwrapped): Node | undefined {
       generator.schemaOf({ value: origin.value(), span: origin.span, scope, variables }),
     );
   }
-  if (is(origin, 'unknown') && origin.options) return either(generator, type, origin, origin.options);
+  if (is(origin, 'unknown') && origin.options)
+    return either(generator, type, origin, origin.options);
   if (!nameOf(origin) || isForeign(origin)) return unreadable(generator, derived(origin, span));
   return librarySchema(generator, type);
 }
@@ -85,12 +89,14 @@ function bareSchema(generator: Generator, type: Unwrapped): Node | undefined {
 function either(generator: Generator, type: Hint, cause: Unknown, options: readonly Value[]): Node {
   const { machine, definitions } = generator;
   const schemas = options.flatMap((value) => generator.schemaOf({ ...type, value }) ?? []);
-  const matters = ({ entries, open }: Node): boolean => entries.has(ANNOTATION) || open !== undefined;
+  const matters = ({ entries, open }: Node): boolean =>
+    entries.has(ANNOTATION) || open !== undefined;
   if (!schemas.some((schema) => [...reachableNodes(schema, definitions)].some(matters))) {
     return vague(generator, type.span);
   }
   const [first, ...rest] = schemas.map((schema) => toJson(machine, schema));
-  const agree = !first!.doubt && rest.every(({ schema, doubt }) => !doubt && sameJson(schema, first!.schema));
+  const agree =
+    !first!.doubt && rest.every(({ schema, doubt }) => !doubt && sameJson(schema, first!.schema));
   return agree ? schemas[0]! : unreadable(generator, cause);
 }
 

@@ -186,6 +186,24 @@ export function settleAccounts(
         loose,
       );
   }
+  for (const of of machine.classes) {
+    const isPlugin =
+      of.definition &&
+      own.has(of.span.source.file) &&
+      reach.carries(of.span) &&
+      outsideBases(of).some(isForeign);
+    const members =
+      isPlugin && !accounted.has(of) ? [...of.scope.names.values()].map(({ get }) => get()) : [];
+    const loose = holdingsIn(members).filter((holding) => !isAccounted(holding));
+    if (loose.length > 0) {
+      note(
+        'escape',
+        headOf(of.definition!),
+        'gives an annotation to a base class that is not followed',
+        loose,
+      );
+    }
+  }
   for (const [file, scope] of machine.loaded) {
     for (const statement of own.has(file) ? (scope?.body ?? []) : []) {
       const [target] = statement.kind === 'assign' ? statement.targets : [statement];
@@ -218,7 +236,7 @@ export function settleAccounts(
     );
     if (writes.some((write) => write.source === source && contains(definition, write.start)))
       unused.push(holder);
-    else if (isMarked || reach.used.has(name) || (owner && outsideBases(owner).some(isForeign))) {
+    else if (isMarked || reach.used.has(name)) {
       note(
         'escape',
         headOf(definition),

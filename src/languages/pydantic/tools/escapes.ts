@@ -9,6 +9,8 @@ import { is, isCompound, isForeign, nameOf, type Value } from '../evaluate/value
  */
 export type Destination = 'known' | 'route' | 'foreign' | 'unseen' | 'stored';
 
+/** A model that is given to one of these describes an answer, from the user or from a model. */
+const ASKS_FOR_DATA = /^(elicit\w*|sample\w*|parse|with_structured_output)$/;
 const SCHEMA_PART = /schema|parameters|annotation|metadata|properties/i;
 
 /** Whether a method of this name makes its arguments a part of its object, or of a copy. */
@@ -24,11 +26,13 @@ export function destinationOf({ kind, into, key }: Escape): Destination {
   const isLibrary = is(into, 'external') || is(into, 'instance');
   if (kind === 'store') {
     if (!isCompound(into)) return 'known';
-    const isAside = isLibrary && !isForeign(into) && !(typeof key === 'string' && SCHEMA_PART.test(key));
+    const isAside =
+      isLibrary && !isForeign(into) && !(typeof key === 'string' && SCHEMA_PART.test(key));
     return isAside ? 'known' : 'stored';
   }
   // A new signature is followed to the function that gets it.
   if (mutates(key) && !nameOf(into).startsWith('inspect.')) return 'stored';
+  if (typeof key === 'string' && ASKS_FOR_DATA.test(key)) return 'known';
   if (!isLibrary) return 'unseen';
   if (isForeign(into)) return 'foreign';
   return /^(fastapi|starlette)\./.test(nameOf(into)) ? 'route' : 'known';
@@ -40,7 +44,9 @@ export function writesKey(escape: Escape): boolean {
   if (kind === 'store') return key === ANNOTATION && isCompound(into);
   const at = values.indexOf(ANNOTATION);
   if (at < 0 || at === values.length - 1) return false;
-  return mutates(key) || (destinationOf(escape) === 'foreign' && typeof values[at + 1] === 'string');
+  return (
+    mutates(key) || (destinationOf(escape) === 'foreign' && typeof values[at + 1] === 'string')
+  );
 }
 
 /** Whether a store gives a schema a form that cannot carry a header. */
@@ -52,5 +58,7 @@ export function breaksSchema({ kind, key, values }: Escape): boolean {
       : typeof keyword === 'string' && /^(anyOf|oneOf|allOf|\$ref)$/.test(keyword);
   if (kind === 'store' && breaks(key, value)) return true;
   if (kind !== 'store' && !mutates(key)) return false;
-  return is(value, 'dict') && [...value.entries].some(([keyword, entry]) => breaks(keyword, entry.value));
+  return (
+    is(value, 'dict') && [...value.entries].some(([keyword, entry]) => breaks(keyword, entry.value))
+  );
 }

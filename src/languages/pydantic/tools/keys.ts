@@ -1,5 +1,5 @@
 import { ANNOTATION, isLikeAnnotation } from '../../../analyze/schema.js';
-import type { Expression, Span, Statement } from '../python/ast.js';
+import { textOf, type Expression, type Span, type Statement } from '../python/ast.js';
 import { isNode, type SyntaxNode } from '../python/path.js';
 
 /** A place that puts a value under the annotation's key. */
@@ -53,22 +53,30 @@ export function keyUseAt(path: readonly SyntaxNode[]): KeyUse {
   const write = (span: Span, value: Expression | undefined): KeyUse => {
     const statement = path.findLast((each) => 'kind' in each && STATEMENTS.test(each.kind));
     const header = isNode(value, 'constant') ? String(value.value) : undefined;
-    return isExact ? { span, header, statement: statement as Statement } : 'handed';
+    return { span, header, statement: statement as Statement };
   };
 
-  if (parent && 'key' in parent && parent.key === node) return write(parent, parent.value);
+  if (isExact && parent && 'key' in parent && parent.key === node)
+    return write(parent, parent.value);
   if (isNode(parent, 'expression') || isNode(parent, 'template') || isComparison(parent))
     return 'read';
+  // The evaluator may not get as far as the key in a JSON text or in `"x-mcp-" + rest`.
+  const text = isNode(node, 'constant') ? String(node.value) : '';
+  if (isJson(text) || (isStart(text) && isNode(parent, 'binary'))) return write(node!, undefined);
+  if (!isExact)
+    return isNode(outer, 'call') && textOf(outer.callee).endsWith('.startswith')
+      ? 'read'
+      : 'handed';
   if (isNode(outer, 'list') && isComparison(top)) return 'read';
   if (isNode(outer, 'subscript')) {
     return isNode(top, 'assign') && top.targets.includes(outer) ? write(outer, top.value) : 'read';
   }
   if (isNode(outer, 'call') && isNode(outer.callee, 'attribute') && outer.items[0] === parent) {
-    if (/^(get|pop|discard|startswith)$/.test(outer.callee.name)) return 'read';
+    if (/^(get|pop|discard)$/.test(outer.callee.name)) return 'read';
     if (outer.callee.name === 'setdefault') return write(outer, outer.items[1]?.value);
   }
   const isBound = isNode(parent, 'assign') || isNode(parent, 'declare');
-  return isBound && isExact && !path.some((each) => isNode(each, 'function')) ? 'named' : 'handed';
+  return isBound && !path.some((each) => isNode(each, 'function')) ? 'named' : 'handed';
 }
 
 function isComparison(node: SyntaxNode | undefined): boolean {

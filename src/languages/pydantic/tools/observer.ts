@@ -12,6 +12,8 @@ import {
   nameOf,
   native,
   packageOf,
+  unknown,
+  valuesOf,
   type Arguments,
   type Entry,
   type External,
@@ -73,6 +75,13 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
     seen.registrations.push(...schemaTools(call.keywords, call.span, true));
     if (/\.from_(fastapi|openapi)$|\.(FastApiMCP|OpenAPIProvider)$/.test(name)) {
       seen.conversions.push(call.span);
+      seen.escapes.push({
+        kind: 'call',
+        into: unknown(call.span, 'code'),
+        values: valuesOf(call),
+        key: null,
+        span: call.span,
+      });
     }
     if (name.endsWith('.__init__') && is(owner, 'object')) owner.inherited = call;
     if (!isServer(instance)) return undefined;

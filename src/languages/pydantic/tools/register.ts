@@ -67,7 +67,10 @@ export function functionTool(
   const callable =
     wrappedByObject ??
     (is(target, 'object') ? machine.attribute(target, '__call__', target.span) : target);
-  const handler = (is(callable, 'function') && callable.attributes.get('__wrapped__')) || callable;
+  const handler =
+    is(callable, 'function') && callable.attributes.has('__wrapped__')
+      ? callable.attributes.get('__wrapped__')!
+      : callable;
   if (handler === null) return undefined;
   if (!is(handler, 'function') || !is(callable, 'function')) {
     return {
