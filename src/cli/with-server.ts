@@ -7,7 +7,8 @@ import { examine } from '../run/examine.js';
 import type { RunResult } from '../run/results.js';
 import type { RunOptions } from '../run/run.js';
 
-export { SERVER };
+/** Beside source, the plan for a listed tool is only advice to its author, so no step is held back. */
+const BY_HAND = { unsafe: true, exact: false };
 
 /** Lists a server's tools and examines them. `source` reads the paths that were given with it. */
 export async function examineServer(
@@ -33,6 +34,6 @@ export async function examineServer(
   const { tools } = listing;
   disk.add(SERVER, Buffer.from(`${JSON.stringify({ tools }, null, 2)}\n`));
   const inputs = tools.length > 0 ? [{ file: SERVER, named: true }] : [];
-  const listed = await examine(inputs, disk, options);
+  const listed = await examine(inputs, disk, { ...options, ...(read && BY_HAND) });
   return withListing(read ? join(listed, read, disk) : listed, listing, server);
 }

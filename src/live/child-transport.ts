@@ -8,11 +8,6 @@ import type { Child } from './child.js';
 import { ServerError } from './server.js';
 import type { Limits } from './session.js';
 
-/** How long a server has to end by itself once its input is closed. */
-const PATIENCE_MS = 5000;
-/** The same after a time-out, an interruption or a flood, when somebody is waiting for the end. */
-const HURRIED_MS = 1000;
-
 /** The stdio transport, over a command that can be stopped as a whole. */
 export class ChildTransport implements Transport {
   onmessage: Transport['onmessage'];
@@ -53,7 +48,7 @@ export class ChildTransport implements Transport {
 
   close(): Promise<void> {
     this.#end();
-    return this.#child.stop(this.#limits.signal.aborted ? HURRIED_MS : PATIENCE_MS);
+    return this.#child.stop('close input', this.#limits.signal.aborted);
   }
 
   #end(failure?: ServerError): void {

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import { atMost } from './abort.js';
 import { ServerError } from './server.js';
 
@@ -9,20 +10,26 @@ export type Start = (command: string) => Child;
 export interface Child {
   readonly stdin: Writable;
   readonly stdout: Readable;
+  readonly stderr: Readable;
   /** Resolves when the command is over, with the error for a caller that still needed it. */
   readonly ended: Promise<ServerError>;
   /** The end of its standard error. */
   log(): string;
-  /** Closes its input, and gives it `patience` milliseconds to end before any signal. */
-  stop(patience: number): Promise<void>;
+  /** Asks it to end, and waits for that before it insists. `hurry` cuts the wait short. */
+  stop(request: 'close input' | 'signal', hurry: boolean): Promise<void>;
 }
 
-/** How long a server has between SIGTERM and SIGKILL. */
-const GRACE_MS = 2000;
+/** How long a server has to clean up once it is asked to end. */
+const PATIENCE_MS = 5000;
+/** The same after a time-out, an interruption or a flood, and after each signal that follows. */
+const HURRIED_MS = 1500;
 /** How long the last output of a failed command is waited for. */
 const DRAIN_MS = 200;
 
 const MAX_LOG_LENGTH = 65_536;
+
+/** Python runs `finally` blocks, and so a lifespan's end, on SIGINT and not on SIGTERM. */
+const PYTHON = /\b(?:python[\d.]*|uvx?|uvicorn|fastmcp|poetry)\b|\.py\b/;
 
 const WINDOWS = process.platform === 'win32';
 
@@ -33,8 +40,9 @@ const WINDOWS = process.platform === 'win32';
 export function startChild(command: string, cwd: string | undefined): Child {
   const child = spawn(command, { cwd, shell: true, detached: !WINDOWS, windowsHide: true });
   let log = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    log += text;
+  const decoder = new StringDecoder();
+  child.stderr.on('data', (chunk: Buffer) => {
+    log += decoder.write(chunk);
     // A cut line goes whole, since half a credential could not be masked.
     if (log.length > MAX_LOG_LENGTH) log = log.slice(-MAX_LOG_LENGTH).replace(/^.*/, '');
   });
@@ -55,11 +63,12 @@ export function startChild(command: string, cwd: string | undefined): Child {
   const kill = (): void => signalGroup(child.pid, 'SIGKILL');
   process.on('exit', kill);
 
-  async function stop(patience: number): Promise<void> {
+  async function stop(request: 'close input' | 'signal', hurry: boolean): Promise<void> {
+    const patience = hurry ? HURRIED_MS : PATIENCE_MS;
     child.stdin.end();
-    await atMost(patience, ended);
-    signalGroup(child.pid, 'SIGTERM');
-    await atMost(GRACE_MS, closed);
+    if (request === 'close input') await atMost(patience, ended);
+    signalGroup(child.pid, PYTHON.test(command) ? 'SIGINT' : 'SIGTERM');
+    await atMost(request === 'signal' ? patience : HURRIED_MS, closed);
     kill();
     await atMost(DRAIN_MS, closed);
     process.off('exit', kill);
@@ -71,9 +80,10 @@ export function startChild(command: string, cwd: string | undefined): Child {
   return {
     stdin: child.stdin,
     stdout: child.stdout,
+    stderr: child.stderr,
     ended,
     log: () => log,
-    stop: (patience) => (stopping ??= stop(patience)),
+    stop: (request, hurry) => (stopping ??= stop(request, hurry)),
   };
 }
 

@@ -34,8 +34,7 @@ export async function overStartedHttp<T>(
   } catch (error) {
     throw exit.signal.aborted ? exit.signal.reason : error;
   } finally {
-    // The end of its input means nothing to an HTTP server.
-    await child.stop(0);
+    await child.stop('signal', limits.signal.aborted);
   }
 }
 

@@ -35,11 +35,11 @@ export function createMeter(): Meter {
       bytes += chunk.length;
       for (let at = 0; at < chunk.length; at++) {
         const byte = chunk[at];
-        if (byte === COMMA || byte === BRACKET || byte === BRACE || byte === LF) values++;
-        if (byte === LF && (framing === 'lines' || (framing === 'events' && previous === LF))) {
-          messages++;
-        }
-        if (byte !== CR) previous = byte;
+        const endsLine = byte === CR || (byte === LF && previous !== CR);
+        if (endsLine || byte === COMMA || byte === BRACKET || byte === BRACE) values++;
+        const isEmpty = previous === LF || previous === CR;
+        if (endsLine && (framing === 'lines' || (framing === 'events' && isEmpty))) messages++;
+        previous = byte;
       }
       const limit = excess();
       if (limit) {

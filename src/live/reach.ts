@@ -21,10 +21,14 @@ export interface Errand<T> {
  */
 export async function reach<T>(server: Server, errand: Errand<T>): Promise<T> {
   const { goal, task, interrupt, cwd } = errand;
-  let child: Child | undefined;
-  const start: Start = (command) => (child = startChild(command, cwd));
-
   const meter = createMeter();
+  let child: Child | undefined;
+  const start: Start = (command) => {
+    child = startChild(command, cwd);
+    child.stderr.on('data', meter.counter('body'));
+    return child;
+  };
+
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(timedOut(server, goal)), server.timeout * 1000);
   const signal = AbortSignal.any([interrupt, deadline.signal, meter.signal]);

@@ -6,7 +6,7 @@ import { languageByName } from '../languages/index.js';
 import type { Place, ReadTool } from '../languages/language.js';
 import type { Refusal } from '../rewrite/types.js';
 import { isMendable, type Outcome, type Placed, type ToolResult } from '../run/results.js';
-import { annotationAt, annotationsOf } from './annotations.js';
+import { annotationAt, annotationsOf, headersOf } from './annotations.js';
 import { SERVER } from './server.js';
 import type { WriteIndex } from './writes.js';
 
@@ -81,29 +81,40 @@ function agrees(listed: ToolResult, source: ToolResult | undefined): boolean {
 
 /** What to do where `fix` cannot: the language's own remedy, or else the change that the schema needs. */
 function byHand(result: ToolResult, source: ToolResult | undefined): Outcome | undefined {
-  const { outcome } = result;
-  if (!outcome) return undefined;
-  const general =
-    outcome.kind === 'refused'
-      ? outcome.refusals.map(({ reason, remedy }) => `${reason} ${remedy}`).join(' ')
-      : `Have it advertise this change: ${outcome.fix.steps.map(({ message }) => message).join('; ')}.`;
+  const { tool, outcome } = result;
+  if (!outcome || tool.kind !== 'read') return undefined;
+  const refusal = (pointer: Pointer, place: Place, remedy: string): Placed<Refusal> => {
+    const header = annotationAt(tool, pointer)?.header;
+    const isStale = source && header !== undefined && headersOf(source.tool).includes(header);
+    const reason = isStale ? STALE : whyNotEdited(place.file);
+    return { kind: 'source', pointer, reason, remedy, place };
+  };
+
   const refusals = new Map<string, Placed<Refusal>>();
   for (const { rule, pointer, place } of faultsOf(result)) {
-    const isForeign = (languageByName(place.file) ?? 'foreign') === 'foreign';
-    const remedy = (isForeign ? foreign.remedy?.(place.file, rule) : undefined) ?? general;
-    const reason = whyNoFix(place, isForeign, source);
-    if (!refusals.has(remedy))
-      refusals.set(remedy, { kind: 'source', pointer, reason, remedy, place });
+    const remedy = foreign.remedy?.(place.file, rule);
+    const found =
+      remedy === undefined && outcome.kind === 'refused'
+        ? outcome.refusals.map((one) =>
+            refusal(one.pointer, tool.locate(one.pointer), `${one.reason} ${one.remedy}`),
+          )
+        : [refusal(pointer, place, remedy ?? describePlan(outcome))];
+    for (const one of found) if (!refusals.has(one.remedy)) refusals.set(one.remedy, one);
   }
   return { kind: 'refused', refusals: [...refusals.values()] };
 }
 
-function whyNoFix({ file }: Place, isForeign: boolean, source: ToolResult | undefined): string {
-  if (source?.tool.kind === 'read') {
-    return 'The source, as it was read, does not have this fault. If the server runs a build, rebuild it.';
-  }
+const STALE =
+  'The source, as it was read, does not have this fault. If the server runs a build, rebuild it.';
+
+function describePlan(outcome: Outcome): string {
+  const steps = 'fix' in outcome ? outcome.fix.steps : [];
+  return `Have it advertise this change: ${steps.map(({ message }) => message).join('; ')}.`;
+}
+
+function whyNotEdited(file: string): string {
   if (file === SERVER) return 'No file that was given writes this annotation.';
-  return isForeign
+  return (languageByName(file) ?? 'foreign') === 'foreign'
     ? `${formatOf(file).name} is not edited.`
     : 'Only the running server shows this schema, so its source is not edited.';
 }

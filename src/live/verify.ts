@@ -41,7 +41,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     // A server may refuse to start for the very fault that the patch mends.
     const first = await list();
     if (first instanceof AddressTaken) throw first;
-    const before = first instanceof ServerError ? undefined : first.tools;
+    const before = first instanceof ServerError ? undefined : first;
 
     await write();
     let kept = false;
@@ -49,9 +49,9 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
       const after = await list();
       const listedBefore = before !== undefined;
       if (after instanceof ServerError) {
-        return { ok: false, differences: [notListed(after, listedBefore)] };
+        return { ok: false, differences: [notListed(after, listedBefore)], listing: before };
       }
-      const differences = compareListings(expected, before, after.tools);
+      const differences = compareListings(expected, before?.tools, after.tools);
       kept = differences.length === 0;
       return kept
         ? { ok: true, listedBefore, listing: after }

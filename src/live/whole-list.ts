@@ -8,11 +8,12 @@ import { SERVER, serverLabel, type Server } from './server.js';
 
 /** Adds what only a running server shows: its revision, and why a client would take no tool from it. */
 export function withListing(result: RunResult, listing: Listing, server: Server): RunResult {
-  const annotated = result.tools.some(isAnnotated);
+  const annotated = result.tools.find(isAnnotated)?.tool;
   const place = { file: SERVER, offset: 0, end: 0 };
   const findings: LooseFinding[] = result.findings.filter(({ rule }) => rule !== 'old-revision');
   if (annotated && !sendsHeaders(listing.revision)) {
-    findings.push({ ...oldRevision(listing, server), place });
+    const inSource = annotated.place.file !== SERVER;
+    findings.push({ ...oldRevision(listing, server), place: inSource ? annotated.place : place });
   }
 
   const tools = [...result.tools];

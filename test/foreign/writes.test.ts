@@ -83,6 +83,15 @@ const WRITES: [extension: string, code: string, header?: string][] = [
     `<p>It's here</p>\n<script setup>\nz.string().meta({ 'x-mcp-header': 'Hub' })\n</script>`,
   ],
   ['ipynb', notebook({ cell_type: 'code', source: ['# Hub\n', 'e = {"x-mcp-header": "Hub"}\n'] })],
+  ['scala', 'def schema(name: String) = Map("x-mcp-header" -> "Hub")'],
+  ['kt', 'when (kind) { Hub -> mapOf("x-mcp-header" to "Hub") }'],
+  ['cs', 'new KeyValuePair<string, JsonNode>("x-mcp-header", "Hub")'],
+  ['java', 'builder.keyword("x-mcp-header", "Hub")'],
+  ['ex', 'put_in(schema, ["properties", "hub", "x-mcp-header"], "Hub")'],
+  ['go', 'sjson.Set(schema, "properties.hub.x-mcp-header", "Hub")'],
+  ['svelte', `<script>const KEY = 'x-mcp-header'; meta({ [KEY]: 'Hub' })</script>`],
+  ['yaml', 'hub:\n  x-mcp-header:\n  type: string\n', '?'],
+  ['yaml', 'hub:\n  x-mcp-header: the hub to use\n', 'the hub to use'],
   ['tmpl', '{"x-mcp-header": "{{ .Name }}"}', '?'],
 ];
 
@@ -90,6 +99,10 @@ const NO_WRITES: [extension: string, code: string][] = [
   ['md', '```json\n{"x-mcp-header": "Hub"}\n```'],
   ['txt', 'Our tools use `"x-mcp-header": "Hub"`.'],
   ['txt', 'See the notes on\nx-mcp-header: it names the header to send.'],
+  ['txt', '# Guide\n```\n{"x-mcp-header": "Hub"}\n```'],
+  ['go', 'const (\n\txMCPHeader = "x-mcp-header"\n)'],
+  ['go', 'seen := property{\n\tXMCPHeader: raw,\n}'],
+  ['java', 'stripKeyword(schema, "x-mcp-header", depth);'],
   ['html', '<pre>{"x-mcp-header": "Hub"}</pre>'],
   ['bin', '\0{"x-mcp-header":"Hub"}'],
   ['go', '// {"x-mcp-header": "Hub"}\n/*\n{"x-mcp-header": "Hub"}\n*/'],
@@ -155,6 +168,16 @@ describe('a file with no reader', () => {
     };
     expect(await writes(files)).toEqual(['Hub']);
     expect(await writes(files, ['tools.go'])).toEqual(['Hub']);
+  });
+
+  test('is searched whatever its size', async () => {
+    const blob = 'A'.repeat(2 ** 23);
+    const many = 'p["x-mcp-header"] = "Hub"\n'.repeat(200);
+    const files = {
+      'a.go': `var blob = "${blob}"\n/*${'\n'.repeat(2 ** 18)}*/\n${many}`,
+      'a.ipynb': notebook({ outputs: [blob] }, { cell_type: 'code', source: many }),
+    };
+    expect(await writes(files)).toHaveLength(400);
   });
 
   test('keeps a local variable to its own file', async () => {

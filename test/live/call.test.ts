@@ -1,3 +1,4 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
@@ -168,6 +169,24 @@ describe('the answer to a call', () => {
       /-32602: zone is unknown\. That is no complaint about a header/,
     );
   });
+});
+
+test('the official client sends no header where it finds a window, as the report says', async ({
+  onTestFinished,
+}) => {
+  const url = await serve(official({ zone: 'Zone' }).handle);
+  const client = new Client(
+    { name: 'page', version: '1' },
+    { versionNegotiation: { mode: 'auto' } },
+  );
+  await client.connect(new StreamableHTTPClientTransport(new URL(url)));
+  await client.listTools();
+  const call = () => client.callTool({ name: 'go', arguments: { zone: 'eu' } });
+  await call();
+
+  vi.stubGlobal('window', {}).stubGlobal('document', {});
+  onTestFinished(() => void vi.unstubAllGlobals());
+  await expect(call()).rejects.toMatchObject({ code: -32020 });
 });
 
 describe('a preflight', () => {

@@ -170,6 +170,7 @@ describe('a server that never stops', () => {
     [200, 'application/json', '[', '{},', /more than 4 million values/],
     [200, 'text/event-stream', 'data: ', 'x', /more than 64 MB/],
     [200, 'text/event-stream', '', 'data: {}\r\n\r\n', /more than 20,000 messages/],
+    [200, 'text/event-stream', '', 'data: {}\r\r', /more than 20,000 messages/],
     [500, 'text/plain', 'Out of ', 'order ', /^HTTP 500 Internal Server Error: Out of order/],
   ])('is refused: %i %s %j %j', async (status, type, start, unit, message) => {
     expect(await failure(await endless(status, type, start, unit))).toMatch(message);

@@ -56,10 +56,22 @@ describe.skipIf(process.platform === 'win32')('processes', () => {
   });
 
   test.each([
+    ['yes >&2', /more than 4 million/],
     ['yes', /more than 20,000 messages/],
     [`yes | tr -d '\\n'`, /more than 64 MB/],
   ])('one that never stops writing is refused: %s', async (command, message) => {
     await expect(list(command)).rejects.toThrow(message);
+  });
+
+  test('a Python one that outlives its input still runs its finally block', async ({ skip }) => {
+    skip(!hasPython, 'Python is not installed');
+    const folder = project({
+      'linger.py':
+        'import sys, time\ntry: time.sleep(600)\nfinally: open(sys.argv[1], "w").close()',
+    });
+    const linger = `"${INTERPRETER}" "${folder.path('linger.py')}" "${folder.path('cleaned')}"`;
+    await list(`${node('early.js', 'answer', saved(TOOLS))}; ${linger}`);
+    expect(folder.read('cleaned')).toBe('');
   });
 
   test('a missing program is named', async () => {

@@ -21,6 +21,8 @@ export interface Format {
   readonly sharesConstants?: boolean;
   /** `=>` and `->` start the arm of a match or a function, more often than they make a pair. */
   readonly arrowsBranch?: boolean;
+  /** It holds no code, so a bare word is a key or a value. */
+  readonly isData?: boolean;
   readonly remedies?: Partial<Record<Rule, string>>;
 }
 
@@ -30,7 +32,10 @@ function source(name: string, syntax: RegExp, rest?: Partial<Format>): Format {
 }
 
 const PROSE: Format = { name: 'Prose', code: () => '' };
-const TEXT: Format = { name: 'This kind of file', code: (text) => blankComments(text, UNKNOWN) };
+const TEXT: Format = {
+  name: 'This kind of file', // A code fence shows that it is Markdown under another name, as llms.txt is.
+  code: (text) => (/^```/m.test(text) ? '' : blankComments(text, UNKNOWN)),
+};
 
 const FORMATS: readonly (readonly [extensions: string, format: Format])[] = [
   ['go', source('Go', C_LIKE.go, { remedies: GO })],
@@ -47,9 +52,20 @@ const FORMATS: readonly (readonly [extensions: string, format: Format])[] = [
   ['ex exs', source('Elixir', HASHED)],
   ['lua', source('Lua', DASHED)],
   ['sh bash zsh ps1', source('Shell', HASHED, { sharesConstants: false })],
-  ['yaml yml', { name: 'YAML', code: yamlData, remedies: DATA }],
-  ['toml', { name: 'TOML', code: (text) => blankComments(text, HASHED), remedies: DATA }],
-  ['json5', { name: 'JSON5', code: (text) => blankComments(text, C_LIKE.plain), remedies: DATA }],
+  ['yaml yml', { name: 'YAML', code: yamlData, isData: true, remedies: DATA }],
+  [
+    'toml',
+    { name: 'TOML', code: (text) => blankComments(text, HASHED), isData: true, remedies: DATA },
+  ],
+  [
+    'json5',
+    {
+      name: 'JSON5',
+      code: (text) => blankComments(text, C_LIKE.plain),
+      isData: true,
+      remedies: DATA,
+    },
+  ],
   ['ipynb', { name: 'A notebook', code: notebookCode }],
   ['vue svelte astro html htm', { name: 'A script in markup', code: scriptsOf }],
   ['md mdx markdown mdc rst adoc asciidoc org tex pod rdoc', PROSE],

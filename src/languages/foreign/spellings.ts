@@ -24,12 +24,12 @@ export interface Aliases {
 
 const LITERAL = `${QUOTE}${KEY}${QUOTE}`;
 /** `NAME = `, with a type after the name as in Go, Rust and Kotlin. */
-const ASSIGNED = String.raw`(\w+)(?:\[\]|:[\w &'\[\]:<>]+| +string)? *:?=>?\s*(?:[\w:.]+\()?(?:r#*)?`;
+const ASSIGNED = String.raw`(\w+)(?:\[\]|:[\w &'\[\]:<>]{1,40}| +string)? *:?=>?\s*(?:[\w:.]+\()?(?:r#*)?`;
 /** C's `#define NAME `, Elixir's `@name ` and PHP's `define('NAME', `. */
 const DEFINED = String.raw`(?:#define +|@|\bdefine\(["'])(\w+)["']?,? +`;
 const CONSTANT = new RegExp(String.raw`(?:\b${ASSIGNED}|${DEFINED})${LITERAL}`, 'gi');
 
-const GO_FIELD = new RegExp(String.raw`^\s*(\w+) +\S+ +\x60.*\bjson:"${KEY}[,"]`, 'gim');
+const GO_FIELD = new RegExp(String.raw`^[ \t]*(\w+) +\S+ +\x60.*\bjson:"${KEY}[,"]`, 'gim');
 /** The attribute, any others, and then the declaration up to the end of the member's name. */
 const RENAMED_FIELD = new RegExp(
   String.raw`(?:rename *= *|(?:PropertyName|JsonProperty|Serial(?:ized)?Name)\((?:\w+ *= *)?)` +

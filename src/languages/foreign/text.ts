@@ -1,7 +1,7 @@
 import { parseTree, findNodeAtLocation } from 'jsonc-parser';
 
-const DOUBLE = /"(?:[^"\\\n]|\\.)*"/s;
-const SINGLE = /(?<!\w)'(?:[^'\\\n]|\\.)*'/s;
+const DOUBLE = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/s;
+const SINGLE = /(?<!\w)'[^'\\\n]*(?:\\.[^'\\\n]*)*'/s;
 const TRIPLE = /""".*?"""/s;
 const BACKTICKS = /`[^`]*`/;
 const SLASHES = /\/\/[^\n]*|\/\*.*?\*\//s;
@@ -15,7 +15,7 @@ function syntax(comment: RegExp, ...strings: RegExp[]): RegExp {
 export const C_LIKE = {
   plain: syntax(SLASHES, TRIPLE, /R"(?<tag>\w*)\(.*?\)\k<tag>"/s, DOUBLE, SINGLE),
   go: syntax(SLASHES, BACKTICKS, DOUBLE, SINGLE),
-  rust: syntax(SLASHES, /\bb?r(?<tag>#*)".*?"\k<tag>/s, /"(?:[^"\\]|\\.)*"/s, /'\\?.'/),
+  rust: syntax(SLASHES, /\bb?r(?<tag>#*)".*?"\k<tag>/s, /"[^"\\]*(?:\\.[^"\\]*)*"/s, /'\\?.'/),
   csharp: syntax(SLASHES, TRIPLE, /@\$?"(?:[^"]|"")*"/, DOUBLE, SINGLE),
   php: syntax(new RegExp(`${SLASHES.source}|#(?!\\[)[^\\n]*`), DOUBLE, SINGLE),
 };
