@@ -2,7 +2,7 @@ import { appendPointer } from './pointer.js';
 import type { Position } from './positions.js';
 import { isObject, type Pointer, type Schema } from './schema.js';
 
-export const REFERENCE_KEYWORDS = ['$ref', '$dynamicRef', '$recursiveRef'] as const;
+const REFERENCE_KEYWORDS = ['$ref', '$dynamicRef', '$recursiveRef'] as const;
 
 /** A URI in a schema that names another schema. */
 export interface Mention {

@@ -78,6 +78,9 @@ export const ORDINARY = atEnd(`
 export const DESCRIBED_TOKEN = anywhere(`
   (?:access|api|auth|authentication|authorization|oauth2?|refresh|bot|session|security|id)_token`);
 
-/** A part of every word or phrase by which a sentence speaks of a secret. Most sentences have none. */
+/**
+ * A part of every word above that makes a secret. Nearly every name and description has none, and
+ * so needs no further look.
+ */
 export const STEM =
-  /pass|secret|cred|pwd|jwt|otp|bearer|mnemonic|phrase|cookie|account|token|code|key|dsn|conn|ur[il]|cv[vc]|iban|card|cc|number/i;
+  /pass|secret|cred|pw|jwt|otp|bearer|mnemonic|phrase|cookie|account|token|code|key|auth|kubeconfig|pat|pin|dsn|conn|ur[il]|cv[vc]|ccv|iban|card|cc[\W_]?[ncpe]|routing|ssn|social|national|tax/i;

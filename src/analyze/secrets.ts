@@ -27,7 +27,7 @@ const AFTER_SUBJECT =
  */
 export function secretIn(names: readonly string[], schemas: readonly Schema[]): Secret | undefined {
   if (!canBeSecret(schemas)) return undefined;
-  const spelt = names.map(snakeCase);
+  const spelt = names.some((name) => words.STEM.test(name)) ? names.map(snakeCase) : [];
   // A bare "token" is whatever kind another name says.
   const isCursor = spelt.some((name) => words.HARMLESS_TOKEN.test(name));
   const named = spelt.filter((name) => !isCursor || name !== 'token').map(secretNamed);
@@ -76,7 +76,10 @@ function secretNamed(full: string): Secret | undefined {
   if (words.ABOUT.test(subjectOf(name)) && !name.includes('card_expir')) return undefined;
   if (words.PAYMENT.test(name)) return 'payment data';
   const isToken = words.TOKEN.test(name) && !words.HARMLESS_TOKEN.test(name);
-  return isToken || words.CREDENTIAL.test(name) || words.CREDENTIAL_AT_END.test(name)
+  return isToken ||
+    words.CREDENTIAL.test(full) ||
+    words.CREDENTIAL.test(name) ||
+    words.CREDENTIAL_AT_END.test(name)
     ? 'a credential'
     : undefined;
 }
@@ -110,9 +113,8 @@ function speaksOf(phrase: string): Secret | undefined {
 /** Of the title and the description's first sentence, those that speak of a secret, in snake case. */
 function suspectSentences({ title, description }: Schema): string[] {
   return [title, description]
-    .filter((text) => typeof text === 'string')
+    .filter((text): text is string => typeof text === 'string' && words.STEM.test(text))
     .map((text) => FIRST_SENTENCE.exec(text)?.[1] ?? '')
-    .filter((sentence) => words.STEM.test(sentence))
     .map((sentence) =>
       sentence
         .split(/[(,:—]| - /)

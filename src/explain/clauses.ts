@@ -1,6 +1,7 @@
 import { RULES, type Clause, type Finding } from '../analyze/finding.js';
 import type { Graph } from '../analyze/graph.js';
 import { closure } from '../collections.js';
+import { memoize } from '../memo.js';
 import type { Position } from '../analyze/positions.js';
 import { isInPlace } from '../analyze/routes.js';
 import type { Pointer, Schema } from '../analyze/schema.js';
@@ -29,11 +30,11 @@ const REQUIREMENTS: readonly (readonly [Clause, string])[] = [
 type Judgement = Pick<ClauseRow, 'status' | 'sites'>;
 
 /** The table for a tool on which every clause has the same standing. */
-export function uniformClauses(status: ClauseStatus): ClauseRow[] {
-  return table(() => ({ status, sites: [] }));
-}
+export const uniformClauses = memoize((status: ClauseStatus): readonly ClauseRow[] =>
+  table(() => ({ status, sites: [] })),
+);
 
-export function judgeClauses(graph: Graph, findings: readonly Finding[]): ClauseRow[] {
+export function judgeClauses(graph: Graph, findings: readonly Finding[]): readonly ClauseRow[] {
   if (graph.sites.length === 0) return uniformClauses('not applicable');
   return table((clause) => {
     const against = findings.filter((finding) => isAgainst(clause, finding));

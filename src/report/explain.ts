@@ -5,6 +5,7 @@ import type { ClauseRow, ClauseStatus } from '../explain/clauses.js';
 import { describeEligibility, type Eligibility } from '../explain/eligibility.js';
 import { explain, VERDICT_MEANINGS, type UnsafeInteger } from '../explain/explain.js';
 import type { ReadTool } from '../languages/language.js';
+import { memoizeWeakly } from '../memo.js';
 import type { ToolResult } from '../run/results.js';
 import { formatTable, type Cell, type Paint } from './explain-table.js';
 import { describeReport } from './json.js';
@@ -38,8 +39,12 @@ const SHOWN = 3;
 /** Each tool's explanation, with its findings and its fix as `check` reports them. */
 export function* formatExplanation(report: Report): Generator<string> {
   const colours = picocolors.createColors(report.colour);
+  // The tools with no annotation, which are most, share one table.
+  const formatClauses = memoizeWeakly((rows: readonly ClauseRow[]) =>
+    formatTable(rows.map((row) => clauseCells(row, statusCell(row.status, colours)))),
+  );
   for (const result of report.tools) {
-    yield `${explainTool(result, report.sources, colours)}\n`;
+    yield `${explainTool(result, report.sources, colours, formatClauses)}\n`;
     if (result.findings.length > 0) yield `${formatTool(report, result, colours)}\n\n`;
   }
   for (const block of formatFindings({ ...report, tools: [] })) yield `${block}\n\n`;
@@ -59,21 +64,25 @@ export function* formatExplanationJson(report: Report): Generator<string> {
   yield `\n],${line(rest).slice(1)}\n`;
 }
 
-function explainTool(result: ToolResult, sources: Sources, colours: Colours): string {
+function explainTool(
+  result: ToolResult,
+  sources: Sources,
+  colours: Colours,
+  formatClauses: (rows: readonly ClauseRow[]) => string[],
+): string {
   const { tool, verdict } = result;
   const { clauses, annotations, outOfScope, unsafeIntegers, eligibility } = explain(result);
-  const status = (word: Status): Cell => [word, colours[PAINTS[word]]];
   const section = (title: string, lines: readonly string[]): string =>
     [colours.bold(title), ...(lines.length > 0 ? lines : ['none'])].join('\n  ');
 
   const sections = [
     `${colours.bold(printable(tool.name))}  ${formatPlace(sources, tool.place)}\n` +
       `  ${colours[PAINTS[verdict]](verdict)}: ${VERDICT_MEANINGS[verdict]}`,
-    section('Clauses', formatTable(clauses.map((row) => clauseCells(row, status(row.status))))),
+    section('Clauses', formatClauses(clauses)),
   ];
   if (tool.kind === 'read') {
     const heading = ['position', 'annotation', 'why not', 'could fix make it legal?'];
-    const rows = eligibility.map((row) => eligibilityCells(row, status(row.status)));
+    const rows = eligibility.map((row) => eligibilityCells(row, statusCell(row.status, colours)));
     sections.push(
       section('Annotations', [
         ...annotations.flatMap((each) => annotationLines(each, tool, sources, colours.dim)),
@@ -89,6 +98,10 @@ function explainTool(result: ToolResult, sources: Sources, colours: Colours): st
     );
   }
   return `${sections.join('\n\n')}\n`;
+}
+
+function statusCell(word: Status, colours: Colours): Cell {
+  return [word, colours[PAINTS[word]]];
 }
 
 function clauseCells({ clause, requirement, sites }: ClauseRow, status: Cell): Cell[] {

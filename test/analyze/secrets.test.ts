@@ -22,7 +22,9 @@ const NAMES = {
     database_url DATABASE_URL mongoUri connection_string connStr slack_webhook_url secrets
     password_new dbpassword token_github accessToken id_token access_tokens auth auth_code cvv cvc2
     cardNumber card_expiry iban routing_number ssn seed_phrase pin card.number database.url
-    secret.value auth.key credentials_json password_for_host db_connection account_number`,
+    secret.value auth.key credentials_json password_for_host db_connection account_number
+    ccNumber cc_code ccv sort_code pw pwd jwt totp mnemonic cookie kubeconfig passport tax_id national_id
+    social_security_number service_account_json bearer creds`,
   doubtful: 'acme_key openAIKey account_key datadog_keys key_acme secrets.github credentials.login',
   personal: 'email phone_number',
   plain: `project_key issueKey target_project_key partition_key shard_key routingKey fileKey key

@@ -19,12 +19,7 @@ export interface Gap {
 
 export const NO_COMMENTS = { leading: [], trailing: [] } as const;
 
-export function mayHaveComments(
-  { text }: Source,
-  start: number,
-  end: number,
-  syntax: Syntax,
-): boolean {
+function mayHaveComments({ text }: Source, start: number, end: number, syntax: Syntax): boolean {
   return text.slice(start, end).search(syntax.comment) >= 0;
 }
 
