@@ -1,11 +1,13 @@
 import { clauseChecker, headersOf } from '../analyze/analyze.js';
-import { buildGraph } from '../analyze/graph.js';
+import { buildGraph, type Graph } from '../analyze/graph.js';
 import { countAnnotationKeys, LimitError } from '../analyze/limits.js';
+import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { keyOfName } from '../analyze/rules/unique.js';
 import {
   ANNOTATION,
   isObject,
+  listOf,
   sameJson,
   setOwn,
   type Header,
@@ -13,6 +15,7 @@ import {
 } from '../analyze/schema.js';
 import { declaredNames, rootArgument, type Argument } from './arguments.js';
 import type { Fix, Host } from './types.js';
+import { TYPE, typesAt } from './value-types.js';
 
 /**
  * Holds the schema that an edit really left against the fix that it was to carry out, and says
@@ -66,32 +69,51 @@ export function formatHeaders(headers: readonly Header[]): string {
 
 /** The objects along the annotated paths must declare and require what they did. */
 function changedArguments(before: Schema, fix: Fix, after: Schema): string | undefined {
-  const relaxed = new Set(
-    fix.steps.flatMap(({ kind, path }) =>
-      kind === 'default-null' || kind === 'make-optional' ? JSON.stringify(path) : [],
-    ),
+  const relaxed = fix.steps.flatMap(({ kind, path }) =>
+    path && (kind === 'default-null' || kind === 'make-optional') ? [path] : [],
   );
-  const roots = [before, after].map((schema) => rootArgument(buildGraph(schema)));
+  const graph = buildGraph(after);
+  const roots = [rootArgument(buildGraph(before)), rootArgument(graph)] as const;
   const seen = new Set<Argument>();
   for (const { path } of fix.headers) {
-    let [old, now] = roots as [Argument, Argument];
+    let [old, now] = roots;
     for (const name of path) {
-      if (!seen.has(old)) {
-        seen.add(old);
-        const outer = old.path;
-        const required = [...old.required()].filter(
-          (key) => !relaxed.has(JSON.stringify([...outer, key])),
-        );
-        if (!sameSet([...declaredNames(old)], declaredNames(now))) {
-          return `${formatPath(outer)} would advertise other properties`;
-        }
-        if (!sameSet(required, now.required()))
-          return `${formatPath(outer)} would require other properties`;
-      }
+      const names = relaxed.filter((each) => sameJson(each.slice(0, -1), old.path));
+      const change = seen.has(old)
+        ? undefined
+        : changeOf(
+            graph,
+            old,
+            now,
+            names.map((each) => each.at(-1) ?? ''),
+          );
+      if (change) return `${formatPath(old.path)} would ${change}`;
+      seen.add(old);
       [old, now] = [old.child(name), now.child(name)];
     }
   }
   return undefined;
+}
+
+/** A `relaxed` member may stay required only in a branch of a union that takes no null for it. */
+function changeOf(
+  graph: Graph,
+  old: Argument,
+  now: Argument,
+  relaxed: readonly string[],
+): string | undefined {
+  if (!sameSet([...declaredNames(old)], declaredNames(now))) return 'advertise other properties';
+  const requirers = ({ positions }: Argument, name: string): Position[] =>
+    positions.filter(({ schema }) => listOf(schema.required).includes(name));
+  const isRelaxed = (name: string): boolean => {
+    const left = requirers(now, name);
+    const takesNull = left.some((at) => typesAt(graph, at, [name]) & TYPE.null);
+    return left.length < requirers(old, name).length && !takesNull;
+  };
+  const others = (argument: Argument): unknown[] =>
+    [...argument.required()].filter((name) => !relaxed.includes(name as string));
+  const isAsPlanned = relaxed.every(isRelaxed) && sameSet(others(old), new Set(others(now)));
+  return isAsPlanned ? undefined : 'require other properties';
 }
 
 function sameSet(items: readonly unknown[], set: ReadonlySet<unknown>): boolean {
