@@ -127,12 +127,14 @@ test('gives each folder its own contract, and checks a file outside them alone',
       'outer/inner/mcp-header-fix.json': '{ "headers": { "Zone": ["zone"] } }',
       'loose/a.json': BROKEN,
       'loose/b.json': BROKEN,
+      'loose/mcp-header-fix.json': '{ "headers": { "Rack": ["rack"] } }',
     },
     { folders: ['outer', 'outer/inner'] },
   );
   expect(await type('outer/tools.json')).toEqual([]);
   expect(await type('outer/inner/tools.json')).toMatchObject([{ code: 'missing-header' }]);
   expect(await type('loose/a.json')).toHaveLength(1);
+  expect(await type('loose/mcp-header-fix.json')).toEqual([]);
   expect(shown('loose/b.json')).toEqual([]);
 });
 
