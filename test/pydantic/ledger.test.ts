@@ -48,6 +48,11 @@ describe('what goes out of sight is unaccounted', () => {
   const open = 't conforms, unaccounted';
   table([
     [
+      'a closure that an entry point returns',
+      server(`${SOUND}def plugin():\n    def u(a: Bad): ...\n    return [u]`),
+      open,
+    ],
+    [
       'a handler for a package that is not here',
       server(`${SOUND}import hub\ndef u(a: Bad): ...\ndef main():\n    hub.expose(u)`),
       open,
@@ -161,6 +166,18 @@ describe('what goes out of sight is unaccounted', () => {
 describe('a tool that unfollowed code may change is unknown', () => {
   table([
     [
+      'through the fields of its model',
+      server(`${FAST}Site.model_fields["zone"].annotation = float\n@mcp.tool\ndef t(s: Site): ...`),
+      't unknown',
+    ],
+    [
+      'as a variant of a model',
+      server(
+        'import pydantic\nP = pydantic.create_model("P", **{n: (f.annotation | None, f) for n, f in Site.model_fields.items()})\n@mcp.tool()\ndef t(s: P): ...',
+      ),
+      't unknown',
+    ],
+    [
       'deep in its schema',
       server(
         `import hub\ns = ${schema('string')}\nhub.loosen(s["properties"])\nTool(name="t", input_schema=s)`,
@@ -218,6 +235,28 @@ describe('what is common is read', () => {
   const plain =
     'from mcp.server import MCPServer\nfrom mcp.types import Tool\nmcp = MCPServer("s")\n';
   table([
+    [
+      'a dict with the name of another tool',
+      server(`${SOUND}OTHER = [{"name": "t", "inputSchema": ${schema('number')}}]`),
+      't conforms, t dropped',
+    ],
+    [
+      'a decorator that changes the types',
+      server(
+        'def lax(fn):\n    for k, v in fn.__annotations__.items():\n        fn.__annotations__[k] = v | None\n    return fn\n@mcp.tool()\n@lax\ndef t(a: Good): ...',
+      ),
+      't dropped',
+    ],
+    [
+      'a package that loads its modules on demand',
+      {
+        'server.py': `${plain}from house import Bad\n@mcp.tool()\ndef t(a: Bad): ...`,
+        [`${SITE}/house/__init__.py`]:
+          'import importlib\nLAZY = {"Bad": ".types"}\ndef __getattr__(name):\n    return getattr(importlib.import_module(LAZY[name], __name__), name)\n',
+        [`${SITE}/house/types.py`]: TYPES,
+      },
+      't dropped',
+    ],
     [
       'a package that changes a schema',
       server(
@@ -380,6 +419,7 @@ describe('sound code raises no alarm', () => {
     't conforms',
   ];
   table([
+    ['a wrapper that copies the signature', server('import inspect\ndef wrap(fn):\n    def t(*a, **k): ...\n    t.__signature__ = inspect.signature(fn)\n    t.__annotations__ = dict(fn.__annotations__)\n    return t\n@mcp.tool()\n@wrap\ndef t(a: Good): ...'), 't conforms'],
     [
       'a helper with a model as its parameter',
       ...quiet(

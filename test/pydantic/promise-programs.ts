@@ -113,6 +113,7 @@ mcp.tool(name="probe")(first if len(sys.path) == 0 else second)`,
 def main():
     setup(mcp)
 main()`,
+  annotations: `def probe(zone) -> str:\n    return ""\nprobe.__annotations__["zone"] = Zone\nmcp.tool()(probe)`,
   'package that registers': `from house.serving import offer\n${HANDLER('probe')}\noffer(mcp, probe)`,
   'package that wraps': `from plain import traced\n@mcp.tool()\n@traced\n${HANDLER('probe')}`,
 };
@@ -135,7 +136,6 @@ mcp.add_tool(Tool.from_tool(Tool.from_function(run), name="probe"))`,
 const UNFOLLOWED: Record<string, string> = {
   reduce: `def add(_, kind):\n    @mcp.tool()\n${indent(HANDLER('probe', 'kind'))}
 functools.reduce(add, [Zone], None)`,
-  annotations: `def probe(zone) -> str:\n    return ""\nprobe.__annotations__["zone"] = Zone\nmcp.tool()(probe)`,
   'looked up': `${HANDLER('probe')}\nmcp.tool()(eval("probe"))`,
   product: `for kind, _ in itertools.product([Zone], [1]):\n    @mcp.tool()\n${indent(HANDLER('probe', 'kind'))}`,
 };

@@ -1,37 +1,43 @@
 import { closure } from '../../collections.js';
-import type { InputError, LedgerEntry, Reading, Tool, Workspace } from '../language.js';
+import type { Reading, Workspace } from '../language.js';
 import { createInterpreter } from './evaluate/interpreter.js';
-import { is, isCompound, type Unknown } from './evaluate/values.js';
-import { createProject, type Project } from './patch/project.js';
-import { spell } from './patch/spell.js';
-import { placeOf, textOf, type Span } from './python/ast.js';
+import { isCompound, type Unknown, type Value } from './evaluate/values.js';
+import { createProject } from './patch/project.js';
+import type { Span } from './python/ast.js';
 import { isInstalled } from './python/environment.js';
 import type { Modules } from './python/modules.js';
 import { openSources } from './python/parse.js';
-import { follow, toJson, type Json } from './schema/json.js';
+import { toLedger, toTool, unreadEntry } from './report.js';
+import { toJson } from './schema/json.js';
 import type { Survey } from './survey.js';
-import { settleAccounts, type Open } from './tools/accounts.js';
+import { settleAccounts } from './tools/accounts.js';
 import { createDescriber, type Described } from './tools/describe.js';
 import { runFiles } from './tools/discover.js';
-import { distinct, registrationsOf } from './tools/distinct.js';
+import { distinct, registrationsOf, type Converted } from './tools/distinct.js';
 import { holdingsOf, writesIn } from './tools/holdings.js';
 import { createObserver } from './tools/observer.js';
 import { findReach } from './tools/reach.js';
-import { noObservations } from './tools/registration.js';
+import { noObservations, type Observations } from './tools/registration.js';
 import { filesToRun, wantedFiles, type Request } from './tools/selection.js';
-import { listOf } from './tools/servers.js';
 import { standIns } from './tools/stand-ins.js';
+import { createTally } from './tools/tally.js';
 
 export interface PythonReading extends Reading {
   /** Whether a named file writes an annotation that is in none of the tools. */
   readonly lacksContext: boolean;
 }
 
-interface Converted {
-  readonly described: Described;
-  readonly json: Json | undefined;
+/** Which files a reading answers for. */
+interface Bounds {
+  readonly request: Request;
+  readonly survey: Survey;
+  readonly inputs: ReadonlySet<string>;
+  readonly named: ReadonlySet<string>;
+  /** The files that write the annotation, and those that import them. */
+  readonly reached: ReadonlySet<string>;
 }
 
+/** Finds what an annotation can reach, runs that, makes the schemas, and accounts for the rest. */
 export async function readFiles(
   request: Request,
   workspace: Workspace,
@@ -39,9 +45,7 @@ export async function readFiles(
   survey: Survey,
 ): Promise<PythonReading> {
   const inputs = new Set(request.inputs.map(({ file }) => file));
-  const named = new Set(
-    request.inputs.flatMap(({ file, named: isNamed }) => (isNamed ? file : [])),
-  );
+  const named = new Set(request.inputs.filter((input) => input.named).map(({ file }) => file));
   const own = new Set([...inputs, ...request.context]);
   const sources = await openSources(workspace);
   const wanted = wantedFiles(request, survey, modules);
@@ -55,60 +59,32 @@ export async function readFiles(
   );
   const orphans = runFiles(machine, seen, reach, files, own);
 
-  const describe = createDescriber(
-    machine,
-    seen,
-    survey,
-    files,
-    (value) => holdingsOf(machine, seen, reach, value).length > 0,
-  );
+  const holds = (value: Value): boolean => holdingsOf(machine, seen, reach, value).length > 0;
+  const describe = createDescriber(machine, seen, survey, files, holds);
   const registered = describe(registrationsOf(seen));
-  const accounts = settleAccounts(machine, seen, reach, registered, orphans, own);
-  const hasTools =
-    registered.length > 0 || [...own].some((file) => !files.has(file) && survey.hasTools(file));
-  const described = [...registered, ...describe(standIns(machine, accounts, inputs, hasTools))];
+  const books = { machine, seen, reach, orphans, own, tally: createTally(registered, reach) };
+  const { open, unused } = settleAccounts(books);
+  const passedOver = [...own].filter((file) => !machine.loaded.has(file) && survey.hasTools(file));
+  const offered = standIns(books, unused, inputs, registered.length + passedOver.length > 0);
 
-  // Where no annotation can reach, what is not known cannot be one.
   const writes = [...reach.writes.map(({ span }) => span), ...seen.writes];
   const reached = closure(
     writes.map(({ source }) => source.file),
     (file) => survey.importersOf(file),
   );
-  const isReached = ({ span, registration }: Described, cause: Unknown): boolean =>
-    [span.source.file, registration.registeredIn, cause.span.source.file].some((file) =>
-      reached.has(file),
-    );
-
-  function isAsked(tool: Described): boolean {
-    const { span, registration, top } = tool;
-    const cause = tool.kind === 'unknown' ? tool.cause : tool.schema.open;
-    if (cause && !request.every && !isReached(tool, cause)) return false;
-    const isPlain =
-      tool.kind === 'read' && tool.lost.length === 0 && writesIn(tool.schema).length === 0;
-    if (isPlain && survey.isTest(registration.registeredIn)) return false;
-    const home = isCompound(top) ? top.span.source.file : '';
-    if ([span.source.file, registration.registeredIn, home].some((file) => inputs.has(file)))
-      return true;
-    if (isInstalled(span.source.file))
-      return [...(seen.users.get(top ?? null) ?? [])].some((file) => inputs.has(file));
-    return (
-      tool.kind === 'read' &&
-      request.context.length > 0 &&
-      writesIn(tool.schema).some(({ source }) => named.has(source.file))
-    );
-  }
-
-  function convert(tool: Described): Converted {
-    const matters = (cause: Unknown, depth: number): boolean =>
-      (request.every && depth === 0) ||
-      (isReached(tool, cause) && !survey.isAside(cause.span.source.file));
-    return {
-      described: tool,
-      json: tool.kind === 'read' ? toJson(machine, tool.schema, matters) : undefined,
-    };
-  }
-
-  const converted = distinct(described.filter(isAsked).map(convert));
+  const bounds = { request, survey, inputs, named, reached };
+  const convert = (tool: Described): Converted => ({
+    described: tool,
+    json:
+      tool.kind === 'read'
+        ? toJson(machine, tool.schema, (cause, depth) => matters(bounds, tool, cause, depth))
+        : undefined,
+  });
+  const converted = distinct(
+    [...registered, ...describe(offered)]
+      .filter((tool) => isAsked(bounds, seen, tool))
+      .map(convert),
+  );
   const related = new Set([...files, ...reached].filter((file) => own.has(file)));
   const project = createProject(
     machine,
@@ -119,91 +95,56 @@ export async function readFiles(
   );
   const tools = new Map(converted.map((each) => [each.described, toTool(each, project)]));
 
-  const causes = [...tools.values()].flatMap((tool) => (tool.kind === 'unknown' ? tool.cause : []));
-  const isNews = ({ span: { source, start, end } }: Open): boolean =>
-    (inputs.has(source.file) || !own.has(source.file)) &&
-    !survey.isAside(source.file) &&
-    !causes.some(({ file, offset }) => file === source.file && start <= offset && offset < end);
-  const open = accounts.open.filter(isNews);
-  const openWrites = new Set(open.flatMap(({ kind, span }) => (kind === 'write' ? span : [])));
-  const ledger: LedgerEntry[] = [
-    ...reach.writes.flatMap(({ span, header }): LedgerEntry[] => {
-      const place = placeOf(span);
-      const isSettled = inputs.has(place.file) && !openWrites.has(span);
-      return isSettled
-        ? [
-            { kind: 'write', place, header },
-            { kind: 'settled', place },
-          ]
-        : [];
-    }),
-    ...open.flatMap((each) => toEntry(each, tools, reach.writes)),
-  ];
-
-  const errors: InputError[] = [];
-  for (const file of new Set([...reach.unreadable, ...files])) {
-    const error = sources.errorIn(file);
-    if (error && inputs.has(file)) errors.push(error);
-    else if (error && !own.has(file) && survey.mentioning.includes(file)) {
-      const offset = error.offset ?? 0;
-      const reason = `This file may hold the annotation, and cannot be read. ${error.message}`;
-      ledger.push({ kind: 'write', place: { file, offset, end: offset }, reason });
-    }
-  }
+  const isOurs = ({ span: { source } }: { span: Span }): boolean =>
+    inputs.has(source.file) || (!own.has(source.file) && !survey.isAside(source.file));
+  const errors = [...new Set([...reach.unreadable, ...files])].flatMap(
+    (file) => sources.errorIn(file) ?? [],
+  );
+  const unread = errors.filter(({ file }) => !own.has(file) && survey.mentioning.includes(file));
+  const given = reach.writes.filter(({ span }) => inputs.has(span.source.file));
   return {
     tools: [...tools.values()],
-    errors,
-    ledger,
-    passedOver: [...inputs].filter((file) => !machine.loaded.has(file) && survey.hasTools(file)),
-    lacksContext: writes.some((span) => named.has(span.source.file) && !accounts.placed.has(span)),
+    errors: errors.filter(({ file }) => inputs.has(file)),
+    ledger: [...toLedger(given, open.filter(isOurs), tools), ...unread.map(unreadEntry)],
+    passedOver: passedOver.filter((file) => inputs.has(file)),
+    lacksContext: writes.some(
+      (span) => named.has(span.source.file) && !books.tally.placed.has(span),
+    ),
   };
 }
 
-function toEntry(
-  { kind, span, why, tools: doubted }: Open,
-  tools: ReadonlyMap<Described, Tool>,
-  writes: readonly { span: Span; header: string | undefined }[],
-): LedgerEntry | [] {
-  const common = { place: placeOf(span), reason: `${quote(span)} ${why}.` };
-  if (kind === 'write')
-    return { ...common, kind, header: writes.find((write) => write.span === span)?.header };
-  if (kind === 'registration') return { ...common, kind };
-  const reported = (doubted ?? []).flatMap((tool) => tools.get(tool) ?? []);
-  return doubted && reported.length === 0 ? [] : { ...common, kind, tools: reported };
+/**
+ * Where no annotation can reach, what is not known cannot be one. It still matters when every tool
+ * is asked for, if it hides which arguments there are.
+ */
+function matters(
+  { request, survey, reached }: Bounds,
+  { span, registration }: Described,
+  cause: Unknown,
+  depth: number,
+): boolean {
+  if (request.every && depth === 0) return true;
+  const { file } = cause.span.source;
+  const isReached = [span.source.file, registration.registeredIn, file].some((each) =>
+    reached.has(each),
+  );
+  return isReached && (depth === 0 || !survey.isAside(file));
 }
 
-function toTool({ described: tool, json }: Converted, project: Project): Tool {
-  const { name, span, top, stack } = tool;
-  const common = { name, place: placeOf(span), list: listOf(top), stack };
-  const unreadable = ({ span: at, why = 'is only known at run time' }: Unknown): Tool => ({
-    ...common,
-    kind: 'unknown',
-    reason: `${quote(at)} ${why}, and could affect an annotation. Check the running server with --stdio or --url.`,
-    cause: placeOf(at),
-  });
-  if (tool.kind === 'unknown') return unreadable(tool.cause);
+/** Whether a tool that came up on the way belongs to the files that were given. */
+function isAsked(bounds: Bounds, seen: Observations, tool: Described): boolean {
+  const { request, survey, inputs, named } = bounds;
+  const { span, registration, top } = tool;
+  const cause = tool.kind === 'unknown' ? tool.cause : tool.schema.open;
+  if (cause && !matters(bounds, tool, cause, 0)) return false;
+  const writes = (): Span[] =>
+    tool.kind === 'read' ? [...writesIn(tool.schema), ...tool.lost.map((each) => each.span)] : [];
+  if (!cause && survey.isTest(registration.registeredIn) && writes().length === 0) return false;
 
-  const { schema, doubt, lost } = json!;
-  if (doubt) return unreadable(doubt);
-  const { output, origin, validates, unlistable } = tool;
-  return {
-    ...common,
-    kind: 'read',
-    schema,
-    outputSchema: is(output, 'dict') ? toJson(project.machine, output).schema : undefined,
-    host: { generated: origin.kind !== 'literal', validates },
-    lost: [...tool.lost, ...lost].map(({ message, span: at }) => ({ message, place: placeOf(at) })),
-    unlistable: unlistable && { message: unlistable.message, place: placeOf(unlistable.span) },
-    locate: (pointer) => placeOf(follow(tool.schema, span, pointer).span),
-    literal(pointer) {
-      const { value } = follow(tool.schema, span, pointer);
-      return typeof value === 'bigint' ? String(value) : undefined;
-    },
-    spell: (fix, scope) => spell(project, tool, schema, fix, scope),
-  };
-}
-
-function quote(span: Span): string {
-  const line = textOf(span).slice(0, 400).replace(/\s+/g, ' ');
-  return `\`${line.length > 60 ? `${line.slice(0, 59)}…` : line}\``;
+  const server = isCompound(top) ? top.span.source.file : '';
+  if ([span.source.file, registration.registeredIn, server].some((file) => inputs.has(file)))
+    return true;
+  if (isInstalled(span.source.file))
+    return [...(seen.users.get(top ?? null) ?? [])].some((file) => inputs.has(file));
+  return request.context.length > 0 && writes().some(({ source }) => named.has(source.file));
 }

@@ -28,7 +28,7 @@ export interface Survey {
 
 const IMPORTS_BY_NAME =
   /\b(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location)\(/;
-const HAS_TOOLS = /^[ \t]*@[\w.]*tool\b|\.(?:add_)?tool\(|\bTool\(/m;
+const HAS_TOOLS = /@[\w.]*tool\b|\.(?:add_)?tool\(|\bTool\(/;
 const TESTS =
   /^(?:import|from) (?:pytest|unittest)\b|^(?:class Test[A-Z]\w*:|(?<!^@.*\r?\n)(?:async )?def test_.*\r?\n(?:[ \t)].*\r?\n|\r?\n)*?[ \t]+assert )/m;
 const IMPORTS_MCP = /^[ \t]*(?:from|import) +(?:fast)?mcp\b/m;
@@ -45,6 +45,14 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
     const found = seenImports(file, text).map((each) => each.file);
     if (isInstalled(file)) {
       if (text.includes('mcp') && IMPORTS_MCP.test(text)) withMcp.push(file);
+      // A package that loads its modules on demand names them only in strings.
+      if (file.endsWith('__init__.py') && text.includes('\ndef __getattr__(')) {
+        const folder = dirname(file);
+        const named = modules
+          .within(folder)
+          .filter((name) => new RegExp(`["'.]${name}["']`).test(text));
+        found.push(...named.flatMap((name) => modules.fileOf(folder + sep + name) ?? []));
+      }
     } else if (IMPORTS_BY_NAME.test(text)) {
       // Code that imports by a computed name looks for its plugins beside and below itself.
       found.push(...files.filter((other) => other.startsWith(dirname(file) + sep)));

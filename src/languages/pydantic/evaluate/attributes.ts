@@ -1,8 +1,16 @@
 import { dirname } from 'node:path';
 import type { Span } from '../python/ast.js';
-import { classAttribute, classOf, derivesFrom, enumMembers, isModel, outsideBases, slotsOf } from './classes.js';
+import {
+  classAttribute,
+  classOf,
+  derivesFrom,
+  enumMembers,
+  isModel,
+  outsideBases,
+  slotsOf,
+} from './classes.js';
 import { distribute } from './doubt.js';
-import { newList, type Machine } from './machine.js';
+import { newDict, newList, type Machine } from './machine.js';
 import { callDictMethod, callListMethod, callTextMethod } from './methods.js';
 import { bind, lazy } from './scope.js';
 import {
@@ -17,7 +25,9 @@ import {
   type Class,
   type External,
   type Instance,
+  type Module,
   type Scope,
+  type UserFunction,
   type UserObject,
   type Value,
 } from './values.js';
@@ -62,10 +72,7 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
       if (object.fields?.includes(name)) return object.items[object.fields.indexOf(name)]!;
       return native(span, (call) => callListMethod(machine, object, name, call));
     case 'module':
-      return (
-        moduleAttribute(machine, object.path, name, span) ??
-        orElse(machine.exported(object, name, span), unknown(span, 'code', 'is not defined there'))
-      );
+      return moduleAttribute(machine, object, name, span);
     case 'external':
       return outside(object.name, object);
     case 'instance':
@@ -76,6 +83,7 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
     case 'function': {
       const own = object.attributes.get(name);
       if (own !== undefined) return own;
+      if (name === '__annotations__') return annotationsOf(machine, object);
       // FastMCP 2 puts a tool in a function's place, which has the function as `fn`.
       if (name === 'fn' || name === '__func__') return object;
       return /^__(qual)?name__$/.test(name) ? object.definition.name : unknown(span, 'data');
@@ -84,7 +92,7 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
       return object.attribute?.(name) ?? unknown(span, 'code');
     case 'generic':
       return is(object.origin, 'class') && !isOwn(object.origin, name)
-        ? inherited(object.origin, object, name, span)
+        ? inherited(machine, object.origin, object, name, span)
         : attribute(machine, object.origin, name, span);
     case 'class':
       if (name === '__name__') return object.name;
@@ -104,9 +112,14 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
   }
 }
 
-/** None is a value too, so `??` will not do. */
-function orElse(value: Value | undefined, fallback: Value): Value {
-  return value === undefined ? fallback : value;
+/** Made when it is first asked for, and kept, since code may change it. */
+function annotationsOf(machine: Machine, { slots, attributes, span }: UserFunction): Value {
+  const typed = slots.flatMap(({ name, type, span: at }) =>
+    type ? [[name, { value: type(), span: at }] as const] : [],
+  );
+  const annotations = newDict(machine, span, typed);
+  attributes.set('__annotations__', annotations);
+  return annotations;
 }
 
 function subclassesOf(machine: Machine, of: Class, span: Span): Value {
@@ -119,17 +132,16 @@ function isSetting(of: Class, name: string): boolean {
   return derivesFrom(of, /\.BaseSettings$/) && slotsOf(of).has(name);
 }
 
-/** What Python itself binds in a module. */
-export function moduleAttribute(
-  machine: Machine,
-  module: string,
-  name: string,
-  span: Span,
-): Value | undefined {
-  if (name === '__path__') return newList(machine, span, [module]);
-  if (name !== '__name__' && name !== '__package__') return undefined;
-  const isPackage = name === '__name__' || machine.modules.isFolder(module);
-  return machine.modules.nameOf(isPackage ? module : dirname(module));
+function moduleAttribute(machine: Machine, module: Module, name: string, span: Span): Value {
+  const { modules } = machine;
+  const { path } = module;
+  if (name === '__path__') return newList(machine, span, [path]);
+  if (name === '__name__') return modules.nameOf(path);
+  if (name === '__package__') return modules.nameOf(modules.isFolder(path) ? path : dirname(path));
+  const found = machine.exported(module, name, span);
+  if (found !== undefined) return found;
+  const fallback = machine.exported(module, '__getattr__', span);
+  return fallback ? machine.call(fallback, given(span, name)) : unknown(span, 'code', 'is not defined there');
 }
 
 function isOwn(of: Class, name: string): boolean {
@@ -146,12 +158,13 @@ function memberOf(
 ): Value {
   const of = is(receiver, 'class') ? receiver : receiver.of;
   const found = classAttribute(lineage, name);
-  if (found === undefined) return inherited(of, receiver, name, span);
+  if (found === undefined) return inherited(machine, of, receiver, name, span);
   if (is(receiver, 'object') && /^(pydantic\.Field|dataclasses\.field)$/.test(nameOf(found))) {
     return unknown(span, 'data');
   }
   if (!is(found, 'function') || found.binding === 'staticmethod' || found.bound) return found;
-  if (found.binding === 'classmethod' || name === '__init_subclass__') return { ...found, bound: given(span, of) };
+  if (found.binding === 'classmethod' || name === '__init_subclass__')
+    return { ...found, bound: given(span, of) };
   if (is(receiver, 'class')) return found;
   const method = { ...found, bound: given(span, receiver) };
   return found.binding === 'property' ? machine.call(method, given(span)) : method;
@@ -169,12 +182,13 @@ export function superOf(machine: Machine, scope: Scope, span: Span): Value {
   };
 }
 
-function inherited(of: Class, owner: Value, name: string, span: Span): Value {
+function inherited(machine: Machine, of: Class, owner: Value, name: string, span: Span): Value {
   const bases = outsideBases(of).filter((base) => !/^(typing|abc|builtins)\./.test(nameOf(base)));
   const base = isModel(of) ? 'pydantic.BaseModel' : nameOf(bases[0]);
   if (!base) return bases[0] === undefined ? unknown(span, 'argument') : derived(bases[0], span);
   const called = is(owner, 'object') ? '()' : '';
-  return { kind: 'external', name: `${base}${called}.${name}`, owner, span };
+  const member: External = { kind: 'external', name: `${base}${called}.${name}`, owner, span };
+  return (name === 'model_fields' && machine.observer.attribute(of, name, span)) || member;
 }
 
 export function setAttribute(

@@ -42,7 +42,7 @@ export interface Escape {
 export interface Observer {
   /** A call that leaves the project. Undefined leaves it an `Instance`, and its arguments escape. */
   call(callee: External, call: Arguments): Value | undefined;
-  /** An attribute of something opaque. Undefined leaves it opaque. */
+  /** An attribute that the project does not define. Undefined leaves it opaque. */
   attribute(object: Value, name: string, span: Span): Value | undefined;
   /** An object of one of the project's classes was made. */
   construct(object: UserObject, call: Arguments): void;

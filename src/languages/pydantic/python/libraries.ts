@@ -32,11 +32,12 @@ export const OTHER_FRAMEWORKS = words(`
 
 /** Packages that neither write an annotation nor change a schema, so their source is never needed. */
 const WELL_KNOWN = words(`
-  PIL aiohttp anthropic anyio attr attrs boto3 botocore bs4 bson click cryptography dateutil django
-  dotenv fastapi fastjsonschema flask httpx httpx2 inline_snapshot instructor jinja2 jsonschema
-  langgraph litellm loguru lxml matplotlib numpy openai opentelemetry orjson pandas pydantic_extra_types
-  pydantic_settings pygments pytest redis requests rich scipy sentry_sdk sklearn sqlalchemy starlette
-  structlog sympy torch transformers typer urllib3 uvicorn yaml
+  PIL aiohttp anthropic anyio attr attrs authlib beartype boto3 botocore bs4 bson cachetools click
+  cryptography dateutil django dotenv fastapi fastjsonschema flask httpx httpx2 importlib_metadata
+  inline_snapshot instructor jinja2 jsonschema jwt key_value keyring langgraph litellm loguru lxml
+  matplotlib numpy oauthlib openai opentelemetry orjson packaging pandas pydantic_extra_types
+  pydantic_settings pygments pytest redis requests rich scipy sentry_sdk sklearn sqlalchemy
+  starlette structlog sympy torch transformers typer urllib3 uvicorn wrapt yaml
 `);
 
 export function isAlwaysThere(name: string): boolean {

@@ -144,7 +144,7 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
       workspace
         .list(real(folder))
         .map((name) => name.replace(/\.py$/, ''))
-        .filter((name) => name !== '__init__' && fileOf(inside(folder, [name]))),
+        .filter((name) => /^(?!__init__$)\w+$/.test(name) && fileOf(inside(folder, [name]))),
     rootOf(importer, { level, parts }, [member] = []) {
       const folder = dirname(importer);
       if (level > 0) return level === 1 ? folder : join(folder, '../'.repeat(level - 1), '.');

@@ -48,7 +48,7 @@ export function runFiles(
   const receivers = new Map<Class, Value>();
   /** The functions that were handed to a library, and whether it is one that is not known. */
   const handed = new Map<Span, boolean>();
-  const cursors = { functions: 0, classes: 0, escapes: 0, plugins: 0 };
+  const cursors = { functions: 0, signatures: 0, classes: 0, escapes: 0, plugins: 0 };
   const pending = new Set<UserFunction>();
 
   function fresh<Item>(name: keyof typeof cursors, items: readonly Item[]): Item[] {
@@ -58,16 +58,25 @@ export function runFiles(
   }
 
   /** Making a schema runs the hooks in it, which must not be taken for functions without a caller. */
+  function runHooks(): void {
+    for (const each of [
+      ...fresh('classes', machine.classes),
+      ...fresh('signatures', machine.functions),
+    ]) {
+      if (reach.carries(each.span)) machine.ration(() => ownWrites(machine, reach, each));
+    }
+  }
+
   function catchUp(): void {
     const defined = fresh('functions', machine.functions);
-    const types = [...fresh('classes', machine.classes), ...defined].filter(({ span }) => reach.carries(span));
-    for (const each of types) machine.ration(() => ownWrites(machine, reach, each));
     for (const callee of defined) {
       const { definition } = callee;
       if (reach.bears({ ...definition, start: definition.bodyStart })) pending.add(callee);
     }
     for (const { values, into, kind } of fresh('escapes', seen.escapes)) {
-      for (const value of kind === 'limit' ? [] : values.flatMap((each) => (is(each, 'list') ? each.items : [each]))) {
+      for (const value of kind === 'limit'
+        ? []
+        : values.flatMap((each) => (is(each, 'list') ? each.items : [each]))) {
         if (is(value, 'function')) handed.set(value.definition, isForeign(into));
         else if (is(value, 'object') && !isModel(value.of)) receivers.set(value.of, value);
       }
@@ -93,9 +102,13 @@ export function runFiles(
     }
     const binding = decoratorOf(callee);
     const isCallback = owner
-      ? seen.plugins.some(({ of }) => of.lineage.includes(owner)) || outsideBases(owner).some(isForeign)
+      ? seen.plugins.some(({ of }) => of.lineage.includes(owner)) ||
+        outsideBases(owner).some(isForeign)
       : (handed.get(definition) ?? false);
-    const receiver = !owner || binding === 'staticmethod' ? [] : [binding === 'classmethod' ? owner : receiverOf(owner, span)];
+    const receiver =
+      !owner || binding === 'staticmethod'
+        ? []
+        : [binding === 'classmethod' ? owner : receiverOf(owner, span)];
     // Making the receiver may have run it.
     if (machine.called.has(callee.slots)) return;
     const call = { ...unseen(machine, slots.slice(receiver.length), span), positional: receiver };
@@ -106,7 +119,9 @@ export function runFiles(
   const isDue = (callee: UserFunction): boolean =>
     !machine.called.has(callee.slots) &&
     !seen.hooks.has(callee.definition) &&
-    (own.has(callee.span.source.file) || handed.has(callee.definition) || receivers.has(callee.owner!));
+    (own.has(callee.span.source.file) ||
+      handed.has(callee.definition) ||
+      receivers.has(callee.owner!));
   /** What nothing names tends to call the rest, and so does what takes the fewest arguments. */
   const rank = ({ definition, slots }: UserFunction): number =>
     (reach.used.has(definition.name) ? 100 : 0) + slots.length;
@@ -117,6 +132,7 @@ export function runFiles(
     if (batch.length > 0) {
       for (const callee of batch) {
         pending.delete(callee);
+        if (reach.carries(callee.span)) runHooks();
         if (isDue(callee)) machine.ration(() => run(callee));
         catchUp();
       }
@@ -147,7 +163,12 @@ function unseen(machine: Interpreter, slots: readonly Slot[], span: Span): Argum
   const keywords = slots.map((slot) => {
     const { scope } = slot;
     const mayBeServer = /MCP|Server/.test(textOf(slot.span));
-    const hint = { value: (mayBeServer && slot.type?.()) || null, span: slot.span, scope, variables: new Map() };
+    const hint = {
+      value: (mayBeServer && slot.type?.()) || null,
+      span: slot.span,
+      scope,
+      variables: new Map(),
+    };
     const { value: type } = unwrap(machine, hint);
     const isServer = /^(mcp|fastmcp)\b.*(MCP|Server)$/.test(
       nameOf(classOf(type)?.bases[0] ?? type),

@@ -7,6 +7,12 @@ import { schemaTools } from './register.js';
 import type { Observations, Registration } from './registration.js';
 import { isServer } from './servers.js';
 
+/** A tool with its schema as JSON, unless it is unknown. */
+export interface Converted {
+  readonly described: Described;
+  readonly json: Json | undefined;
+}
+
 function keyOf({ source, start }: Span): string {
   return `${start}:${source.file}`;
 }
@@ -20,17 +26,19 @@ export function registrationsOf(seen: Observations): Registration[] {
     // A helper that was run without its caller says nothing about the tools that go through it.
     (tool) => !seen.taken.has(tool) && (tool.kind !== 'unknown' || tool.cause.from !== 'argument'),
   );
-  const marksOf = (tool: Registration): unknown[] => [
-    tool.name,
-    ...(tool.kind === 'schema' ? [tool.schema] : []),
-  ];
-  const certain = new Set(all.filter((tool) => !tool.isLookalike).flatMap(marksOf));
+  const certain = all.filter((tool) => !tool.isLookalike);
+  const writesOf = (tool: Registration): Span[] =>
+    tool.kind === 'schema' ? writesIn(tool.schema) : [];
   return all.filter((tool) => {
-    if (!tool.isLookalike || certain.size === 0) return true;
-    if (marksOf(tool).some((mark) => certain.has(mark))) return false;
-    // Beside real tools it is one for a model's API, say, unless its file speaks the protocol.
-    const isAnnotated = tool.kind === 'schema' && writesIn(tool.schema).length > 0;
-    return isAnnotated || tool.span.source.text.includes('tools/list');
+    if (!tool.isLookalike || certain.length === 0) return true;
+    const writes = writesOf(tool);
+    const isSame = (other: Registration): boolean =>
+      (other.kind === 'schema' && tool.kind === 'schema' && other.schema === tool.schema) ||
+      (other.name === tool.name && writes.every((write) => writesOf(other).includes(write)));
+    // With no annotation it is one for a model's API, say, unless its file speaks the protocol.
+    return (
+      (writes.length > 0 || tool.span.source.text.includes('tools/list')) && !certain.some(isSame)
+    );
   });
 }
 
@@ -38,23 +46,21 @@ export function registrationsOf(seen: Observations): Registration[] {
  * A function that is run twice registers its tools twice, and a test registers them once more. Of
  * tools with one name, one definition and one schema, those on the best known server are kept.
  */
-export function distinct<Tool extends { described: Described; json: Json | undefined }>(
-  tools: readonly Tool[],
-): Tool[] {
-  const groups = new Map<string, Tool[]>();
+export function distinct(tools: readonly Converted[]): Converted[] {
+  const groups = new Map<string, Converted[]>();
   for (const tool of tools) {
     const { registration } = tool.described;
     const { name, span } = registration;
     const home = registration.kind === 'schema' ? registration.schema.span : span;
     append(groups, `${name}\0${registration.isLookalike ? '' : keyOf(home)}`, tool);
   }
-  const rank = ({ described: { top, registration } }: Tool): number =>
+  const rank = ({ described: { top, registration } }: Converted): number =>
     top !== registration.server ? 2 : Number(isServer(top));
-  const kept = new Set<Tool>();
+  const kept = new Set<Converted>();
   for (const group of groups.values()) {
-    const shape = ({ json }: Tool): string =>
+    const shape = ({ json }: Converted): string =>
       group.length > 1 ? JSON.stringify([json?.schema.properties, json?.schema.$defs]) : '';
-    const byShape = new Map<string, Tool[]>();
+    const byShape = new Map<string, Converted[]>();
     for (const tool of group) append(byShape, shape(tool), tool);
     for (const same of byShape.values()) {
       const best = Math.max(...same.map(rank));

@@ -55,7 +55,7 @@ export function breaksSchema({ kind, key, values }: Escape): boolean {
   const breaks = (keyword: Value, stated: Value | undefined): boolean =>
     keyword === 'type'
       ? is(stated, 'list') || stated === 'number'
-      : typeof keyword === 'string' && /^(anyOf|oneOf|allOf|\$ref)$/.test(keyword);
+      : typeof keyword === 'string' && /^(anyOf|oneOf|allOf|\$ref|annotation)$/.test(keyword);
   if (kind === 'store' && breaks(key, value)) return true;
   if (kind !== 'store' && !mutates(key)) return false;
   return (

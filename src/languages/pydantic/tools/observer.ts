@@ -25,7 +25,7 @@ import { OTHER_FRAMEWORKS } from '../python/libraries.js';
 import { callPydantic } from '../schema/calls.js';
 import { mutates } from './escapes.js';
 import { callFastMcp } from './fastmcp.js';
-import { holdingsOf } from './holdings.js';
+import { holdingsOf, ownWrites } from './holdings.js';
 import type { Reach } from './reach.js';
 import { addTool, functionTool, schemaTools } from './register.js';
 import type { Observations, Registration } from './registration.js';
@@ -146,7 +146,10 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
         const stated = keys.map((key) => object.keywords.get(key)).find(Boolean);
         if (stated) return stated.value;
       }
-      if (!SCHEMA_MEMBER.test(name) || nameOf(object).startsWith('inspect.')) return undefined;
+      const isListing = is(object, 'class')
+        ? ownWrites(machine, reach, object).length > 0
+        : SCHEMA_MEMBER.test(name) && !nameOf(object).startsWith('inspect.');
+      if (!isListing) return undefined;
       const listing = { ...derived(object, span), span };
       seen.listings.add(listing);
       return listing;

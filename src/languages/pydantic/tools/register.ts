@@ -5,14 +5,17 @@ import {
   isCompound,
   isForeign,
   itemsOf,
+  nameOf,
   opened,
   optionsOf,
   plain,
   type Arguments,
   type Entry,
+  type UserFunction,
   type Value,
 } from '../evaluate/values.js';
 import { textOf, type Span } from '../python/ast.js';
+import { entriesOf } from '../schema/node.js';
 import type { Observations, Registration } from './registration.js';
 
 /** What a tool is known by from when it is made until it is added: a bound method shares it. */
@@ -67,10 +70,7 @@ export function functionTool(
   const callable =
     wrappedByObject ??
     (is(target, 'object') ? machine.attribute(target, '__call__', target.span) : target);
-  const handler =
-    is(callable, 'function') && callable.attributes.has('__wrapped__')
-      ? callable.attributes.get('__wrapped__')!
-      : callable;
+  const handler = is(callable, 'function') ? signatureOwner(callable) : callable;
   if (handler === null) return undefined;
   if (!is(handler, 'function') || !is(callable, 'function')) {
     return {
@@ -97,10 +97,31 @@ export function functionTool(
     handler: bound ? { ...handler, bound } : handler,
     excluded: itemsOf(options.keywords.get('exclude_args')?.value),
     options: ['meta', 'annotations'].flatMap((key) => options.keywords.get(key)?.value ?? []),
-    replacements: ['__signature__', '__annotations__'].flatMap(
-      (key) => callable.attributes.get(key) ?? [],
-    ),
+    replacements: replacementsOf(callable, handler),
   };
+}
+
+/** The function whose parameters `inspect.signature` gives for this one. */
+function signatureOwner(callable: UserFunction): Value {
+  const { attributes } = callable;
+  const stated = attributes.get('__signature__');
+  const [copied] = is(stated, 'instance') && nameOf(stated) === 'inspect.signature' ? stated.positional : [];
+  if (is(copied, 'function')) return copied.attributes.get('__wrapped__') ?? copied;
+  return attributes.has('__wrapped__') ? attributes.get('__wrapped__')! : callable;
+}
+
+/** What a wrapper's own signature or annotations have, beyond what its handler's do. */
+function replacementsOf({ attributes }: UserFunction, handler: UserFunction): Value[] {
+  const signature = attributes.get('__signature__');
+  const annotations = attributes.get('__annotations__');
+  const own = new Set([
+    ...handler.slots.map(({ type }) => annotations && type?.()),
+    ...[...entriesOf(handler.attributes.get('__annotations__')).values()].map(({ value }) => value),
+  ]);
+  const types = is(annotations, 'dict')
+    ? [annotations.open, ...[...annotations.entries].flatMap(([name, { value }]) => (name === 'return' || own.has(value) ? [] : value))]
+    : [annotations];
+  return [nameOf(signature) === 'inspect.signature' ? undefined : signature, ...types].filter((each) => each !== undefined);
 }
 
 /** `def name` or `class Name`, without the decorators before it and the rest after it. */

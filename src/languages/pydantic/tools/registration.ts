@@ -58,7 +58,7 @@ export interface Observations {
   /** Where a dict was given the annotation. */
   readonly writes: Set<Span>;
   readonly escapes: Escape[];
-  /** What stands for the schema of a tool that a server has listed. */
+  /** What stands for the schema of a listed tool, or for the fields of an annotated model. */
   readonly listings: WeakSet<object>;
   /** Where the routes of a web application are made into tools. */
   readonly conversions: Span[];

@@ -8,6 +8,7 @@ import {
   valueIn,
   type Class,
   type Instance,
+  type Slot,
   type UserFunction,
   type Value,
 } from '../evaluate/values.js';
@@ -46,7 +47,7 @@ export function inputSchemaOf(
         !definition.parameters[at]!.mode.startsWith('*') &&
         !excluded.includes(name),
     )
-    .map((slot) => fieldOf(generator, slot))
+    .map((slot) => fieldOf(generator, retyped(slot, handler)))
     .filter((field) => !isInjected(machine, field))
     .map((field) => ({
       ...asParameter(field, handler, server),
@@ -64,6 +65,12 @@ export function inputSchemaOf(
     definition.decorators.length <= 1 && replacements.length === 0 && !bound?.keywords.size;
   const unlistable = isPlain ? fields.find((field) => hasNoSchema(machine, field)) : undefined;
   return { generated, classes: generator.classes, lost: generator.lost, unlistable };
+}
+
+/** A parameter with the type that code has put into `__annotations__`, if it has. */
+function retyped(slot: Slot, { attributes }: UserFunction): Slot {
+  const type = valueIn(attributes.get('__annotations__'), slot.name);
+  return type === undefined || type === slot.type?.() ? slot : { ...slot, type: () => type };
 }
 
 function asParameter(field: Field, { bound }: UserFunction, server: Server): Field {

@@ -5,7 +5,7 @@ import { textOf } from '../python/ast.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { reachableNodes, type Node } from '../schema/node.js';
 import { createGenerator } from '../schema/types.js';
-import type { Accounts } from './accounts.js';
+import type { Books } from './accounts.js';
 import { functionTool, headOf } from './register.js';
 import type { Registration } from './registration.js';
 
@@ -14,22 +14,30 @@ import type { Registration } from './registration.js';
  * its unused handlers and, if there is no tool at all, its models.
  */
 export function standIns(
-  machine: Interpreter,
-  accounts: Accounts,
+  { machine, reach, tally }: Books,
+  unused: readonly UserFunction[],
   inputs: ReadonlySet<string>,
   hasTools: boolean,
 ): Registration[] {
   const isOffered = ({ span }: Class | UserFunction): boolean => inputs.has(span.source.file);
-  const handlers = accounts.unused
+  const handlers = unused
     .filter(isOffered)
     .flatMap((handler) => functionTool(machine, undefined, handler, given(handler.span)) ?? []);
   if (hasTools || handlers.length > 0) return handlers;
-  return outermost(machine, machine.classes.filter((each) => each.definition && isOffered(each) && !accounts.serves(each)));
+  return outermost(
+    machine,
+    machine.classes.filter(
+      (each) =>
+        each.definition && isOffered(each) && !tally.has(each) && !reach.called.has(each.name),
+    ),
+  );
 }
 
 /** The annotated models that no other model holds or extends. */
 function outermost(machine: Interpreter, classes: readonly Class[]): Registration[] {
-  const models = [...new Map(classes.map((each) => [each.definition, each])).values()].filter(isModel);
+  const models = [...new Map(classes.map((each) => [each.definition, each])).values()].filter(
+    isModel,
+  );
   const holds = new Map<Class, ReadonlySet<Class>>();
   for (const model of models) {
     const generator = createGenerator(machine);
