@@ -419,7 +419,13 @@ describe('sound code raises no alarm', () => {
     't conforms',
   ];
   table([
-    ['a wrapper that copies the signature', server('import inspect\ndef wrap(fn):\n    def t(*a, **k): ...\n    t.__signature__ = inspect.signature(fn)\n    t.__annotations__ = dict(fn.__annotations__)\n    return t\n@mcp.tool()\n@wrap\ndef t(a: Good): ...'), 't conforms'],
+    [
+      'a wrapper that copies the signature',
+      server(
+        'import inspect\ndef wrap(fn):\n    def t(*a, **k): ...\n    t.__signature__ = inspect.signature(fn)\n    t.__annotations__ = dict(fn.__annotations__)\n    return t\n@mcp.tool()\n@wrap\ndef t(a: Good): ...',
+      ),
+      't conforms',
+    ],
     [
       'a helper with a model as its parameter',
       ...quiet(

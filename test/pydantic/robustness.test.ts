@@ -71,6 +71,14 @@ test.each([
   ['def f(a, *, a): ...', 'def f(é, è, /, *, a): ...'],
   ['x = f() as y', 'with (a as b, c as d): ...\nmatch x:\n    case [1] as y: ...'],
   ['x := 1', '(x := 1)'],
+  ['f(a=1, a=2)', 'f(a=1, **a)'],
+  ['x = "C:\\Users"', 'x = r"C:\\Users" + "C:\\\\Users" + "\\xFF"'],
+  ['x = 012', 'x = 00 + 012.5 + 0o12'],
+  ['class A:\n    return 1', 'def f():\n    class A: ...\n    return lambda: (yield)'],
+  ['for a in b:\n    def f(): break', 'while a:\n    if b: break'],
+  ['try: ...\nexcept: ...\nexcept A: ...', 'try: ...\nexcept A: ...\nexcept: ...'],
+  ['def f(**k, a): ...', 'class A[T: str = str, *Ts = *tuple[int], **P = [int]]: ...'],
+  ['def f(a, *): ...', 'type X[T = dict[str, list[int]], U: (int, str) = int] = list[T]'],
   ['x: int: 1', 'class A[T: int]: ...\nx: A[1:2]'],
 ])('%s is a syntax error, although the grammar takes it', async (invalid, valid) => {
   const errors = async (text: string) => (await read({ 'a.py': `${text}\n` }, true)).errors;

@@ -141,7 +141,9 @@ function moduleAttribute(machine: Machine, module: Module, name: string, span: S
   const found = machine.exported(module, name, span);
   if (found !== undefined) return found;
   const fallback = machine.exported(module, '__getattr__', span);
-  return fallback ? machine.call(fallback, given(span, name)) : unknown(span, 'code', 'is not defined there');
+  return fallback
+    ? machine.call(fallback, given(span, name))
+    : unknown(span, 'code', 'is not defined there');
 }
 
 function isOwn(of: Class, name: string): boolean {

@@ -10,6 +10,7 @@ import { childrenOf, field, toExpression, type Context } from './expressions.js'
 import { logicalLines, type Lines } from './lines.js';
 import { toStatements } from './statements.js';
 import { findSyntaxError } from './syntax-errors.js';
+import { defaultsAsBounds } from './type-defaults.js';
 
 interface PythonParser {
   /** Throws an `InputError` if the text is not Python. */
@@ -87,7 +88,9 @@ export async function openSources(workspace: Workspace): Promise<Sources> {
   const parse = memoize((file: string) =>
     orError(() => {
       const text = workspace.read(file) ?? '';
-      return workspace.cached('python', file, text, () => orError(() => parser.module({ file, text })));
+      return workspace.cached('python', file, text, () =>
+        orError(() => parser.module({ file, text })),
+      );
     }),
   );
   return {
@@ -133,16 +136,4 @@ function checkTree(root: Node, file: string, text: string, lines: Lines): void {
   }
   const error = findSyntaxError(root, text, lines);
   if (error) throw new InputError(error.message, file, error.offset);
-}
-
-/**
- * The grammar predates `class Page[T = int]`. As the bound in `class Page[T : int]`, the default
- * parses, keeps its offsets and gives the same schema.
- */
-function defaultsAsBounds(text: string): string {
-  return text.replace(
-    /^[ \t]*(?:class|def|async def|type) +\w+\[(?:[^[\]()]|\[[^[\]]*\]|\([^()]*\))*\]/gm,
-    // A keyword argument inside the default keeps its own sign.
-    (head) => head.replace(/\([^()]*\)|=/g, (part) => (part === '=' ? ':' : part)),
-  );
 }

@@ -15,7 +15,23 @@ interface SyntaxError {
 const FAULTS: Record<string, (node: Node) => string | false> = {
   print_statement: python2,
   exec_statement: python2,
+  '<>': python2,
   parameters: parametersFault,
+  lambda_parameters: parametersFault,
+  string: stringFault,
+  integer: ({ text }) => /^0+[1-9][\d_]*$|l$/i.test(text) && 'a number of Python 2',
+  raise_statement: (node) => childrenOf(node)[0]?.type === 'expression_list' && python2(node),
+  return_statement: (node) =>
+    scopeOf(node) !== 'function_definition' && '"return" is outside a function',
+  yield: (node) =>
+    node.isNamed &&
+    !/^(function_definition|lambda)$/.test(scopeOf(node)) &&
+    '"yield" is outside a function',
+  nonlocal_statement: (node) => scopeOf(node) === 'module' && '"nonlocal" is outside a function',
+  wildcard_import: (node) => scopeOf(node) !== 'module' && '"import *" is inside a definition',
+  break_statement: loopFault,
+  continue_statement: loopFault,
+  try_statement: tryFault,
   list_splat: star,
   splat_type: star,
   import_from_statement: ({ text }) => text.endsWith(',') && 'an import ends in a comma',
@@ -97,6 +113,40 @@ function isWithin(node: Node, test: (outer: Node) => boolean): boolean {
   return outer !== null;
 }
 
+function nearest(node: Node, types: RegExp): string {
+  let outer = node.parent!;
+  while (outer.parent && !types.test(outer.type)) outer = outer.parent;
+  return outer.type;
+}
+
+function scopeOf(node: Node): string {
+  return nearest(node, /^(function_definition|class_definition|lambda)$/);
+}
+
+function loopFault(node: Node): string | false {
+  const outer = nearest(node, /^((function|class)_definition|(for|while)_statement)$/);
+  return !outer.endsWith('_statement') && `"${node.text}" is outside a loop`;
+}
+
+function tryFault(node: Node): string | false {
+  const clauses = childrenOf(node).slice(1);
+  if (clauses.length === 0) return '"try" has neither "except" nor "finally"';
+  const handlers = clauses.filter(({ type }) => type === 'except_clause').slice(0, -1);
+  return (
+    handlers.some((each) => childrenOf(each).length === 1) && 'a bare "except" is not the last'
+  );
+}
+
+/** A Windows path in a plain string, as in "C:\Users", is the usual one. */
+function stringFault({ text }: Node): string | false {
+  if (/^(`|ur)/i.test(text)) return 'a string of Python 2';
+  if (!text.includes('\\') || !/^u?["']/i.test(text)) return false;
+  const isCut = /\\(x(?![\da-f]{2})|u(?![\da-f]{4})|U(?![\da-f]{8}))/.test(
+    text.replaceAll('\\\\', '').replace(/[A-F]/g, 'a'),
+  );
+  return isCut && 'an escape in a string is not complete';
+}
+
 function python2({ text }: Node): string | false {
   // `print >> sys.stderr, x` is also a valid expression.
   return !/^print\s*>>/.test(text) && 'a statement of Python 2';
@@ -113,7 +163,11 @@ function star({ parent }: Node): string | false {
 function argumentsFault(node: Node): string | false {
   if (node.namedChildCount < 2) return false;
   const items = childrenOf(node);
-  const first = items.findIndex(({ type }) => type === 'keyword_argument');
+  const keywords = items.flatMap((item) =>
+    item.type === 'keyword_argument' ? item.firstChild!.text : [],
+  );
+  if (new Set(keywords).size < keywords.length) return 'a keyword argument is repeated';
+  const first = items.findIndex(({ type }) => /^(keyword_argument|dictionary_splat)$/.test(type));
   const isPositional = ({ type, text }: Node): boolean =>
     type !== 'keyword_argument' && !text.startsWith('*');
   return (
@@ -152,6 +206,11 @@ function parametersFault(node: Node): string | false {
   const parameters = childrenOf(node);
   const names = parameters.flatMap(({ text }) => /^\**([\p{ID_Continue}]+)/u.exec(text)?.[1] ?? []);
   if (new Set(names).size < names.length) return 'two parameters have the same name';
+  const stars = parameters.map(({ text }) => /^\*\*|^\*|/.exec(text)![0]);
+  if (stars.slice(0, -1).includes('**')) return 'a parameter follows the one with "**"';
+  if (stars.filter((each) => each === '*').length > 1) return 'two parameters have a star';
+  if (parameters.at(-1)?.type === 'keyword_separator') return 'no parameter follows "*"';
+  if (parameters.some(({ type }) => type === 'tuple_pattern')) return 'a parameter of Python 2';
   let defaulted = false;
   for (const { type, text } of parameters) {
     if (type.endsWith('default_parameter')) defaulted = true;

@@ -105,7 +105,8 @@ export function functionTool(
 function signatureOwner(callable: UserFunction): Value {
   const { attributes } = callable;
   const stated = attributes.get('__signature__');
-  const [copied] = is(stated, 'instance') && nameOf(stated) === 'inspect.signature' ? stated.positional : [];
+  const [copied] =
+    is(stated, 'instance') && nameOf(stated) === 'inspect.signature' ? stated.positional : [];
   if (is(copied, 'function')) return copied.attributes.get('__wrapped__') ?? copied;
   return attributes.has('__wrapped__') ? attributes.get('__wrapped__')! : callable;
 }
@@ -119,9 +120,16 @@ function replacementsOf({ attributes }: UserFunction, handler: UserFunction): Va
     ...[...entriesOf(handler.attributes.get('__annotations__')).values()].map(({ value }) => value),
   ]);
   const types = is(annotations, 'dict')
-    ? [annotations.open, ...[...annotations.entries].flatMap(([name, { value }]) => (name === 'return' || own.has(value) ? [] : value))]
+    ? [
+        annotations.open,
+        ...[...annotations.entries].flatMap(([name, { value }]) =>
+          name === 'return' || own.has(value) ? [] : value,
+        ),
+      ]
     : [annotations];
-  return [nameOf(signature) === 'inspect.signature' ? undefined : signature, ...types].filter((each) => each !== undefined);
+  return [nameOf(signature) === 'inspect.signature' ? undefined : signature, ...types].filter(
+    (each) => each !== undefined,
+  );
 }
 
 /** `def name` or `class Name`, without the decorators before it and the rest after it. */
