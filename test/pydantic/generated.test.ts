@@ -31,15 +31,18 @@ describe.skipIf(!hasPython).each([
 
     const ajv = new Ajv2020({ strict: false, validateFormats: false });
     tools.forEach(({ tool, outcome }: any, at) => {
-      if (tool.reason?.includes('different alias generators')) return;
       const [before, patched] = [was, now].map((seen) => seen.tools[at].inputSchema);
       expect(conclusions(tool.schema), tool.name).toEqual(conclusions(before));
       expect(conclusions((reread[at] as any).schema), tool.name).toEqual(conclusions(patched));
       const planned = plan(before, options, HOST);
       if (outcome?.kind !== 'fixed') {
         expect(patched, tool.name).toEqual(before);
-        if (planned.kind === 'fix')
-          expect(outcome.refusals[0].reason, tool.name).toMatch(/TypedDict|type variable/);
+        // Only a null default behind a union may be planned and then refused.
+        if (planned.kind === 'fix') {
+          const kinds = planned.steps.map(({ kind }) => kind);
+          expect(kinds, tool.name).toEqual(expect.arrayContaining(['restate', 'default-null']));
+          expect(outcome.refusals[0].kind, tool.name).toBe('source');
+        }
         return;
       }
 

@@ -203,6 +203,26 @@ describe('a null default', () => {
     expect(await written(server(FAST, declarations, takes(body)))).toEqual([filled]);
   });
 
+  describe('behind a union', () => {
+    const arms = ['A', 'B']
+      .map((name) => `class ${name}(Site):\n    tag: Literal["${name}"]\n`)
+      .join('');
+    test('goes on the field, if a discriminator chooses the model', async () => {
+      const files = server(
+        SDK,
+        SITE,
+        arms,
+        tool('site: Annotated[A | B, Field(discriminator="tag")]'),
+      );
+      expect(await written(files)).toContain(`zone: str | None = Field(${H}, default=None)`);
+    });
+    test('is refused if it could change the choice', async () => {
+      expect(await refusal(server(SDK, SITE, arms, tool('site: A | B')))).toContain(
+        'def t(site: A | B)',
+      );
+    });
+  });
+
   test('is refused on a function that is also a route', async () => {
     const files = server(SDK, ZONE, '@app.get("/")\n', tool('zone: Zone'));
     expect(await refusal(files)).toContain('(`@app.get("/")`)');
@@ -407,6 +427,14 @@ describe('a header is added', () => {
     expect(await written(server(SDK, site, tool('site: Site')), adding('site.zone'))).toEqual([
       `zone: Annotated[str, Field(${H})]`,
       'def t(site: Annotated[Site, InlineHeaders("zone")]) -> str:',
+    ]);
+  });
+
+  test('inside the qualifier of a key', async () => {
+    const keys =
+      'from typing_extensions import NotRequired, TypedDict\nclass Site(TypedDict):\n    zone: NotRequired[str]\n';
+    expect(await written(server(FAST, keys, tool('site: Site')), adding('site.zone'))).toEqual([
+      `zone: NotRequired[Annotated[str, Field(${H})]]`,
     ]);
   });
 

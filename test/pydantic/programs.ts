@@ -132,7 +132,9 @@ export function randomServer(seed: number, tools: number, library: 'mcp' | 'fast
       `class ${name}(${pick('BaseModel', 'Camel', 'BaseModel, extra="forbid"')}):`;
     const made = define('M', (name) => [head(name), ...fields].join('\n'));
     if (kind === 'generic') return `${made}[${scalar()}]`;
-    if (kind !== 'union') return (classes.push(made), made);
+    // Which aliases a dataclass or a TypedDict gets under two models is up to Pydantic's order.
+    if (kind === 'model' || kind === 'recursive') classes.push(made);
+    if (kind !== 'union') return made;
     const arms = ['a', 'b'].map((tag) =>
       define('M', (name) => `class ${name}(${made}):\n    tag: Literal["${tag}"]`),
     );

@@ -14,6 +14,7 @@ import { importer } from './imports.js';
 import { scalar } from './markings.js';
 import type { Project } from './project.js';
 import { RefusalError } from './refusal.js';
+import { lastName } from './syntax.js';
 import { appendItem, insert, quoteOf, replace } from './text.js';
 
 /** The type of a declaration or an alias as it can be edited: in a quoted one, what is inside. */
@@ -65,15 +66,30 @@ export function writtenType(machine: Machine, slot: Slot): Written {
   if (annotation?.kind !== 'constant' || typeof annotation.value !== 'string') {
     // The SDK evaluates an alias in quotes only while it is the whole annotation.
     if (typeof slot.type?.() === 'string') return refuse();
-    return { source, scope, declaration, value, type: annotation, quote: quoteIn(source) };
+    return {
+      source,
+      scope,
+      declaration,
+      value,
+      type: unqualified(annotation),
+      quote: quoteIn(source),
+    };
   }
   const outer = source.text[annotation.start]!;
   // With a prefix, an escape or triple quotes, the offsets inside are not those of the file.
   if (textOf(annotation) !== outer + annotation.value + outer) return refuse();
   const quote = (text: string): string =>
     quoteString(quoteString(text, outer === '"' ? "'" : '"'), outer).slice(1, -1);
-  const type = machine.parseQuoted(annotation.value, annotation);
+  const type = unqualified(machine.parseQuoted(annotation.value, annotation));
   return { source, scope, declaration, value, type, quote };
+}
+
+/** `InitVar` and its like only work as the outermost part of an annotation. */
+function unqualified(type: Expression | undefined): Expression | undefined {
+  const isQualified =
+    type?.kind === 'subscript' &&
+    /^((Not)?Required|ReadOnly|Final|InitVar)$/.test(lastName(type.object));
+  return isQualified ? unqualified(type.items[0]?.value) : type;
 }
 
 /** The `Annotated[…]` that is the whole type, if one is. */
@@ -136,11 +152,12 @@ export function amend(project: Project, written: Written, amendment: Amendment):
     keywords = [];
   }
 
-  const field = (items: readonly string[]): string => {
+  const fieldName = (): string => {
     const named = importer(project, written.source).library('pydantic', 'Field');
     edits.push(...named.edits);
-    return `${named.name}(${items.join(', ')})`;
+    return named.name;
   };
+  const field = (items: readonly string[]): string => `${fieldName()}(${items.join(', ')})`;
   const items: string[] = [];
   if (reset && stated) edits.push(replace(stated, `{${pairsOf(reset, quote).join(', ')}}`));
   // Pydantic merges the extras of several `Field`s, and None clears those before it.
@@ -150,8 +167,9 @@ export function amend(project: Project, written: Written, amendment: Amendment):
     const [, text, more] = annotatedOf(machine, written)?.items ?? [];
     if (text && !more && machine.evaluate(text.value, written.scope) === shorthand) {
       // The text stays where it is, with any comments between its parts.
-      const [head, tail] = field(['description=\0', ...keywords]).split('\0');
-      edits.push(insert(text.source, text.start, head!), insert(text.source, text.end, tail!));
+      const { source, start, end } = text;
+      const head = insert(source, start, `${fieldName()}(description=`);
+      edits.push(head, insert(source, end, `${['', ...keywords].join(', ')})`));
     } else items.push(field([`description=${written.quote(shorthand)}`, ...keywords]));
   } else if (keywords.length > 0) items.push(field(keywords));
   return [...edits, ...addMetadata(project, written, [...items, ...after], last)];

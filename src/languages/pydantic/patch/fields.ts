@@ -1,4 +1,5 @@
 import type { Path } from '../../../analyze/schema.js';
+import { closure } from '../../../collections.js';
 import type { StepKind } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
 import { is, itemsOf, valueIn, type Instance, type Value } from '../evaluate/values.js';
@@ -16,19 +17,37 @@ export function remark({ written, span }: Instance, list: string): Edit {
   return replace({ ...written, start: written.callee.end }, `(${list})`);
 }
 
+/** For the root and each argument along `path`, the alternatives that it can be, through references. */
+function alternativesAlong(whole: Node, path: Path): Value[][] {
+  const { root, definitions } = splitDefinitions(whole);
+  const membersOf = (arm: Value): readonly Value[] => {
+    const target = definitions.get(definitionName(arm) ?? '');
+    return target ? [target] : itemsOf(valueIn(arm, 'anyOf') ?? valueIn(arm, 'oneOf'));
+  };
+  let found: Value[] = [root];
+  return path.map((name) => {
+    const arms = [...closure(found, membersOf)];
+    found = propertyIn(arms, name);
+    return arms;
+  });
+}
+
+function propertyIn(arms: readonly Value[], name: string): Value[] {
+  return arms.flatMap((arm) => valueIn(valueIn(arm, 'properties'), name) ?? []);
+}
+
+/** Whether something above the argument is a union of more than a model and None. */
+export function isBehindChoice(whole: Node, path: Path): boolean {
+  const isChoice = (arm: Value): boolean =>
+    itemsOf(valueIn(arm, 'anyOf') ?? valueIn(arm, 'oneOf')).filter(
+      (each) => valueIn(each, 'type') !== 'null',
+    ).length > 1;
+  return alternativesAlong(whole, path).some((arms) => arms.some(isChoice));
+}
+
 /** The declarations of an argument: several if it is in the alternatives of a union. */
 export function fieldsAt(whole: Node, path: Path): FieldNode[] {
-  const { root, definitions } = splitDefinitions(whole);
-  let found: Value[] = [root];
-  for (const name of path) {
-    const arms = new Set<Value | undefined>(found);
-    for (const arm of arms) {
-      if (!is(arm, 'dict')) continue;
-      arms.add(definitions.get(definitionName(arm) ?? ''));
-      for (const each of itemsOf(valueIn(arm, 'anyOf') ?? valueIn(arm, 'oneOf'))) arms.add(each);
-    }
-    found = [...arms].flatMap((arm) => valueIn(valueIn(arm, 'properties'), name) ?? []);
-  }
+  const found = propertyIn(alternativesAlong(whole, path).at(-1) ?? [], path.at(-1) ?? '');
   const fields = found.filter(
     (each): each is FieldNode => is(each, 'dict') && !!(each as Node).field,
   );

@@ -8,11 +8,11 @@ import { markingOf, type Marking } from '../schema/marked.js';
 import type { Node } from '../schema/node.js';
 import type { Origin } from '../tools/describe.js';
 import { quoteIn } from './declaration.js';
-import { fieldsAt, isDefaulted, remark } from './fields.js';
+import { fieldsAt, isBehindChoice, isDefaulted, remark } from './fields.js';
 import { importer } from './imports.js';
 import { joined, spellLeaf, type LeafSpelling } from './leaf.js';
 import { formatMarking, markingFor, needsCurrent, removalsOf } from './markings.js';
-import { defaultField } from './null-default.js';
+import { defaultField } from './field-default.js';
 import { parseAt, readsKey } from './parses.js';
 import type { Editing } from './permission.js';
 import { attempt, RefusalError } from './refusal.js';
@@ -81,6 +81,7 @@ function supplyNull(
   ).flatMap((setting) => parseAt(setting) ?? []);
   // A null under one name would hide a value that is sent under the field's other one.
   const isFillable = (path: Path): boolean =>
+    !isBehindChoice(advertised, path) &&
     fieldsAt(advertised, path).every(({ field }) => field.slot.name === path.at(-1)) &&
     !parses.some((parse) => readsKey(parse, path.at(-1)!));
   if (parses.length === 0 || !paths.every(isFillable)) throw defaults;

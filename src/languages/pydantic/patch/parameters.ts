@@ -1,163 +1,197 @@
 import type { Path, Schema } from '../../../analyze/schema.js';
 import type { Fix } from '../../../rewrite/types.js';
 import type { Edit } from '../../language.js';
-import { valueIn, type Slot } from '../evaluate/values.js';
-import { markingOf } from '../schema/marked.js';
+import { valueIn, type Slot, type UserFunction } from '../evaluate/values.js';
+import { markingOf, type Marking } from '../schema/marked.js';
 import { entriesOf, type FieldOrigin, type Node } from '../schema/node.js';
 import type { Origin } from '../tools/describe.js';
-import { amend, writtenType, type Extra } from './declaration.js';
-import { isDefaulted, remark, type FieldNode } from './fields.js';
+import { amend, writtenType, type Extra, type Written } from './declaration.js';
+import { isBehindChoice, isDefaulted, remark, type FieldNode } from './fields.js';
 import { checkFramework } from './framework.js';
 import { importer } from './imports.js';
-import { edited, joined, spellLeaf, type Way } from './leaf.js';
+import { edited, joined, spellLeaf, type LeafSpelling, type Way } from './leaf.js';
 import { formatMarking, markingFor, needsCurrent } from './markings.js';
-import { defaultField, defaultParameter, keepOrder } from './null-default.js';
+import { defaultField } from './field-default.js';
+import { defaultParameter, keepOrder } from './null-default.js';
 import type { Editing } from './permission.js';
 import { attempt, RefusalError } from './refusal.js';
 import { spellRemovals } from './removals.js';
 import { isInside } from './syntax.js';
 
-type Parameters = Extract<Origin, { kind: 'parameters' }>;
+/** What all the attempts at one tool's fix go by. */
+interface Task {
+  readonly handler: UserFunction;
+  readonly advertised: Node;
+  readonly generated: Node;
+  readonly fix: Fix;
+  /** The parameters that have a step at or below them. */
+  readonly stepped: ReadonlySet<string>;
+  /** The parameters that get a null default. */
+  readonly defaulted: ReadonlySet<Slot>;
+  /** The fields below parameters that get one, or else have the marker supply their null. */
+  readonly optional: readonly Path[];
+  /** Where the keyword-only parameters will begin, if that moves. */
+  readonly star: number | undefined;
+}
 
-/** What one parameter needs, besides its headers. */
+/** What one attempt asks of a parameter, besides its headers. */
 interface Change {
+  readonly name: string;
+  readonly field: FieldOrigin;
   /** It gets the marker, whatever Pydantic could say itself. */
   readonly isMarked: boolean;
   readonly drop: readonly unknown[];
   /** Its `json_schema_extra` starts again, with these keys. */
   readonly reset: Extra | undefined;
-  readonly defaultsToNull: boolean;
 }
 
 /**
  * The fixes of a tool that is a function, the best first: in Pydantic's own words where the types
- * are declared, then beside them, then within the function's signature alone, and last with the marker throughout.
+ * are declared, then beside them, then within the signature, and last with the marker throughout.
  */
 export function spellParameters(
   editing: Editing,
-  origin: Parameters,
+  origin: Extract<Origin, { kind: 'parameters' }>,
   advertised: Node,
   schema: Schema,
   fix: Fix,
 ): Edit[][] {
   const { project } = editing;
   const { handler, generated, isOrdered } = origin;
+  const properties = [...entriesOf(valueIn(generated, 'properties'))];
   const fields = new Map(
-    [...entriesOf(valueIn(generated, 'properties'))].map(([name, { value }]) => [
-      name as string,
-      (value as FieldNode).field,
-    ]),
+    properties.map(([name, { value }]) => [name as string, (value as FieldNode).field]),
   );
-  const steps = fix.steps.filter(
-    ({ kind, path }) => path?.length && !/^(remove|strip|send)/.test(kind),
+  const slotOf = (name: string): Slot => fields.get(name)!.slot;
+  const stepped = new Set(
+    fix.steps.flatMap(({ kind, path }) =>
+      /^(remove|strip|send)/.test(kind) ? [] : (path?.[0] ?? []),
+    ),
   );
-  const stepped = new Set(steps.map(({ path }) => path![0]!));
-  const defaulted = new Set<Slot>();
-  for (const { kind, path } of steps)
-    if (isDefaulted(kind) && path!.length === 1) defaulted.add(fields.get(path![0]!)!.slot);
-  checkFramework(
-    project,
-    origin,
-    [...stepped].map((name) => fields.get(name)!.slot),
-    defaulted,
+  const relaxed = fix.steps.flatMap(({ kind, path }) => (isDefaulted(kind) && path ? [path] : []));
+  const defaulted = new Set(
+    relaxed.flatMap(([name, inner]) => (inner === undefined ? slotOf(name!) : [])),
   );
+  checkFramework(project, origin, [...stepped].map(slotOf), defaulted);
   const order = isOrdered
     ? keepOrder(project, handler, [...fields.values()], defaulted)
     : undefined;
   const { edits, resets, dropped, keepers, leftOver } = spellRemovals(advertised, schema, fix);
-
-  function editParameter(
-    attempted: Editing,
-    name: string,
-    field: FieldOrigin,
-    change: Change,
-  ): Edit[] {
-    const { slot, marker, shorthand } = field;
-    const headers = fix.headers.filter(({ path }) => path[0] === name);
-    const leaves = stepped.has(name)
-      ? headers.map((each) => spellLeaf(attempted, advertised, fix, each))
-      : [];
-    const optional = steps.flatMap(({ kind, path }) =>
-      isDefaulted(kind) && path![0] === name && path!.length > 1 ? [path!] : [],
-    );
-    const unmarked =
-      change.isMarked || change.drop.length > 0
-        ? undefined
-        : joined([
-            ...leaves.flatMap(({ naming, reaching }) => [naming, reaching]),
-            ...optional.map((path) => defaultInModel(attempted, generated, path)),
-          ]);
-    const way = unmarked ?? joined(leaves.flatMap(({ naming }) => naming ?? []))!;
-    const isIdle = unmarked && way.extra.length === 0 && !change.reset && !change.defaultsToNull;
-    if (isIdle) return [...way.edits];
-
-    const written = writtenType(project.machine, slot);
-    const own = marker && isInside(marker.span, slot.span) ? marker : undefined;
-    const more = [...way.edits];
-    const after: string[] = [];
-    if (!unmarked) {
-      const isSent = stepped.has(name) || change.isMarked || marker;
-      const marking = markingFor(
-        isSent ? headers.map((each) => ({ ...each, path: each.path.slice(1) })) : [],
-        marker && markingOf(marker),
-        {
-          added: leaves.flatMap(({ naming, header }) => (naming ? [] : [header.path.slice(1)])),
-          drop: change.drop,
-          optional: optional.map((path) => path.slice(1)),
-        },
-      );
-      const list = formatMarking(marking, written.quote);
-      const named = importer(project, slot.span.source).marker(
-        editing.scope,
-        needsCurrent(marking),
-      );
-      more.push(
-        ...(own ? [remark(own, list), ...named.update] : [...named.edits, ...named.update]),
-      );
-      if (!own) after.push(`${named.name}(${list})`);
-    }
-    const defaults = change.defaultsToNull
-      ? defaultParameter(project, handler, slot, order?.star)
-      : undefined;
-    const amended = amend(project, written, {
-      extra: way.extra,
-      reset: change.reset,
-      keywords: defaults?.keywords ?? [],
-      after,
-      shorthand,
-      last: own?.span,
-    });
-    // The closing bracket of a new `Annotated` goes before a new default at the same offset.
-    return [...amended, ...more, ...(defaults?.edits ?? [])];
-  }
+  // The marker leaves the members of a union as they are, so they would go on requiring the field.
+  const inChoices = relaxed.filter((path) => isBehindChoice(generated, path));
+  const defaults = inChoices.flatMap((path) => defaultField(editing, generated, path));
+  const optional = relaxed.filter((path) => path.length > 1 && !inChoices.includes(path));
+  const task = {
+    handler,
+    advertised,
+    generated,
+    fix,
+    stepped,
+    defaulted,
+    optional,
+    star: order?.star,
+  };
 
   const candidate = (
     attempted: Editing,
     marked: ReadonlySet<string>,
-    drops: readonly (typeof dropped)[],
+    drops = [dropped],
   ): Edit[] => [
     ...edits,
     ...(order?.edits ?? []),
-    ...[...fields].flatMap(([name, field]) =>
-      editParameter(attempted, name, field, {
-        isMarked: marked.has(name),
-        drop: drops.flatMap((each) => each.get(name) ?? []),
+    ...[...fields].flatMap(([name, field]) => {
+      const drop = drops.flatMap((each) => each.get(name) ?? []);
+      const isMarked = marked.has(name);
+      return editParameter(attempted, task, {
+        name,
+        field,
+        isMarked,
+        drop,
         reset: resets.get(name),
-        defaultsToNull: defaulted.has(field.slot),
-      }),
-    ),
+      });
+    }),
+    ...defaults,
   ];
   const local = { ...editing, within: handler.definition };
   const results = [
-    () => candidate(editing, keepers, [dropped]),
-    () => candidate({ ...local, addsAliases: true }, keepers, [dropped]),
-    () => candidate(local, keepers, [dropped]),
-    () => candidate(local, new Set([...stepped, ...keepers]), [dropped]),
+    () => candidate(editing, keepers),
+    () => candidate({ ...local, addsAliases: true }, keepers),
+    () => candidate(local, keepers),
+    () => candidate(local, new Set([...stepped, ...keepers])),
     () => candidate(local, stepped, [dropped, leftOver]),
   ].map(attempt);
   const candidates = results.filter((each): each is Edit[] => !(each instanceof RefusalError));
   if (candidates.length === 0 && results[0] instanceof RefusalError) throw results[0];
   return candidates;
+}
+
+function editParameter(editing: Editing, task: Task, change: Change): Edit[] {
+  const { project } = editing;
+  const { advertised, generated, fix } = task;
+  const { name, field, isMarked, drop, reset } = change;
+  const { slot, marker, shorthand } = field;
+  const headers = task.stepped.has(name) ? fix.headers.filter(({ path }) => path[0] === name) : [];
+  const leaves = headers.map((header) => spellLeaf(editing, advertised, fix, header));
+  const optional = task.optional.filter(([top]) => top === name);
+  const unmarked =
+    isMarked || drop.length > 0
+      ? undefined
+      : joined([
+          ...leaves.flatMap(({ naming, reaching }) => [naming, reaching]),
+          ...optional.map((path) => defaultInModel(editing, generated, path)),
+        ]);
+  const { edits, extra } = unmarked ?? joined(leaves.flatMap(({ naming }) => naming ?? []))!;
+  const isDefaultedHere = task.defaulted.has(slot);
+  if (unmarked && extra.length === 0 && !reset && !isDefaultedHere) return [...edits];
+
+  const written = writtenType(project.machine, slot);
+  const marked = unmarked
+    ? undefined
+    : mark(editing, written, field, markingAt(task, change, leaves, optional));
+  const defaults = isDefaultedHere
+    ? defaultParameter(project, task.handler, slot, task.star)
+    : undefined;
+  const amended = amend(project, written, {
+    extra,
+    reset,
+    keywords: defaults?.keywords ?? [],
+    after: marked?.items ?? [],
+    shorthand,
+    last: marker && isInside(marker.span, slot.span) ? marker.span : undefined,
+  });
+  // The closing bracket of a new `Annotated` goes before a new default at the same offset.
+  return [...amended, ...edits, ...(marked?.edits ?? []), ...(defaults?.edits ?? [])];
+}
+
+/** What the parameter's marker must say, with paths that start at the parameter. */
+function markingAt(
+  { fix, stepped }: Task,
+  { name, field: { marker }, isMarked, drop }: Change,
+  leaves: readonly LeafSpelling[],
+  optional: readonly Path[],
+): Marking {
+  const sends = stepped.has(name) || isMarked || marker !== undefined;
+  const headers = sends ? fix.headers.filter(({ path }) => path[0] === name) : [];
+  const added = leaves.flatMap(({ naming, header }) => (naming ? [] : [header.path.slice(1)]));
+  return markingFor(
+    headers.map((header) => ({ ...header, path: header.path.slice(1) })),
+    marker && markingOf(marker),
+    { added, drop, optional: optional.map((path) => path.slice(1)) },
+  );
+}
+
+/** Changes the marker that the parameter has, or gives the item for a new one. */
+function mark(
+  { project, scope }: Editing,
+  { source, quote }: Written,
+  { slot, marker }: FieldOrigin,
+  marking: Marking,
+): { edits: Edit[]; items: string[] } {
+  const list = formatMarking(marking, quote);
+  const { name, edits, update } = importer(project, source).marker(scope, needsCurrent(marking));
+  return marker && isInside(marker.span, slot.span)
+    ? { edits: [remark(marker, list), ...update], items: [] }
+    : { edits: [...edits, ...update], items: [`${name}(${list})`] };
 }
 
 /** A default reads best on its field. Where it cannot stand there, the marker supplies the null. */

@@ -51,8 +51,11 @@ export function passesNull(type: Unwrapped): boolean {
   return type.metadata.every(isInert) && hasNone(type);
 }
 
-/** Whether validating the type is seen to run none of the project's code, and to choose no model. */
-export function isPlain(machine: Machine, start: Hint): boolean {
+/**
+ * Whether validating the type is seen to run none of the project's code, and to guess at no model.
+ * Of a model's fields, only those in `along` are looked at.
+ */
+export function isPlain(machine: Machine, start: Hint, along?: ReadonlySet<string>): boolean {
   const seen = new Set<Value>();
   const pending = [start];
   for (const hint of pending) {
@@ -60,14 +63,15 @@ export function isPlain(machine: Machine, start: Hint): boolean {
     const { value, metadata } = type;
     if (!metadata.every(isInert) || is(value, 'unknown') || isForeign(value)) return false;
     if (seen.size === seen.add(value).size || nameOf(value) === 'typing.Literal') continue;
-    if (isChoice(value)) return false;
+    if (isGuessed(type)) return false;
     if (is(value, 'generic'))
       pending.push({ ...type, value: value.origin }, ...parametersOf(value, type));
     else if (is(value, 'alias'))
       pending.push({ ...type, value: value.value(), scope: value.scope });
     else if (is(value, 'class')) {
       if (!isPlainClass(value)) return false;
-      for (const { slot } of slotsOf(value).values()) pending.push(hintOf(machine, slot));
+      for (const [name, { slot }] of slotsOf(value))
+        if (!along || along.has(name)) pending.push(hintOf(machine, slot));
     }
   }
   return true;
@@ -79,11 +83,16 @@ export function hintOf(machine: Machine, slot: Slot): Hint {
   return slot.type ? { ...type, value: slot.type(), scope: slot.scope } : type;
 }
 
-/** Which model of a union takes a value depends on the fields that each one requires. */
-function isChoice(type: Value): boolean {
-  if (!is(type, 'generic') || nameOf(type) !== 'typing.Union') return false;
-  const members = type.parameters.filter((each) => each !== null);
-  return members.length > 1 && !members.every((each) => is(each, 'external'));
+/** Without a discriminator, which member of a union takes an object depends on what each requires. */
+function isGuessed({ value, metadata }: Unwrapped): boolean {
+  if (!is(value, 'generic') || nameOf(value) !== 'typing.Union') return false;
+  const isTagged = metadata.some(
+    (item) => is(item, 'instance') && typeof item.keywords.get('discriminator')?.value === 'string',
+  );
+  const objects = value.parameters.filter(
+    (each) => each !== null && !/^builtins\.(str|int|float|bool)$/.test(nameOf(each)),
+  );
+  return objects.length > 1 && !isTagged;
 }
 
 function isPlainClass(of: Class): boolean {
