@@ -1,4 +1,6 @@
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 /**
  * Holds back Ctrl-C and its kin while `task` runs. They abort it instead, and once it has cleaned
@@ -15,6 +17,8 @@ export async function interruptible<T>(task: (signal: AbortSignal) => Promise<T>
   try {
     return await task(controller.signal);
   } finally {
+    // A write of files holds signals back for two turns, and would swallow the one that is raised here.
+    if (received) await nextTurn().then(() => nextTurn());
     for (const name of SIGNALS) process.off(name, interrupt);
     if (received) process.kill(process.pid, received);
   }

@@ -87,7 +87,10 @@ describe('fix --verify', () => {
   test('says which proof a fix had', () => {
     const report = (...flags: string[]) =>
       project({ 'tools.json': FIXABLE }).run(['fix', 'tools.json', ...flags]);
-    const [unverified, verified] = [report(), report('--verify', serving('tools.json'))];
+    const [unverified, verified] = [
+      report(),
+      report('--verify', node('serve.js', 'sdk2', 'tools.json')),
+    ];
     expect([unverified.status, verified.status]).toEqual([0, 0]);
     expect(unverified.stdout).toContain('proof: static');
     expect(verified.stdout).toContain('proof: against the server');

@@ -51,8 +51,8 @@ describe('a zod server', () => {
   });
 
   test('is restored when the patch reaches a tool that the static proof cannot see', () => {
-    const described = '{ description: `Zones: ${JSON.stringify(Site.meta())}` }';
-    const text = source('zod-server.ts').replace(
+    const described = '{ description: `Built from ${statSync("server.mts").size} bytes.` }';
+    const text = `import { statSync } from 'node:fs';\n${source('zod-server.ts')}`.replace(
       "{ description: 'Check the connection.' }",
       described,
     );

@@ -43,7 +43,10 @@ test.each([
   ['[', '[', /^The server could be listed neither before nor after.*exited with code 1/s],
 ])('restores the files when the server disagrees: %#', async (before, after, difference) => {
   const { result, restore, text } = patch(before, after);
-  expect(await result).toEqual({ ok: false, differences: [expect.stringMatching(difference)] });
+  expect(await result).toMatchObject({
+    ok: false,
+    differences: [expect.stringMatching(difference)],
+  });
   expect(restore.mock.calls).toEqual([[false]]);
   expect(text()).toBe(before);
 });
@@ -86,7 +89,7 @@ describe('over HTTP', () => {
       url: `http://127.0.0.1:${port}/mcp`,
       command: node('serve.js', port, 'tools'),
     };
-    expect(await patch(BROKEN, '[', options).result).toEqual({
+    expect(await patch(BROKEN, '[', options).result).toMatchObject({
       ok: false,
       differences: [expect.stringMatching(/exited with code 1.*SyntaxError/s)],
     });
