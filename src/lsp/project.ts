@@ -2,7 +2,9 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Rule } from '../analyze/finding.js';
 import { review } from '../contract/review.js';
 import type { PlacedContract } from '../contract/contract.js';
+import { languageByName } from '../languages/index.js';
 import { InputError, type Input, type Workspace } from '../languages/language.js';
+import { mayHoldAnnotation } from '../languages/mention.js';
 import { findContract } from '../project/contract-file.js';
 import { discover } from '../project/discover.js';
 import { openDisk } from '../project/disk.js';
@@ -38,6 +40,12 @@ export interface ProjectOptions {
   readonly open: () => ReadonlyMap<string, TextDocument>;
 }
 
+/** What a walk saw of a file. The readers pass most files over by it, and read the others afresh. */
+interface Glance {
+  readonly text: string;
+  readonly fault: string | undefined;
+}
+
 /** These say that no tool does something, which a file that is open on its own cannot show. */
 const NEED_ALL_FILES = new Set<Rule>(['unused-header', 'unaccounted']);
 const NO_FIXES: RunOptions = { choose: () => undefined };
@@ -45,14 +53,22 @@ const NO_FIXES: RunOptions = { choose: () => undefined };
 export function openProject({ folder, walks, owns, open }: ProjectOptions): Project {
   const { root } = folder;
   const cached = createCache();
-  /** The files that the walk found, with the texts by which the readers pass most of them over. */
-  let survey: ReadonlyMap<string, string> | undefined;
+  let survey: ReadonlyMap<string, Glance> | undefined;
   let diagnosis: Promise<Snapshot> | undefined;
 
-  async function takeSurvey(workspace: Workspace): Promise<Map<string, string>> {
+  async function takeSurvey(
+    workspace: Workspace,
+    unsaved: Map<string, string>,
+  ): Promise<Map<string, Glance>> {
     const { inputs } = await discover(walks ? ['.'] : [], [], workspace);
-    const files = inputs.map(({ file }) => workspace.real(file)).filter(owns);
-    return new Map(files.map((file) => [file, workspace.peek(file)]));
+    const found = new Map<string, Glance>();
+    for (const file of inputs.map((input) => workspace.real(input.file)).filter(owns)) {
+      const [text, fault] = [workspace.peek(file), workspace.fault(file)];
+      // The rest of a repository would be held in memory, and searched again at every keystroke.
+      if (unsaved.has(file) || languageByName(file) || fault || mayHoldAnnotation(text))
+        found.set(file, { text, fault });
+    }
+    return found;
   }
 
   async function run(options: RunOptions): Promise<Snapshot> {
@@ -61,18 +77,19 @@ export function openProject({ folder, walks, owns, open }: ProjectOptions): Proj
     const disk = openDisk(root, cached);
     const current = { ...overlay(disk, unsaved), cached };
     const files = createFiles(folder, documents, current);
-    if (!survey || options.fix) survey = await takeSurvey(current);
-    const texts = survey;
+    if (!survey || options.fix) survey = await takeSurvey(current, unsaved);
+    const found = survey;
     const workspace: Workspace = {
       ...current,
-      peek: (file) => unsaved.get(file) ?? texts.get(file) ?? disk.peek(file),
+      peek: (file) => unsaved.get(file) ?? found.get(file)?.text ?? disk.peek(file),
+      fault: (file) => current.fault(file) ?? found.get(file)?.fault,
     };
 
     // An open file that the walk left out stays out, as what .gitignore names does for `check`.
     const unwalked = [...unsaved.keys()].filter(
-      (file) => owns(file) && !texts.has(file) && (!walks || disk.kind(file) === undefined),
+      (file) => owns(file) && !found.has(file) && (!walks || disk.kind(file) === undefined),
     );
-    const inputs = [...texts.keys(), ...unwalked].map((file): Input => ({ file, named: false }));
+    const inputs = [...found.keys(), ...unwalked].map((file): Input => ({ file, named: false }));
     return { result: await examineUnderContract(inputs, workspace, options, walks), files };
   }
 

@@ -80,6 +80,14 @@ test('follows the contract, and reports on it', async () => {
   await shows('tools.json').toEqual([]);
 });
 
+test('keeps a finding in a file that has no reader while another is typed in', async () => {
+  const go = `package main\n\nvar extra = map[string]any{"${H}": "Zone"}\n`;
+  const { type, shows } = await edit({ 'main.go': go, 'tools.json': SOUND });
+  await type('tools.json');
+  await type('tools.json', BROKEN);
+  await shows('main.go').toEqual([expect.stringMatching(/^unaccounted .*x-mcp-header/)]);
+});
+
 test('takes out what a comment excuses', async () => {
   const { type } = await edit({});
   const excused = BROKEN.replace('"type": [', '// mcp-header-fix-ignore: known\n$&');
@@ -157,6 +165,7 @@ test('shows on hover the header, the tools that send it, and those that are drop
       'Clients drop c.',
     ].join('\n'),
   );
+  expect(await hover('server.ts', H)).toBe(await hover('server.ts', 'Region }) }, ()'));
   expect(await hover('server.ts', 'McpServer')).toBeUndefined();
   await type('server.py');
   expect(await hover('server.py', H)).toBe(
