@@ -234,7 +234,33 @@ describe('a tool that unfollowed code may change is unknown', () => {
 describe('what is common is read', () => {
   const plain =
     'from mcp.server import MCPServer\nfrom mcp.types import Tool\nmcp = MCPServer("s")\n';
+  const add = 'def add(name, T):\n    @mcp.tool(name=name)\n    def t(a: T): ...\nadd("a", Good)\n';
   table([
+    [
+      'a factory as a callback',
+      server(`${add}import asyncio\nasyncio.to_thread(add, "b", Bad)`),
+      'a conforms, b dropped',
+    ],
+    [
+      'a partial as a callback',
+      server(`${add}import atexit\natexit.register(functools.partial(add, "b", Bad))`),
+      'a conforms, b dropped',
+    ],
+    [
+      'a table that is filled after it is listed',
+      server(
+        `ALL = [("a", ${schema('string')})]\ndef tools():\n    return [Tool(name=n, input_schema=s) for n, s in ALL]\ndef setup(config):\n    ALL.append(("b", ${schema('number')}))`,
+      ),
+      'a conforms, b dropped',
+    ],
+    [
+      "a package's own server",
+      {
+        'server.py': 'from house import mcp\nmcp.run()\n',
+        [`${SITE}/house.py`]: `${HEAD}@mcp.tool()\ndef t(a: Bad): ...\n`,
+      },
+      't dropped',
+    ],
     [
       'a dict with the name of another tool',
       server(`${SOUND}OTHER = [{"name": "t", "inputSchema": ${schema('number')}}]`),
@@ -419,6 +445,16 @@ describe('sound code raises no alarm', () => {
     't conforms',
   ];
   table([
+    [
+      'a proxy that passes the key on',
+      ...quiet('def copy(a, b):\n    b["x-mcp-header"] = a["x-mcp-header"]'),
+    ],
+    [
+      'a callback that hands itself over',
+      ...quiet(
+        'import asyncio\ndef tick(loop):\n    print(Good)\n    loop.call_later(1, tick, loop)',
+      ),
+    ],
     [
       'a wrapper that copies the signature',
       server(

@@ -25,7 +25,9 @@ export function tooLarge(span: Span): Unknown {
 export function iterate(value: Value, span: Span): readonly Value[] {
   if (is(value, 'list')) return value.items;
   if (is(value, 'unknown') && value.options) {
-    const members = value.options.flatMap((option) => (option === null ? [] : iterate(option, span)));
+    const members = value.options.flatMap((option) =>
+      option === null ? [] : iterate(option, span),
+    );
     return [...new Set(members)];
   }
   if (is(value, 'dict')) return [...value.entries.keys(), ...(value.open ? [value.open] : [])];
@@ -52,6 +54,7 @@ export function extend(machine: Machine, list: List, source: Value, span: Span):
   const unsure = fits ? doubtAboutMembers(source, items) : tooLarge(span);
   const doubt = unsure ?? doubtAbout(machine, list, span);
   if (doubt) list.open ??= doubt;
+  machine.oldestChanged = Math.min(machine.oldestChanged, list.born);
   for (const item of added) list.items.push(item);
 }
 
@@ -74,7 +77,8 @@ export function getItem(container: Value, index: Value, span: Span): Value | und
     ? container.items
     : [...container.entries.values()].map(({ value }) => value);
   const why = 'is chosen at run time';
-  if (members.some(isCompound)) return oneOf([...members, ...(container.open ? [container.open] : [])], span, why);
+  if (members.some(isCompound))
+    return oneOf([...members, ...(container.open ? [container.open] : [])], span, why);
   return is(key, 'unknown') && key.from === 'argument' ? key : unknown(span, 'data', why);
 }
 
@@ -111,6 +115,7 @@ export function setItem(machine: Machine, dict: Dict, index: Value, value: Value
   const before = dict.entries.get(key)?.value ?? null;
   const unsure = doubt && (isCompound(value) ? oneOf([before, value], at, doubt.why!) : doubt);
   dict.entries.set(key, { value: unsure && !kept ? unsure : value, span: at });
+  machine.oldestChanged = Math.min(machine.oldestChanged, dict.born);
   machine.observer.store(dict, key, at);
 }
 

@@ -141,6 +141,17 @@ export function doubtAbout(machine: Machine, target: Dict | List, span: Span): U
   return target.born < machine.doubtSince ? unknown(span, 'code', CONDITIONAL) : undefined;
 }
 
+/** Runs something for what the observer sees of it. What it binds or changes is dropped. */
+export function onTrial(machine: Machine, span: Span, work: () => void): void {
+  machine.trialSince = ++machine.clock;
+  const way = (): Completion => {
+    work();
+    return { exit: 'raise' };
+  };
+  branch(machine, span, [way]);
+  machine.trialSince = 0;
+}
+
 /** A block that is only tried out leaves what was there before it as it is. */
 export function isSpared(machine: Machine, target: Dict | List): boolean {
   return target.born < machine.trialSince;

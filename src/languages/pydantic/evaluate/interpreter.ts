@@ -194,6 +194,7 @@ export function createInterpreter(
     clock: 0,
     doubtSince: 0,
     trialSince: 0,
+    oldestChanged: Infinity,
     journal: undefined,
   };
   return machine;

@@ -94,6 +94,8 @@ export interface Machine {
   readonly skipped: Map<Statement, Skipped>;
   /** While a skipped block is tried out, when that began. Nothing older is changed. */
   trialSince: number;
+  /** When the oldest list, dict or scope that has been changed since this was reset was made. */
+  oldestChanged: number;
   /** The calls in progress, each with the `doubtSince` that it began under. */
   readonly stack: { readonly definition: Span; readonly doubtSince: number }[];
   /** Orders bindings, containers and conditions. */

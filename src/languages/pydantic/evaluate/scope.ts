@@ -48,6 +48,7 @@ export function bind(machine: Machine, scope: Scope, name: string, get: () => Va
     while (home.parent && !home.names.has(name));
   }
   home.names.set(name, { time: ++machine.clock, get, previous: home.names.get(name) });
+  machine.oldestChanged = Math.min(machine.oldestChanged, home.born);
   machine.journal?.push({ scope: home, name });
 }
 
@@ -61,7 +62,11 @@ export function lookup(machine: Machine, scope: Scope, name: string, span: Span)
     const imported = fromWildcards(machine, at, name, span);
     if (imported !== undefined) return imported;
     if (at.body && /^__(name|package|path)__$/.test(name)) {
-      return machine.attribute({ kind: 'module', path: moduleOf(span.source.file), span }, name, span);
+      return machine.attribute(
+        { kind: 'module', path: moduleOf(span.source.file), span },
+        name,
+        span,
+      );
     }
   }
   return BUILTINS.test(name)

@@ -11,9 +11,17 @@ import {
 import { isAlwaysThere } from '../python/libraries.js';
 import { assign } from './assign.js';
 import { classAttribute } from './classes.js';
-import { deleteItem, doubtAboutMembers, extend, iterate, requireKey, tooLarge, update } from './containers.js';
+import {
+  deleteItem,
+  doubtAboutMembers,
+  extend,
+  iterate,
+  requireKey,
+  tooLarge,
+  update,
+} from './containers.js';
 import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
-import { branch, join } from './doubt.js';
+import { branch, join, onTrial } from './doubt.js';
 import { calleeOf, evaluateArguments } from './expressions.js';
 import type { Completion, Machine, Skipped } from './machine.js';
 import { binary, truth } from './operators.js';
@@ -38,18 +46,13 @@ function skip(machine: Machine, block: Skipped): void {
   if (first && !machine.ran.has(first)) machine.skipped.set(first, block);
 }
 
-/** Runs a block that was left out, to see what it would do. What it binds or changes is dropped. */
+/** Runs a block that was left out, to see what it would do. */
 export function tryOut(machine: Machine, { statements, scope, target }: Skipped): void {
-  machine.trialSince = ++machine.clock;
-  branch(machine, statements[0]!, [
-    () => {
-      const inner = newScope(machine, scope);
-      if (target) assign(machine, target, unknown(target, 'argument'), inner);
-      machine.run(statements, inner);
-      return { exit: 'raise' };
-    },
-  ]);
-  machine.trialSince = 0;
+  onTrial(machine, statements[0]!, () => {
+    const inner = newScope(machine, scope);
+    if (target) assign(machine, target, unknown(target, 'argument'), inner);
+    machine.run(statements, inner);
+  });
 }
 
 /** Takes the steps in turn. Those after one that may have left are themselves in doubt. */
@@ -198,7 +201,10 @@ function mayBeMissing(machine: Machine, { from, names }: Import): boolean {
     const name = from ?? { level: 0, parts: imported.name.split('.') };
     const module = machine.import(name, from ? [imported.name] : [], imported);
     if (is(module, 'external')) return !module.installed && !isAlwaysThere(packageOf(module));
-    return !is(module, 'module') || !(machine.modules.fileOf(module.path) ?? machine.modules.isFolder(module.path));
+    return (
+      !is(module, 'module') ||
+      !(machine.modules.fileOf(module.path) ?? machine.modules.isFolder(module.path))
+    );
   });
 }
 

@@ -17,7 +17,7 @@ import { writesInData } from '../schema/lost.js';
 import { entriesOf, reachableNodes } from '../schema/node.js';
 import type { Described } from './describe.js';
 import type { Orphan } from './discover.js';
-import { breaksSchema, destinationOf, writesKey, type Destination } from './escapes.js';
+import { breaksSchema, destinationOf, passesOn, writesKey, type Destination } from './escapes.js';
 import { holdingsOf, inspect, ownWrites, type Holding } from './holdings.js';
 import type { Reach } from './reach.js';
 import { headOf } from './register.js';
@@ -120,6 +120,7 @@ function toExit(books: Books, escape: Escape): Exit {
   const holdings = holdingsIn(books, escape.values);
   // A library that is given a callback and some types may well call the one with the others.
   const callsBack =
+    !passesOn(escape) &&
     holdings.some(({ holder }) => !is(holder, 'function')) &&
     escape.values.some(
       (each) => isOrphan(books, each) && !holdings.some(({ holder }) => holder === each),

@@ -1,6 +1,7 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
 import type { Escape } from '../evaluate/machine.js';
 import { is, isCompound, isForeign, nameOf, type Value } from '../evaluate/values.js';
+import { copiesKey } from './keys.js';
 
 /**
  * Where some values went. `known` is a library that neither changes nor registers what it gets, and
@@ -12,6 +13,14 @@ export type Destination = 'known' | 'route' | 'foreign' | 'unseen' | 'stored';
 /** A model that is given to one of these describes an answer, from the user or from a model. */
 const ASKS_FOR_DATA = /^(elicit\w*|sample\w*|parse|with_structured_output)$/;
 const SCHEMA_PART = /schema|parameters|annotation|metadata|properties/i;
+
+/** The functions that call the function they are given with the arguments that follow it. */
+const PASSES_ON =
+  /^(to_thread|submit|call_(soon\w*|later|at)|run_in_executor|run_sync|start_soon|add_task|register|callback)$/;
+
+export function passesOn({ key }: Escape): boolean {
+  return typeof key === 'string' && PASSES_ON.test(key);
+}
 
 /** Whether a method of this name makes its arguments a part of its object, or of a copy. */
 export function mutates(method: Value): boolean {
@@ -41,7 +50,7 @@ export function destinationOf({ kind, into, key }: Escape): Destination {
 /** `thing[KEY] = …`, `thing.setdefault(KEY, …)` or `foreign.put(thing, KEY, "Name")`. */
 export function writesKey(escape: Escape): boolean {
   const { kind, into, key, values } = escape;
-  if (kind === 'store') return key === ANNOTATION && isCompound(into);
+  if (kind === 'store') return key === ANNOTATION && isCompound(into) && !copiesKey(escape.span);
   const at = values.indexOf(ANNOTATION);
   if (at < 0 || at === values.length - 1) return false;
   return (

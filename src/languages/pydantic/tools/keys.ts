@@ -69,7 +69,9 @@ export function keyUseAt(path: readonly SyntaxNode[]): KeyUse {
       : 'handed';
   if (isNode(outer, 'list') && isComparison(top)) return 'read';
   if (isNode(outer, 'subscript')) {
-    return isNode(top, 'assign') && top.targets.includes(outer) ? write(outer, top.value) : 'read';
+    return isNode(top, 'assign') && top.targets.includes(outer) && !copiesKey(outer)
+      ? write(outer, top.value)
+      : 'read';
   }
   if (isNode(outer, 'call') && isNode(outer.callee, 'attribute') && outer.items[0] === parent) {
     if (/^(get|pop|discard)$/.test(outer.callee.name)) return 'read';
@@ -77,6 +79,15 @@ export function keyUseAt(path: readonly SyntaxNode[]): KeyUse {
   }
   const isBound = isNode(parent, 'assign') || isNode(parent, 'declare');
   return isBound && !path.some((each) => isNode(each, 'function')) ? 'named' : 'handed';
+}
+
+/** `to[KEY] = source[KEY]`, as a proxy writes it, passes on an annotation and makes none. */
+export function copiesKey(target: Span): boolean {
+  const key = /\[([^[\]]+)\]$/.exec(textOf(target))?.[1];
+  const value = /^\s*=\s*[\w.]+(?:\[|\.(?:get|pop)\()([^[\]()]+)[\])]\s*$/.exec(
+    target.source.text.slice(target.end, target.end + 200).split('\n')[0]!,
+  );
+  return key !== undefined && value?.[1] === key;
 }
 
 function isComparison(node: SyntaxNode | undefined): boolean {

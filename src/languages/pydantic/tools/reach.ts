@@ -280,12 +280,13 @@ function holdersOf(
   const holders: [string, Role][] = [];
   for (const node of path) {
     if (isNode(node, 'function') || isNode(node, 'class')) {
-      // A tool's handler has been registered, so it does not matter who else uses it.
-      if (
-        isNode(node, 'function') &&
-        node.decorators.some((each) => REGISTERS.test(`@${textOf(each)}`))
-      )
+      const decorator = node.decorators.find((each) => REGISTERS.test(`@${textOf(each)}`));
+      if (decorator && isNode(node, 'function')) {
+        // Who else uses a registered handler does not matter. Who uses a package's server does.
+        const server = /^\w+(?=\.)/.exec(textOf(decorator))?.[0];
+        if (server && carries && isInstalled(node.source.file)) holders.push([server, 'source']);
         break;
+      }
       const isSetup =
         isNode(node, 'function') && node.parameters.length === 0 && !isInstalled(node.source.file);
       const role = carries ? (inBody ? 'source' : 'shape') : isSetup ? 'setup' : 'registrar';
