@@ -8,6 +8,8 @@ export interface Annotation {
   readonly pointer: Pointer;
   /** Its value. One that is not a string is given as JSON. */
   readonly header: string;
+  /** Another annotation of the schema has the same value. */
+  readonly isRepeated: boolean;
 }
 
 export function annotationsOf(
@@ -17,14 +19,21 @@ export function annotationsOf(
   if (tool.kind === 'unknown' || tool.plain) return [];
   const schema = tool[side];
   if (!isObject(schema)) return [];
-  return buildGraph(schema).sites.map(({ pointer, schema: { [ANNOTATION]: value } }) => ({
+  const { sites } = buildGraph(schema);
+  return sites.map(({ pointer, schema: { [ANNOTATION]: value } }) => ({
     pointer,
     header: typeof value === 'string' ? value : JSON.stringify(value),
+    isRepeated: sites.filter((site) => site.schema[ANNOTATION] === value).length > 1,
   }));
 }
 
 export function headersOf(tool: Tool): string[] {
   return annotationsOf(tool).map(({ header }) => header);
+}
+
+/** The headers that a tool's input and output schemas name. */
+export function allHeadersOf(tool: Tool): string[] {
+  return [...headersOf(tool), ...annotationsOf(tool, 'outputSchema').map(({ header }) => header)];
 }
 
 /** The annotation that `pointer` is at or inside of. */

@@ -1,4 +1,5 @@
 import { append } from '../collections.js';
+import { memoize } from '../memo.js';
 import type { ToolResult } from '../run/results.js';
 import { headersOf } from './annotations.js';
 
@@ -13,6 +14,18 @@ export function findCounterparts(
   listed: readonly ToolResult[],
   source: readonly ToolResult[],
 ): Counterparts {
+  const shapeOf = memoize(({ tool, verdict }: ToolResult) => {
+    const headers = [...new Set(headersOf(tool))].sort();
+    return headers.length > 0 ? JSON.stringify([verdict, headers]) : undefined;
+  });
+  const isAlike = (a: ToolResult, b: ToolResult): boolean =>
+    shapeOf(a) !== undefined && shapeOf(a) === shapeOf(b);
+  /** A second candidate that was read and differs is another server's, and keeps its own verdict. */
+  const choose = (result: ToolResult, candidates: readonly ToolResult[]): ToolResult[] => {
+    const fitting = candidates.filter((one) => one.tool.kind === 'unknown' || isAlike(result, one));
+    return fitting.length > 0 ? fitting : candidates.slice(0, 1);
+  };
+
   const byName = new Map<string, ToolResult[]>();
   for (const result of source) append(byName, result.tool.name, result);
   const counterparts = new Map<ToolResult, ToolResult[]>();
@@ -32,18 +45,6 @@ export function findCounterparts(
   return counterparts;
 }
 
-/** A second tool of that name, which was read and differs, is another server's and keeps its own verdict. */
-function choose(listed: ToolResult, candidates: readonly ToolResult[]): ToolResult[] {
-  const fitting = candidates.filter((one) => one.tool.kind === 'unknown' || isAlike(listed, one));
-  return fitting.length > 0 ? fitting : candidates.slice(0, 1);
-}
-
 function hasPrefix(listed: string, name: string): boolean {
   return listed.endsWith(name) && /[_.:/-]$/.test(listed.slice(0, -name.length));
-}
-
-function isAlike(listed: ToolResult, source: ToolResult): boolean {
-  const key = ({ tool }: ToolResult): string =>
-    JSON.stringify([...new Set(headersOf(tool))].sort());
-  return listed.verdict === source.verdict && key(listed) === key(source) && key(listed) !== '[]';
 }

@@ -1,12 +1,11 @@
-import { finding, quote, type Finding } from '../analyze/finding.js';
-import { own } from '../analyze/schema.js';
-import type { Place, Workspace } from '../languages/language.js';
-import { keyOf, type Write } from '../run/ledger.js';
-import type { Placed, RunResult, ToolResult } from '../run/results.js';
-import { annotationsOf, headersOf, namesIn } from './annotations.js';
+import { languageByName } from '../languages/index.js';
+import type { Workspace } from '../languages/language.js';
+import type { RunResult, ToolResult } from '../run/results.js';
+import { annotationsOf } from './annotations.js';
 import { findCounterparts } from './counterparts.js';
+import { lostFrom, lostWrites, writesInDoubt } from './lost.js';
 import { relocate } from './relocate.js';
-import { indexWrites, nearest, type WriteIndex } from './writes.js';
+import { indexWrites, type WriteIndex } from './writes.js';
 
 /**
  * One result from a server's list and its source. Verdicts are the server's and places the
@@ -14,10 +13,15 @@ import { indexWrites, nearest, type WriteIndex } from './writes.js';
  */
 export function join(listed: RunResult, source: RunResult, workspace: Workspace): RunResult {
   const writes = indexWrites(source.writes, workspace);
+  const inUnreadFiles = source.writes.filter(({ place }) => !languageByName(place.file));
+  const unreadWrites = indexWrites(inUnreadFiles, workspace);
   const counterparts = findCounterparts(listed.tools, source.tools);
   const tools = listed.tools.map((result) => {
     const [counterpart] = counterparts.get(result) ?? [];
-    const moved = relocate(result, counterpart, writes);
+    const isCopy = counterpart && isSnapshot(counterpart, unreadWrites);
+    const moved = isCopy
+      ? relocate(result, undefined, unreadWrites)
+      : relocate(result, counterpart, writes);
     const lost = counterpart ? lostFrom(counterpart, result, source.writes) : [];
     return { ...moved, findings: [...moved.findings, ...lost] };
   });
@@ -47,38 +51,10 @@ export function join(listed: RunResult, source: RunResult, workspace: Workspace)
   };
 }
 
-function lostAt(place: Place, message: string): Placed<Finding> {
-  return { ...finding('lost-annotation', message, ''), place };
-}
-
-/** The annotations that the source gives a tool, and that the server's own list lacks. */
-function lostFrom(
-  source: ToolResult,
-  listed: ToolResult,
-  writes: readonly Write[],
-): Placed<Finding>[] {
-  const arrived = new Set(headersOf(listed.tool));
-  const seenLost = source.findings.filter(({ rule, place }) => {
-    const header = writes.find((write) => overlap(write.place, place))?.header;
-    return rule === 'lost-annotation' && (header === undefined || !arrived.has(header));
-  });
-  const { tool } = source;
-  if (tool.kind !== 'read') return seenLost;
-  const missing = annotationsOf(tool).filter(({ header }) => !arrived.has(header));
-  return [
-    ...seenLost,
-    ...missing.map(({ header, pointer }) =>
-      lostAt(
-        tool.locate(pointer),
-        `The source gives it ${quote(header)}, and the server lists it without, so that header is never sent. ` +
-          'The server runs a stale build, or something between the two removes the annotation.',
-      ),
-    ),
-  ];
-}
-
-function overlap(a: Place, b: Place): boolean {
-  return a.file === b.file && a.offset < b.end && b.offset < a.end;
+/** JSON beside a Go or Rust server that writes the same annotation is a saved copy, which no fix mends. */
+function isSnapshot({ tool }: ToolResult, unreadWrites: WriteIndex): boolean {
+  if ((languageByName(tool.place.file) ?? 'json') !== 'json') return false;
+  return annotationsOf(tool).some((one) => unreadWrites.origin(tool.name, one));
 }
 
 /** An unknown tool whose name the source computes goes by a stand-in, which no server lists. */
@@ -96,71 +72,4 @@ function asUnlisted(result: ToolResult): ToolResult {
       : one,
   );
   return { ...result, findings };
-}
-
-/** The writes that no tool which was read accounts for, and that only the server can settle. */
-function writesInDoubt(source: RunResult, unlisted: readonly ToolResult[]): Write[] {
-  const unaccounted = source.findings.filter(({ rule }) => rule === 'unaccounted');
-  const open = new Set(unaccounted.map(({ place }) => keyOf(place)));
-  const isUnknown = ({ tool }: ToolResult): boolean => tool.kind === 'unknown';
-  const written = new Set(source.writes.map(({ place }) => keyOf(place)));
-  // An unknown tool or an escape settles a write without showing where it went.
-  const mayHaveStrayed =
-    !unlisted.some(isUnknown) &&
-    (source.tools.some(isUnknown) || [...open].some((key) => !written.has(key)));
-  const read = new Set(source.tools.flatMap(bothSides));
-  const lost = source.tools.flatMap(({ tool }) => tool.lost ?? []);
-  return source.writes.filter(({ place, header }) => {
-    if (open.has(keyOf(place))) return true;
-    if (!mayHaveStrayed || header === undefined || read.has(header)) return false;
-    return !lost.some((one) => overlap(one.place, place));
-  });
-}
-
-function bothSides({ tool }: ToolResult): string[] {
-  return [...annotationsOf(tool), ...annotationsOf(tool, 'outputSchema')].map(
-    ({ header }) => header,
-  );
-}
-
-/** `unread` are the listed tools that the source shows nothing of. */
-function lostWrites(
-  inDoubt: readonly Write[],
-  listed: readonly ToolResult[],
-  unread: readonly ToolResult[],
-  writes: WriteIndex,
-): Placed<Finding>[] {
-  if (inDoubt.length === 0) return [];
-  const arrived = new Set(listed.flatMap(bothSides));
-  const annotations = listed.flatMap(({ tool }) =>
-    annotationsOf(tool).map((one) => ({ ...one, origin: writes.origin(tool.name, one) })),
-  );
-  const origins = new Set(annotations.map(({ origin }) => origin));
-
-  return inDoubt.flatMap((write) => {
-    const { header, place } = write;
-    if (header === undefined ? arrived.size === 0 : !arrived.has(header)) {
-      const what = header === undefined ? 'an annotation' : quote(header);
-      return lostAt(
-        place,
-        `The server lists no tool with ${what}, so no header is sent for this one. ` +
-          'If it belongs to another server or to a test, leave it out with --exclude.',
-      );
-    }
-    if (header === undefined || origins.has(write)) return [];
-
-    // Another write explains the header. This one is lost if its own tool has the argument bare.
-    const owner = nearest(listed, ({ tool }) => writes.distance(write, tool.name));
-    if (owner?.tool.kind !== 'read' || !unread.includes(owner)) return [];
-    const { name, schema } = owner.tool;
-    const hasArgument = annotations.some(
-      (one) => one.header === header && own(schema.properties, namesIn(one.pointer).property ?? ''),
-    );
-    if (!hasArgument || writes.distance(write, name) === Infinity) return [];
-    if (headersOf(owner.tool).includes(header)) return [];
-    return lostAt(
-      place,
-      `The server lists ${quote(name)} without ${quote(header)}, so that header is never sent.`,
-    );
-  });
 }

@@ -1,4 +1,4 @@
-import type { VersionNegotiationOptions } from '@modelcontextprotocol/client';
+import { ProtocolError, type VersionNegotiationOptions } from '@modelcontextprotocol/client';
 import { ChildTransport } from './child-transport.js';
 import type { Start } from './child.js';
 import type { StdioServer } from './server.js';
@@ -29,7 +29,7 @@ export async function overStdio<T>(
     // Some servers of earlier revisions never answer the opening request of 2026-07-28.
     return await attempt({ mode: 'auto', probe: { timeoutMs: (server.timeout * 1000) / 2 } });
   } catch (error) {
-    if (connected || limits.signal.aborted) throw error;
+    if (connected || error instanceof ProtocolError || limits.signal.aborted) throw error;
     // Others exit on it. They are started again, and greeted with `initialize`.
     return attempt({ mode: 'legacy' });
   }

@@ -11,6 +11,8 @@ export interface WriteIndex {
   readonly origin: (tool: string, annotation: Clue) => Write | undefined;
   /** How far from a write its file has a name, in any case and with any separators. */
   readonly distance: (write: Write, name: string | undefined) => number;
+  /** Whether a field of this name is beside the write. */
+  readonly isOn: (write: Write, field: string) => boolean;
 }
 
 /** An attribute stands within so many characters of the field that it is on. */
@@ -40,14 +42,17 @@ export function indexWrites(writes: readonly Write[], workspace: Workspace): Wri
 
   const fieldDistance = (write: Write, name?: string): number => distance(write, name, 1);
 
-  function origin(tool: string, { header, pointer }: Clue): Write | undefined {
+  const isOn = (write: Write, field?: string): boolean =>
+    fieldDistance(write, field) <= FIELD_REACH;
+
+  function origin(tool: string, { header, pointer, isRepeated }: Clue): Write | undefined {
     const { property, definition } = namesIn(pointer);
     const named = writes.filter((write) => header === undefined || write.header === header);
     const all = named.length > 0 ? named : writes.filter((write) => write.header === undefined);
-    const onField = all.filter((write) => fieldDistance(write, property) <= FIELD_REACH);
+    const onField = all.filter((write) => isOn(write, property));
     const candidates = onField.length > 0 ? onField : all;
-    // With a header, its twins are in other tools. Without one, the rivals are this tool's other fields.
-    const weight = named.length > 0 && header !== undefined ? 0 : FIELD_WEIGHT;
+    // Other writes of a header are in other tools. Otherwise the rivals are this tool's other fields.
+    const weight = named.length > 0 && header !== undefined && !isRepeated ? 0 : FIELD_WEIGHT;
     return nearest(
       candidates,
       (write) =>
@@ -56,7 +61,7 @@ export function indexWrites(writes: readonly Write[], workspace: Workspace): Wri
     );
   }
 
-  return { origin, distance };
+  return { origin, distance, isOn };
 }
 
 /** The first of the nearest. */

@@ -112,6 +112,28 @@ describe('source that is not read', () => {
     expect(findings).toEqual(['track ambiguous-type /Tools.cs:3']);
   });
 
+  test('has a name that is used twice reported at the second field', async () => {
+    const attribute = '#[schemars(extend("x-mcp-header" = "Zone"))]';
+    const files = {
+      'main.rs': `struct Move {\n${attribute}\nsource: String,\n${attribute}\ntarget: String }`,
+    };
+    expect((await both(files, [tool('move', { source: ZONE, target: ZONE })])).findings).toEqual([
+      'move duplicate-name /main.rs:4',
+    ]);
+  });
+
+  test('is not mistaken for a snapshot of its list', async () => {
+    const tools = [FIND, tool('cancel_order', { zone: NULLABLE_ZONE })];
+    const { findings, outcome } = await both(
+      { ...RUST, 'saved.json': JSON.stringify(tools) },
+      tools,
+    );
+    expect([findings, outcome.kind]).toEqual([
+      ['cancel_order ambiguous-type /main.rs:6'],
+      'refused',
+    ]);
+  });
+
   test('has the last words of a Go server at their line', async () => {
     const files = {
       'main.go': 'p["hub"].Extra["x-mcp-header"] = "A"\np["zone"].Extra["x-mcp-header"] = "B"',
@@ -164,6 +186,17 @@ describe('an unknown tool', () => {
   test.each(["'go'", 'process.env.NAME'])('named %s is settled by the server', async (name) => {
     const { findings, result } = await both(zod([name, COMPUTED]), [tool('go', { zone: ZONE })]);
     expect([findings, result.tools.length]).toEqual([[], 1]);
+  });
+
+  test('loses an annotation that its server does not list', async () => {
+    const bare = tool('ship', { zone: STRING });
+    expect((await both(zod(["'ship'", COMPUTED]), [bare])).findings).toEqual([
+      '- lost-annotation /server.ts:4',
+    ]);
+    const files = zod(["'find'", SOUND], ["'ship'", COMPUTED]);
+    expect((await both(files, [tool('find', { zone: ZONE }), bare])).findings).toEqual([
+      '- lost-annotation /server.ts:5',
+    ]);
   });
 
   test('has the finding of the server in its source, and is offered no fix', async () => {

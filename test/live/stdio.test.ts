@@ -21,6 +21,20 @@ test.each([
   expect(await list(node('early.js', onUnknown, saved(TOOLS)), timeout)).toEqual(TOOLS);
 });
 
+test('names the revisions of a server that speaks only later ones', async () => {
+  const error = { code: -32022, message: 'No', data: { supported: ['2031-01-01'] } };
+  const folder = project({
+    'later.cjs': `process.stdin.on('data', (line) => {
+      const { id, method } = JSON.parse(line);
+      const error = method === 'initialize' ? { code: -32601, message: 'No' } : ${JSON.stringify(error)};
+      console.log(JSON.stringify({ jsonrpc: '2.0', id, error }));
+    });`,
+  });
+  await expect(list(`"${process.execPath}" "${folder.path('later.cjs')}"`)).rejects.toThrow(
+    /-32022.* supports 2031-01-01/,
+  );
+});
+
 test('takes a page above the 10 MB at which the SDK gives up', async () => {
   const tools = [tool('large', {}, { description: 'é'.repeat(6_000_000) })];
   expect(await list(node('early.js', 'answer', saved(tools)))).toEqual(tools);
