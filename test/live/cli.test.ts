@@ -83,6 +83,38 @@ test('a conforming stdio server gives exit 0', () => {
   expect(folder.run(['check', '--stdio', node('serve.js', 'sdk1', 'tools')]).status).toBe(0);
 });
 
+describe('source with its server', () => {
+  const RUST =
+    'struct PlaceJob {\n  #[schemars(extend("x-mcp-header" = "Zone"))]\n  zone: Option<String>,\n}';
+
+  test('has a finding at its line, with no offer of a fix', () => {
+    const folder = project({ 'src/main.rs': RUST, tools: save(TOOLS.slice(0, 2)) });
+    const { status, stdout } = folder.run([
+      'check',
+      'src',
+      '--stdio',
+      node('serve.js', 'sdk2', 'tools'),
+    ]);
+    expect(stdout).toMatch(
+      /^src\/main.rs:2:21 {2}place_job .*schemars\(with.*revision 2026-07-28/s,
+    );
+    expect(stdout).not.toContain('can repair');
+    expect(status).toBe(1);
+  });
+
+  test('is still reported when the server does not start', () => {
+    const { status, stdout, stderr } = project({ 'tools.json': FIXABLE }).run([
+      'check',
+      '.',
+      '--stdio',
+      'exit 3',
+    ]);
+    expect(stderr).toMatch(/exited with code 3.*only the source was checked/s);
+    expect(stdout).toMatch(/^tools.json:\d+:\d+ {2}place_job/);
+    expect(status).toBe(2);
+  });
+});
+
 describe('fix --verify', () => {
   test('says which proof a fix had', () => {
     const report = (...flags: string[]) =>
