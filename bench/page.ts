@@ -14,6 +14,7 @@ export async function timePage(text: string, runs: number): Promise<number> {
     const page = await browser.newPage();
     await page.goto(pathToFileURL(join(ROOT, 'dist/playground.html')).href);
     await page.click('#clear');
+    await page.waitForSelector('#details', { state: 'hidden' });
     await page.evaluate(`addEventListener('change', () => performance.mark('chosen'), true)`);
     await page.setInputFiles('#file', {
       name: 'tools.json',
@@ -21,7 +22,9 @@ export async function timePage(text: string, runs: number): Promise<number> {
       buffer: Buffer.from(text),
     });
     const shown = await page.waitForFunction(
-      `!document.getElementById('details').hidden && performance.measure('shown', 'chosen').duration`,
+      () =>
+        !document.getElementById('details')!.hidden &&
+        performance.measure('shown', 'chosen').duration,
     );
     times.push(Number(await shown.jsonValue()));
     await page.close();

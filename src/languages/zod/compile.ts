@@ -113,7 +113,11 @@ function createChecker(
   return (file) => {
     program ??= createProgram(roots, options, resolver, workspace);
     const source = program.getSourceFile(file);
-    const found = source ? program.getSemanticDiagnostics(source) : [];
+    if (!source) return [];
+    const found = [
+      ...program.getSemanticDiagnostics(source),
+      ...(options.isolatedDeclarations ? program.getDeclarationDiagnostics(source) : []),
+    ];
     return found.filter(({ category }) => category === ts.DiagnosticCategory.Error);
   };
 }

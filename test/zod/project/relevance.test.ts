@@ -62,6 +62,23 @@ describe('an annotation reaches the importer of', () => {
   });
 });
 
+test('an annotation that is added to an imported schema reaches its other importers', () => {
+  const routing = "import { Zone as Z } from './a.js';\nz.globalRegistry.add(Z, { H: 'Zone' });";
+  expect(
+    reaches({ 'a.ts': 'export const Zone = z.string();', 'b.ts': routing, 'server.ts': USER }),
+  ).toBe(true);
+});
+
+test.each([
+  ['Zone', true],
+  ['{ title, ...Zone }', true],
+  ['{ [Zone]: "Zone" }', true],
+  ['{ title: Zone, examples: [Zone] }', false],
+])('metadata from a missing module may hold an annotation: %s', (metadata, expected) => {
+  const text = server("import { Zone } from 'gone';", `z.string().meta(${metadata})`);
+  expect(reaches({ 'server.ts': text })).toBe(expected);
+});
+
 describe('no annotation reaches the importer of', () => {
   test.each([
     '// Mind x-mcp-header.\n/** { H: "Zone" } */\nexport const Zone = 1;',

@@ -62,6 +62,11 @@ function esClause(before: string): Clause {
   return { kind: 'names', names: first ? [['default', first], ...names] : names, isPassedOn };
 }
 
+export function localsOf(clause: Clause): string[] {
+  if (clause.kind === 'namespace') return [clause.local];
+  return clause.kind === 'names' ? clause.names.map(([, local]) => local) : [];
+}
+
 /** `a, b as c, type D` is `[['a', 'a'], ['b', 'c']]`. */
 export function aliasesIn(list: string): Alias[] {
   return list

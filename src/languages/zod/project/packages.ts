@@ -88,7 +88,10 @@ export function createPackageFinder(inputs: Iterable<string>, workspace: Workspa
     const declared = declarationOf(name, folder, workspace);
     const path = declared && /^(?:file|link|portal):(.+)/.exec(declared.range)?.[1];
     if (declared && path) return resolve(declared.folder, path);
-    return packagesUnder(foldersFrom(folder).findLast(isMonorepo)).get(name);
+    const top = foldersFrom(folder).findLast(isMonorepo);
+    // Text that only looks like an import must not cost an installed repository a second walk.
+    const isLinked = !declared && top !== undefined && workspace.kind(join(top, 'node_modules'));
+    return packagesUnder(isLinked ? undefined : top).get(name);
   }
 
   return (name, folder) =>

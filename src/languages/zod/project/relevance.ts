@@ -2,8 +2,10 @@ import { append } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
 import type { Workspace } from '../../language.js';
 import type { Edge, ImportGraph } from './graph.js';
-import { clauseOf } from './imports.js';
+import { clauseOf, localsOf } from './imports.js';
 import { mayWrite, statementsIn, wordsIn, type Statement } from './statements.js';
+
+const METADATA = /\.meta\(\s*(?:\{[^{}]{0,500}?(?:\.\.\.|(?<=[{,]\s*)\[))?([\w$]+)/g;
 
 /**
  * The files that an annotation can reach. It starts at the statements that may write the key, and
@@ -15,16 +17,14 @@ import { mayWrite, statementsIn, wordsIn, type Statement } from './statements.js
  * A file that calls `routed` is relevant, and one that only calls `isRouted` is not. This works on
  * text alone and errs towards too many, so that a repository is parsed only where it matters.
  */
-export function relevantFiles(
-  { files, textOf, importsOf }: ImportGraph,
-  workspace: Workspace,
-): Set<string> {
+export function relevantFiles(graph: ImportGraph, workspace: Workspace): Set<string> {
+  const { files, textOf, importsOf } = graph;
   const statementsOf = (file: string): Statement[] => {
     const text = textOf(file);
     return workspace.cached('statements', file, text, () => statementsIn(text));
   };
-  /** For each file, the statements that have not been reached, by the words that they use. */
-  const waiting = memoize((file: string) => {
+  /** For each file, its statements by the words that they use. */
+  const byUse = memoize((file: string) => {
     const byWord = new Map<string, Statement[]>();
     for (const statement of statementsOf(file))
       for (const word of statement.uses) append(byWord, word, statement);
@@ -50,21 +50,47 @@ export function relevantFiles(
     for (const statement of queue) {
       if (reached.has(statement)) continue;
       reached.add(statement);
-      if (!statement.gives) return reachAll(file);
-      offer(file, statement.gives);
+      for (const name of statement.changes) changeAtHome(file, name);
+      if (!statement.gives) reachAll(file);
+      offer(file, statement.gives ?? []);
       // The export `default` is not the word in `.default(…)`.
-      const locals = statement.gives.filter((name) => name !== 'default');
+      const locals = statement.gives?.filter((name) => name !== 'default') ?? [];
       for (const user of usersOf(file, locals)) queue.add(user);
     }
   }
 
-  function reachAll(file: string): void {
-    for (const statement of statementsOf(file)) reached.add(statement);
+  const reachAll = memoize((file: string): void => {
     offer(file, ['default', ...wordsIn(textOf(file))]);
+  });
+
+  /** After `registry.add(Zone, …)`, an imported `Zone` has the annotation for all who import it. */
+  function changeAtHome(file: string, local: string): void {
+    for (const edge of graph.importsIn(file)) {
+      const clause = clauses(edge);
+      const name = clause.kind === 'names' && clause.names.find(([, one]) => one === local)?.[0];
+      const target = graph.targetOf(edge);
+      if (!name || target.kind !== 'source') continue;
+      offer(target.file, [name]);
+      reach(target.file, usersOf(target.file, [name]));
+    }
+  }
+
+  /** Metadata from a module that cannot be found may be anything: `.meta(ROUTED)`, `.meta({ ...ROUTED })`. */
+  function unseenMetadataIn(file: string): string[] {
+    const text = textOf(file);
+    const names = text.includes('.meta(')
+      ? [...text.matchAll(METADATA)].map(([, name]) => name)
+      : [];
+    if (names.length === 0) return [];
+    return graph
+      .importsIn(file)
+      .filter((edge) => graph.targetOf(edge).kind === 'missing')
+      .flatMap((edge) => localsOf(clauses(edge)))
+      .filter((local) => names.includes(local));
   }
 
   function usersOf(file: string, words: readonly string[]): Statement[] {
-    return words.flatMap((word) => waiting(file).get(word) ?? []);
+    return words.flatMap((word) => byUse(file).get(word) ?? []);
   }
 
   function take(edge: Edge, names: ReadonlySet<string>): void {
@@ -88,13 +114,10 @@ export function relevantFiles(
   }
 
   for (const file of files) {
+    reach(file, usersOf(file, unseenMetadataIn(file)));
     if (!mayWrite(textOf(file))) continue;
-    if (file.endsWith('.json')) reachAll(file);
-    else
-      reach(
-        file,
-        statementsOf(file).filter((statement) => statement.mayWrite),
-      );
+    const writers = statementsOf(file).filter((statement) => statement.mayWrite);
+    reach(file, writers);
   }
   for (const [file, names] of news) {
     news.delete(file);

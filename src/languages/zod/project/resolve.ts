@@ -58,7 +58,10 @@ const DECLARATIONS = /\.d\.[cm]?ts$/;
 /** Tried where Node's own conditions lead nowhere, as in a package that only a bundler loads. */
 const OTHER_CONDITIONS = 'source development import require module bun deno workerd worker types';
 const PLATFORM =
-  /^(?:zod(?:-to-json-schema)?|fastmcp|mcp-header-fix)(?:\/|$)|^@modelcontextprotocol\/|^(?:node|bun|cloudflare):/;
+  /^(?:zod(?:-to-json-schema)?|fastmcp|mcp-header-fix)(?:\/|$)|^(?:node|bun|cloudflare):/;
+/** The official packages, in their own repository too. Others of that scope are servers like any. */
+const OFFICIAL =
+  /^@modelcontextprotocol\/(?:sdk|client|server(?:-legacy)?|core(?:-internal)?|ext-apps|node|express|fastify|hono)(?:\/|$)/;
 const SDK = /^(?:@modelcontextprotocol\/|fastmcp$)/;
 const BUILD_FOLDER = /^(?:dist|build|lib|out)[\\/](?:(?:esm?|cjs|mjs|types|src)[\\/])?/;
 const MISSING: Target = { kind: 'missing' };
@@ -142,18 +145,20 @@ export function createResolver(inputs: ReadonlySet<string>, workspace: Workspace
   }
 
   function resolveBare(specifier: string, scope: string, importer: Importer): Target {
-    if (isBuiltin(specifier) || PLATFORM.test(specifier)) return { kind: 'platform' };
+    if (isBuiltin(specifier) || PLATFORM.test(specifier) || OFFICIAL.test(specifier))
+      return { kind: 'platform' };
     const aliased = firstOf(importer.tsconfig?.aliases(specifier) ?? [], (path) =>
       findModule(resolve(path), importer.isTyped),
     );
-    if (aliased !== undefined) return source(aliased);
+    // `"*": ["node_modules/*"]` leads to packages, which are found as such below.
+    if (aliased !== undefined && !isInNodeModules(aliased)) return source(aliased);
     if (specifier.startsWith('#')) return resolveInPackage(scopeOf(scope), specifier, importer);
 
     const [name, subpath] = splitSpecifier(specifier);
     const manifest = manifestIn(scopeOf(scope), workspace);
     const isSelf = manifest?.name === name && manifest.exports !== undefined;
     const folder = isSelf ? scopeOf(scope) : findPackage(name, scope);
-    if (folder === undefined) return MISSING;
+    if (folder === undefined) return source(aliased);
     if (isSelf || !isInNodeModules(folder)) return resolveInPackage(folder, subpath, importer);
     // Most packages that a repository imports are never looked into.
     const entry = memoize((path: string) => resolveInPackage(folder, path, importer));

@@ -17,7 +17,7 @@ const TEST_NAME = /[.-](?:test|spec)\.\w+$|[\\/](?:__tests__|tests?)[\\/]/;
 const SERVER_LIBRARY = /^(?:npm:)?(?:zod|fastmcp|@modelcontextprotocol)\b/;
 const SERVER_WORDS = /tools?\s*[(<]|schema\w*['"]?\s*[:=(]/i;
 const TOOL_WORDS =
-  /input_?schema|(?:register|add|define|create)\w*Tool|[.@]tool\(|tools\/list|ListTools/i;
+  /input_?schema|(?:register|add|define|create)\w{0,40}Tool|[.@]tool\(|tools\/list|ListTools/i;
 const REGISTRATION = /\binput_?schema['"]?\s*:|\.(?:registerTool|addTool|tool)\(/i;
 
 export function rolesIn(graph: ImportGraph): Roles {

@@ -9,6 +9,8 @@ export interface Statement {
   readonly uses: ReadonlySet<string>;
   /** The names that it gives a value. Undefined for a statement that may do anything. */
   readonly gives: readonly string[] | undefined;
+  /** The names whose values it changes in place when its module is loaded. */
+  readonly changes: readonly string[];
   /** Whether it may write the key, rather than read it or speak of it. */
   readonly mayWrite: boolean;
 }
@@ -98,7 +100,7 @@ function describe(code: string, end: number, topLevel: ReadonlySet<string>): Sta
     const gives = renamed.flatMap(([name, local]) =>
       name !== local && mayWrite(name) ? local : [],
     );
-    return [{ end, uses: new Set(), gives, mayWrite: gives.length > 0 }];
+    return [{ end, uses: new Set(), gives, changes: [], mayWrite: gives.length > 0 }];
   }
   const list = /^export\s*\{([^{}]*)\};?$/.exec(code)?.[1];
   if (list !== undefined) {
@@ -106,13 +108,20 @@ function describe(code: string, end: number, topLevel: ReadonlySet<string>): Sta
       end,
       uses: new Set([name]),
       gives: [exported],
+      changes: [],
       mayWrite: false,
     }));
   }
   const declared = declaredBy(code);
-  const changed = [...code.matchAll(CHANGE)].map(([, target, argument]) => (target ?? argument)!);
-  const gives = declared && [...declared, ...changed.filter((name) => topLevel.has(name))];
-  return [{ ...anything(code, end), gives }];
+  // In `const all: Tool[] = …`, nothing is assigned to `Tool`.
+  const body = code.replace(/^(?:export\s+)?(?:const|let|var)\s[^=]*=/, '');
+  const gives = declared && [...declared, ...changedBy(body).filter((name) => topLevel.has(name))];
+  const [outsideFunctions = ''] = body.split(/=>|\b(?:function|class)\b/, 1);
+  return [{ ...anything(code, end), gives, changes: changedBy(outsideFunctions) }];
+}
+
+function changedBy(code: string): string[] {
+  return [...code.matchAll(CHANGE)].map(([, target, argument]) => (target ?? argument)!);
 }
 
 function declaredBy(code: string): string[] | undefined {
@@ -123,14 +132,22 @@ function declaredBy(code: string): string[] | undefined {
   }
   if (isDefault) return [name, 'default'];
   const further = isVariable
-    ? code.matchAll(/,\s*(?:([\w$]+)\s*(?::[^=,;]*)?=(?![=>])|[{[][^=;]*[}\]]\s*=(?![=>]))/g)
+    ? code.matchAll(
+        /,\s*(?:([\w$]+)\s*(?::[^=,;]{0,200})?=(?![=>])|[{[][^=;]{0,200}[}\]]\s*=(?![=>]))/g,
+      )
     : [];
   return [name, ...[...further].flatMap(([match]) => wordsIn(match))];
 }
 
 function anything(code: string, end: number): Statement {
   const active = code.replace(READ, ' ');
-  return { end, uses: new Set(wordsIn(active)), gives: undefined, mayWrite: mayWrite(active) };
+  return {
+    end,
+    uses: new Set(wordsIn(active)),
+    gives: undefined,
+    changes: [],
+    mayWrite: mayWrite(active),
+  };
 }
 
 /** Whether code or data mentions the key as more than a word in a sentence or in a longer name. */
