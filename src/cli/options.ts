@@ -82,8 +82,6 @@ export const FIX_OPTIONS = {
   },
 } as const satisfies Record<string, Options>;
 
-export { fixOptionsOf } from '../fix-flags.js';
-
 /** The words after the command. They are not declared as positionals, since yargs drops "-". */
 export function pathsOf({ _: words }: { _: (string | number)[] }): string[] {
   return words.slice(1).map(String);

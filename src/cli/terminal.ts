@@ -1,5 +1,3 @@
-export { UsageError } from '../errors.js';
-
 export function hasColour(stream: NodeJS.WriteStream): boolean {
   // On a pipe `isTTY` is undefined, which picocolors would take as leave to guess.
   return Boolean(stream.isTTY) && stream.hasColors();

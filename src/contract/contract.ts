@@ -1,4 +1,5 @@
 import { quote, RULES, type Rule } from '../analyze/finding.js';
+import { isToken } from '../analyze/rules/name.js';
 import { keyOfName } from '../analyze/rules/unique.js';
 import { isObject } from '../analyze/schema.js';
 import type { Place } from '../languages/language.js';
@@ -36,8 +37,6 @@ export class ContractError extends Error {
   }
 }
 
-const TOKEN = /^[\w!#$%&'*+\-.^`|~]+$/;
-
 /** Throws a `ContractError` at the first slip. A slip that passed would switch a check off unseen. */
 export function checkContract(value: unknown): asserts value is Contract {
   const { headers = {}, ignore = [] } = objectWith(['headers', 'ignore', '$schema'], value, []);
@@ -68,7 +67,7 @@ function checkHeaders(headers: Record<string, unknown>): void {
   for (const [name, paths] of Object.entries(headers)) {
     const slip = (message: string, ...below: number[]): ContractError =>
       new ContractError(message, ['headers', name, ...below]);
-    if (!TOKEN.test(name))
+    if (!isToken(name))
       throw slip(`${quote(name)} is not a header name. Use letters, digits and hyphens.`);
     const twin = names.get(keyOfName(name));
     if (twin)

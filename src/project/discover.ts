@@ -12,8 +12,6 @@ export interface Discovery {
   readonly given: readonly string[];
 }
 
-export { labelOf };
-
 /** Turns files, folders and globs into files. One that is reached twice is read once. */
 export async function discover(
   paths: readonly string[],

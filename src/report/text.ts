@@ -15,8 +15,6 @@ import type { Sources } from './sources.js';
 import { summarize } from './summary.js';
 import { formatSummary } from './text-summary.js';
 
-export type { Colours };
-
 /** Nobody reads a thousand code frames. Past so many blocks, a finding has none. */
 const FRAMED = 25;
 
