@@ -113,7 +113,7 @@ function describePlan(outcome: Outcome): string {
 }
 
 function whyNotEdited(file: string): string {
-  if (file === SERVER) return 'No file that was given writes this annotation.';
+  if (file === SERVER) return 'No file that was given was seen to write this.';
   return (languageByName(file) ?? 'foreign') === 'foreign'
     ? `${formatOf(file).name} is not edited.`
     : 'Only the running server shows this schema, so its source is not edited.';

@@ -48,7 +48,7 @@ function oldRevision({ revision, refusedOpening }: Listing, { kind }: Server): F
     `The server negotiated ${revision}, and clients send Mcp-Param-* headers only from ${HEADER_REVISION} on.`,
     refusedOpening &&
       `The opening request of ${HEADER_REVISION} failed: ${refusedOpening.replace(/\.?$/, '.')}`,
-    `Move to an SDK that speaks it, and serve that revision: ${SDKS}.`,
+    `These speak it: ${SDKS}.`,
     kind === 'stdio' && 'Stdio has no headers, so this matters once the server is behind HTTP.',
   ];
   const message = parts.filter(Boolean).join(' ');

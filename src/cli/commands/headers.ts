@@ -74,7 +74,10 @@ export function addHeaders(cli: Argv): Argv {
       if (server?.kind !== 'http' || (!args.call && !origin)) return;
 
       const obstacle = isOld ? 'no client sends this server a header' : obstacleTo(chosen);
-      if (obstacle) return say([`No call was made, since ${obstacle}.`]);
+      if (obstacle) {
+        process.exitCode ||= 1;
+        return say([`No call was made, since ${obstacle}.`]);
+      }
       const { probe } = await import('../../live/probe.js');
       const call = { tool: chosen.tool.name, args: values, headers: headersFor(chosen, values) };
       const passed = await probe(server, call, { calls: args.call === true, origin }, (lines) =>
