@@ -153,7 +153,11 @@ export function randomBehaviours(
     for (let use = 0, uses = 1 + roll(2); use < uses; use++) {
       const tool = `t${n}_${use}`;
       const [site, rest] = classes[use % classes.length] ?? [];
-      const parameter = site ? `site: ${site}${pick('', '', ' | None')}` : declaration;
+      const own =
+        base === 'str' && roll(3) === 0
+          ? declaration.replace(type, annotated(type, 'Field(min_length=1)'))
+          : declaration;
+      const parameter = site ? `site: ${site}${pick('', '', ' | None')}` : own;
       const after = isRequired && roll(3) === 0;
       const shown = !site
         ? 'zone'

@@ -174,6 +174,12 @@ describe('another argument keeps its null', () => {
     ]);
   });
 
+  test('where it puts a constraint around the alias', async () => {
+    const aliases = `Zone = Annotated[str, Field(${H})] | None\n`;
+    const tools = tool('zone: Zone = None') + tool('zone: Zone = Field(None, max_length=9)', 'u');
+    expect((await written(server(SDK, aliases, tools))).join()).not.toContain('Skip');
+  });
+
   test('where it is a list of the model', async () => {
     const files = server(FAST, SITE, tool('site: Site'), tool('site: Site, more: list[Site]', 'u'));
     expect((await written(files)).join()).not.toContain('json_schema_extra');
@@ -353,6 +359,14 @@ describe('a header is added', () => {
       adding('zone'),
     );
     expect(after['server.py']!.match(/import Annotated/g)).toHaveLength(2);
+  });
+
+  test('with none that the file makes further down', async () => {
+    const { after } = await fix(
+      { 'server.py': `${SDK}Maybe = int | None\n${module(tool('zone: str'))}` },
+      adding('zone'),
+    );
+    expect(after['server.py']!.match(/import.* Field/g)).toHaveLength(1);
   });
 
   test('in the dict of a WithJsonSchema', async () => {
@@ -540,6 +554,15 @@ describe("the first release's marker", () => {
     const { outcomes, after } = await fix(project(SITE.replace(' | None', '')));
     expect(outcomes).toEqual({ t: 'conforms', u: 'fixed' });
     expect(after['inline_headers.py']).toBe(released);
+  });
+
+  test('is brought up to date under another name too', async () => {
+    const text = project(SITE)['server.py']!.replace('from inline_headers', 'from marks');
+    const { after } = await fix({ 'server.py': text, 'marks.py': released });
+    expect(after).toEqual({
+      'server.py': expect.stringContaining('optional='),
+      'marks.py': MARKER,
+    });
   });
 
   test('is brought up to date for a fix that needs more of it', async () => {

@@ -132,7 +132,7 @@ export function variantOf(
       : importBeside(project, use.source, alias.name, name, source.file);
   if (!imported) return undefined;
 
-  const { library } = importer(project, source);
+  const { library } = importer(project, statement);
   const [annotated, field] = [library('typing', 'Annotated'), library('pydantic', 'Field')];
   const value = `${annotated.name}[${alias.name}, ${field.name}(${formatExtra(extra, written.quote)})]`;
   const line = `${newlineOf(source)}${indentationOf(statement)}${name} = ${value}`;

@@ -48,6 +48,10 @@ export interface Amendment {
   readonly last?: Span | undefined;
 }
 
+function spanOf({ declaration, type, value }: Written): Span {
+  return (declaration ?? type ?? value)!;
+}
+
 export function quoteIn(source: Source): (text: string) => string {
   return (text) => quoteString(text, quoteOf(source));
 }
@@ -153,7 +157,7 @@ export function amend(project: Project, written: Written, amendment: Amendment):
   }
 
   const fieldName = (): string => {
-    const named = importer(project, written.source).library('pydantic', 'Field');
+    const named = importer(project, spanOf(written)).library('pydantic', 'Field');
     edits.push(...named.edits);
     return named.name;
   };
@@ -223,7 +227,7 @@ function addMetadata(
   if (annotated && last) return [insert(source, last.start, `${list}, `)];
   if (annotated)
     return items.flatMap((item) => appendItem(annotated.items.at(-1)!, annotated.end, item));
-  const { name, edits } = importer(project, source).library('typing', 'Annotated');
+  const { name, edits } = importer(project, spanOf(written)).library('typing', 'Annotated');
   if (type)
     return [
       ...edits,

@@ -4,9 +4,9 @@ import type { Source } from '../../literal/tree.js';
 import { canonical } from '../evaluate/attributes.js';
 import { nameOf, type Scope } from '../evaluate/values.js';
 import { MARKER, MARKER_CLASS, markerSource } from '../marker.js';
-import { textOf, type Import, type Statement } from '../python/ast.js';
+import { textOf, type Import, type Span, type Statement } from '../python/ast.js';
 import { STANDARD_LIBRARY } from '../python/libraries.js';
-import { inside } from '../python/modules.js';
+import { inside, type Modules } from '../python/modules.js';
 import { publishBeside } from './packaging.js';
 import type { Project } from './project.js';
 import { bindingOf } from './syntax.js';
@@ -31,17 +31,21 @@ export interface Importer {
   readonly marker: (scope: EditScope, needsCurrent: boolean) => Marker;
 }
 
-/** By the module's scope, which each reading makes anew. */
-const importers = new WeakMap<Scope, Importer>();
+export type ImporterAt = (offset: number) => Importer;
 
-/** Imports at the head of a file. The same need gives the same edits, so tools can share them. */
-export function importer(project: Project, source: Source): Importer {
-  const scope = project.machine.load(source.file)!;
-  if (!importers.has(scope)) importers.set(scope, createImporter(project, source, scope));
-  return importers.get(scope)!;
+/** Imports for code at `start`. The same need gives the same edits, so tools can share them. */
+export function importer(
+  project: Project,
+  { source, start }: Pick<Span, 'source' | 'start'>,
+): Importer {
+  const { importers, machine } = project;
+  const { file } = source;
+  if (!importers.has(file))
+    importers.set(file, createImporter(project, source, machine.load(file)!));
+  return importers.get(file)!(start);
 }
 
-function createImporter(project: Project, source: Source, scope: Scope): Importer {
+function createImporter(project: Project, source: Source, scope: Scope): ImporterAt {
   const { modules } = project;
   const body = scope.body!;
   const newline = newlineOf(source);
@@ -64,8 +68,11 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
       : SECTION.library;
   }
 
-  function existing(full: string, member: string): string | undefined {
-    for (const { from, names } of importsThatRun(head)) {
+  const running = importsThatRun(body);
+
+  function existing(full: string, member: string, offset: number): string | undefined {
+    for (const { from, names, start } of running) {
+      if (start > offset) break;
       for (const { name, alias = name } of names) {
         const binding = scope.names.get(alias);
         if (from ? name !== member : `${canonical(name)}.${member}` !== full) continue;
@@ -122,8 +129,6 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
 
   function library(module: string, member: string): Named {
     const full = `${module}.${member}`;
-    const found = existing(full, member);
-    if (found) return { name: found, edits: [] };
     const { name, clause } = free(full, member);
     const statement = imports.find(
       (each) => each.from && moduleOf(each) === module && each.names[0]!.name !== '*',
@@ -133,25 +138,34 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
     return { name, edits: [addLines([`from ${module} import ${clause}`], section, module)] };
   }
 
+  function writeMarker(file: string): Edit {
+    const old = project.workspace.read(file) ?? '';
+    const text = markerSource().replaceAll('\n', old ? newlineOf({ file, text: old }) : newline);
+    return { file, start: 0, end: old.length, text };
+  }
+
   function marker(editScope: EditScope): Marker {
     const home = project.markerFor(source.file, editScope);
     const file = join(home.folder, `${home.module}.py`);
-    const old = project.workspace.read(file) ?? '';
-    const text = markerSource().replaceAll('\n', old ? newlineOf({ file, text: old }) : newline);
-    const write = [{ file, start: 0, end: old.length, text }];
-    const isTopLevel = !home.found && !home.prefix && dirname(source.file) === home.folder;
-    const published = isTopLevel ? publishBeside(project.workspace, source.file, home.module) : [];
-    const { name, edits } = importMarker(home, home.found ? [] : [...write, ...published]);
-    return { name, edits, update: home.found === 'earlier' ? write : [] };
+    const isTopLevel = !home.prefix && dirname(source.file) === home.folder;
+    const created = home.found
+      ? []
+      : [
+          writeMarker(file),
+          ...(isTopLevel ? publishBeside(project.workspace, source.file, home.module) : []),
+        ];
+    // A project may have moved or renamed the one that this file imports.
+    const imported = running.flatMap((each) => fileImportedBy(modules, each, MARKER_CLASS) ?? []);
+    const earlier = [...new Set([file, ...imported])].filter(
+      (each) => project.markerAt(each) === 'earlier',
+    );
+    return { ...importMarker(home, created), update: earlier.map(writeMarker) };
   }
 
   function importMarker(
     { folder, prefix, module }: ReturnType<Project['markerFor']>,
     edits: readonly Edit[],
   ): Named {
-    const found = existing(MARKER, MARKER_CLASS);
-    if (found) return { name: found, edits: [] };
-
     const { name, clause } = free(MARKER, MARKER_CLASS);
     const line = (from: string): string => `from ${from}${module} import ${clause}`;
     if (prefix !== undefined) {
@@ -160,7 +174,7 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
     }
 
     // Nothing shows whether the file runs as a script or in a package. A type checker sees one way.
-    const checking = library('typing', 'TYPE_CHECKING');
+    const checking = at(head.at(-1)?.start ?? 0).library('typing', 'TYPE_CHECKING');
     const indent =
       /^(?:\t| +)(?=\S)/m.exec(source.text.slice(body[firstUse]?.start))?.[0] === '\t'
         ? '\t'
@@ -180,17 +194,35 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
   }
 
   let marked: Marker | undefined;
-  const libraries = new Map<string, Named>();
-  return {
-    library(module, member) {
-      if (!libraries.has(member)) libraries.set(member, library(module, member));
-      return libraries.get(member)!;
-    },
-    marker(editScope, needsCurrent) {
-      marked ??= marker(editScope);
-      return needsCurrent ? marked : { ...marked, update: [] };
-    },
-  };
+  const added = new Map<string, Named>();
+  function at(offset: number): Importer {
+    return {
+      library(module, member) {
+        const name = existing(`${module}.${member}`, member, offset);
+        if (name) return { name, edits: [] };
+        if (!added.has(member)) added.set(member, library(module, member));
+        return added.get(member)!;
+      },
+      marker(editScope, needsCurrent) {
+        marked ??= marker(editScope);
+        const name = existing(MARKER, MARKER_CLASS, offset);
+        const update = needsCurrent ? marked.update : [];
+        return name ? { name, edits: [], update } : { ...marked, update };
+      },
+    };
+  }
+  return at;
+}
+
+/** The project's file that the statement takes `name` from, if it takes that name. */
+function fileImportedBy(
+  modules: Modules,
+  { source, from, names }: Import,
+  name: string,
+): string | undefined {
+  if (!from || !names.some((each) => each.name === name)) return undefined;
+  const root = modules.rootOf(source.file, from, [name]);
+  return root === undefined ? undefined : modules.fileOf(inside(root, from.parts));
 }
 
 /** Imports `name` by the statement that imports `sibling` straight from `file`, if there is one. */
@@ -204,11 +236,7 @@ export function importBeside(
   const statement = machine
     .parse(source.file)
     ?.filter((each) => each.kind === 'import')
-    .find(({ from, names }) => {
-      if (!from || !names.some((each) => each.name === sibling && !each.alias)) return false;
-      const root = modules.rootOf(source.file, from, [sibling]);
-      return root !== undefined && modules.fileOf(inside(root, from.parts)) === file;
-    });
+    .find((each) => fileImportedBy(modules, each, sibling) === file);
   return statement && addName(statement, name);
 }
 

@@ -95,12 +95,12 @@ function supplyNull(
 /** A call of the marker to write in the file of `span`, and the edits that let it work there. */
 function markerCall(
   { project, scope }: Editing,
-  { source }: Span,
+  span: Span,
   marking: Marking,
 ): { text: string; edits: Edit[] } {
-  const { name, edits, update } = importer(project, source).marker(scope, needsCurrent(marking));
+  const { name, edits, update } = importer(project, span).marker(scope, needsCurrent(marking));
   return {
-    text: `${name}(${formatMarking(marking, quoteIn(source))})`,
+    text: `${name}(${formatMarking(marking, quoteIn(span.source))})`,
     edits: [...edits, ...update],
   };
 }
@@ -122,7 +122,7 @@ function mark(
 ): Edit[][] {
   if (marker) {
     const { source } = marker.span;
-    const { update } = importer(editing.project, source).marker(
+    const { update } = importer(editing.project, marker.span).marker(
       editing.scope,
       needsCurrent(marking),
     );

@@ -183,12 +183,12 @@ function markingAt(
 /** Changes the marker that the parameter has, or gives the item for a new one. */
 function mark(
   { project, scope }: Editing,
-  { source, quote }: Written,
+  { quote }: Written,
   { slot, marker }: FieldOrigin,
   marking: Marking,
 ): { edits: Edit[]; items: string[] } {
   const list = formatMarking(marking, quote);
-  const { name, edits, update } = importer(project, source).marker(scope, needsCurrent(marking));
+  const { name, edits, update } = importer(project, slot.span).marker(scope, needsCurrent(marking));
   return marker && isInside(marker.span, slot.span)
     ? { edits: [remark(marker, list), ...update], items: [] }
     : { edits: [...edits, ...update], items: [`${name}(${list})`] };

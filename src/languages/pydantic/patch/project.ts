@@ -7,6 +7,7 @@ import type { FunctionDefinition, Span } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
 import type { Described } from '../tools/describe.js';
 import { createHomeFinder, type Home } from './homes.js';
+import type { ImporterAt } from './imports.js';
 import { createReferences, type References } from './references.js';
 import { keyOf } from './syntax.js';
 import { createUseFinder, type Uses } from './uses.js';
@@ -16,15 +17,18 @@ export interface Project {
   readonly workspace: Workspace;
   readonly modules: Modules;
   readonly references: References;
+  /** For each file that a fix has asked an import for. */
+  readonly importers: Map<string, ImporterAt>;
   /** Where whatever is written at `span` ends up, in the whole repository. */
   usesOf(span: Span): Uses;
   /** The handler of a tool that was read. */
   handlerAt(definition: FunctionDefinition): UserFunction;
-  /** Where `file` gets the marker from, and which one is there. */
+  markerAt(file: string): ReturnType<typeof markerIn>;
+  /** Where `file` gets the marker from, and whether it is there yet. */
   markerFor(
     file: string,
     scope: EditScope,
-  ): Home & { readonly module: string; readonly found?: 'current' | 'earlier' };
+  ): Home & { readonly module: string; readonly found: boolean };
 }
 
 const MODULE_NAMES = ['inline_headers', 'mcp_inline_headers'] as const;
@@ -70,14 +74,16 @@ export function createProject(
     workspace,
     modules,
     references,
+    importers: new Map(),
     usesOf: (span) => (usesOf ??= createUseFinder(references, tools))(span),
     handlerAt: (definition) => (handlers ??= handlersOf(tools)).get(keyOf(definition))!,
+    markerAt,
     markerFor(file, { forbids }) {
       const homes = homesOf(file);
       for (const home of homes) {
         for (const module of MODULE_NAMES) {
           const found = markerAt(join(home.folder, `${module}.py`));
-          if (found && found !== 'edited') return { ...home, module, found };
+          if (found && found !== 'edited') return { ...home, module, found: true };
         }
       }
       const counts = (votes ??= countVotes());
@@ -91,7 +97,7 @@ export function createProject(
         !modules.fileOf(join(best.folder, name));
       let module: string = MODULE_NAMES.find(isFree) ?? MODULE_NAMES[0];
       while (!isFree(module)) module += '_';
-      return { ...best, module };
+      return { ...best, module, found: false };
     },
   };
 }

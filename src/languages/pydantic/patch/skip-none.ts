@@ -2,14 +2,14 @@ import { ANNOTATION } from '../../../analyze/schema.js';
 import { closure } from '../../../collections.js';
 import type { Edit } from '../../language.js';
 import { is, itemsOf, nameOf, valueIn, type Value } from '../evaluate/values.js';
-import type { Expression, Span } from '../python/ast.js';
+import { textOf, type Expression, type Span } from '../python/ast.js';
 import { aliasOf } from './aliases.js';
 import type { FieldNode } from './fields.js';
 import { importer } from './imports.js';
 import { mayEdit, type Editing } from './permission.js';
 import type { Project } from './project.js';
 import { isInside, isNone, isSameSpan, partsOf } from './syntax.js';
-import { insert, replace } from './text.js';
+import { replace } from './text.js';
 import { fieldCalls, hintOf, isPlain, typeOf } from './types.js';
 
 /** The keywords of a `Field` that say nothing of how its value is validated. */
@@ -46,8 +46,10 @@ export function skipNone(editing: Editing, leaf: FieldNode): Edit[] | undefined 
     !mayEdit(editing, written, 'schema')
   )
     return undefined;
+  // Another use of an alias may be the one that puts a constraint around it.
+  if (!isInside(written, slot.span) && project.usesOf(written).isWrapped) return undefined;
 
-  const { name, edits } = importer(project, written.source).library(
+  const { name, edits } = importer(project, written).library(
     'pydantic.json_schema',
     'SkipJsonSchema',
   );
@@ -68,15 +70,7 @@ export function skipNone(editing: Editing, leaf: FieldNode): Edit[] | undefined 
     { source, start, end: item!.start },
     { source, start: item!.end, end },
   ];
-  if ([head, tail].some((gap) => source.text.slice(gap.start, gap.end).includes('#'))) {
-    const named = importer(project, source).library('typing', 'Union');
-    return [
-      ...edits,
-      ...named.edits,
-      replace(written.object, named.name),
-      insert(source, item!.end, `, ${skipped}`),
-    ];
-  }
+  if ([head, tail].some((gap) => textOf(gap).includes('#'))) return undefined;
   return [...edits, replace(head, ''), replace(tail, ` | ${skipped}`)];
 }
 

@@ -38,6 +38,8 @@ export interface Uses {
   readonly fields: ReadonlySet<string>;
   /** A class on the way has a subclass. */
   readonly isInherited: boolean;
+  /** An alias on the way is put into another type, or declared with a `Field` after `=`. */
+  readonly isWrapped: boolean;
 }
 
 /** A name that stands for a type with the piece in it. */
@@ -135,7 +137,7 @@ export function createUseFinder(
 
   function follow(start: Found): Uses {
     const all: Use[] = [];
-    let isInherited = false;
+    let [isInherited, isWrapped] = [false, false];
     const [declared, fields, seen] = [new Set<string>(), new Set<string>(), new Set<string>()];
     /** For each tool and model, the one parameter or field that leads to the piece. */
     const routes = new Map<string, string>();
@@ -165,12 +167,13 @@ export function createUseFinder(
       // A class that nothing here uses is for someone else.
       else if (isClass && settings.length === 0) all.push({ ...own, kind: 'other' });
       isInherited ||= isClass && field === undefined;
+      isWrapped ||= !isClass && !settings.every(standsAlone);
       const next = { isDeclared: isDeclared || field !== undefined, isAside };
       for (const setting of settings) pending.push({ ...next, found: classify(setting, isClass) });
     }
     const byKind = new Map<Use['kind'], Use[]>();
     for (const use of all) append(byKind, use.kind, use);
-    return { all, byKind, declared, fields, isInherited };
+    return { all, byKind, declared, fields, isInherited, isWrapped };
   }
 
   return (span) => {
@@ -192,6 +195,19 @@ export function callAt({
 
 function isPresumed({ type, call }: Generation): boolean {
   return is(type, 'class') && type.definition !== undefined && isInside(call, type.definition);
+}
+
+function standsAlone({ span, statements, expressions }: Setting): boolean {
+  const statement = statements.at(-1);
+  const declaration =
+    statement?.kind === 'function'
+      ? statement.parameters.find((each) => isInside(span, each))
+      : statement?.kind === 'declare'
+        ? statement
+        : undefined;
+  const [type, inner] = expressions;
+  const isBare = !inner && (type?.kind !== 'constant' || /^[\w.]+$/.test(String(type.value)));
+  return isBare && (declaration?.value?.kind ?? 'constant') === 'constant';
 }
 
 function isInContainer({ expressions }: Setting): boolean {
