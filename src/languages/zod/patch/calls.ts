@@ -10,6 +10,8 @@ export interface Writer {
   z(): string;
   /** The members that a change adds to a schema's metadata. */
   membersOf(change: Change): string[];
+  /** The schemas that other edits of this fix give metadata, which a copy of them has to take over. */
+  readonly gaining: ReadonlySet<Zod>;
   /** Starts a further call in a chain. */
   readonly dot: string;
 }

@@ -48,6 +48,7 @@ export function wayToDerive(placement: Placement): Way | undefined {
     style: styleOf(stop.node.getSourceFile()),
     z: () => 'z',
     membersOf: () => [],
+    gaining: new Set(),
     dot: '.',
   };
   const text = derive(writer, SELF, stop.value, stop.at, [{ change, use }]);
@@ -115,8 +116,10 @@ export function derive(
   if (own.some(({ kind }) => kind === 'restate') && kindOf(value) === 'object') {
     return withMeta(writer, `${writer.z()}.lazy(() => ${text})`, value, members);
   }
-  // A leaf with only an id so far may be given the annotation by another edit of this fix.
-  const mayGainMeta = isDetached && kindOf(value) !== 'object';
+  // Another tool's edit can also annotate a leaf that has only an id so far.
+  const mayGainMeta =
+    (writer.gaining.has(value) && members.length === 0) ||
+    (isDetached && kindOf(value) !== 'object');
   const hasMeta = Object.keys(metaOf(value)).some(
     (key) => key !== 'id' || library.style === 'mini',
   );

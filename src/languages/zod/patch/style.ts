@@ -61,7 +61,9 @@ function findStyle(source: TS.SourceFile): Style {
 }
 
 /** The name that a file has for zod's namespace, if it has one. */
-export function zodNameIn(source: TS.SourceFile): string | undefined {
+export const zodNameIn = memoizeWeakly(findZodName);
+
+function findZodName(source: TS.SourceFile): string | undefined {
   const builders =
     /^(?:object|strictObject|looseObject|string|int|number|boolean|enum|union|array)$/;
   for (const node of descendants(source)) {

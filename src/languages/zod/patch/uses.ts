@@ -224,9 +224,10 @@ export function routeTo(use: Use | undefined): Use[] {
 }
 
 /** Every stop from the root to a use's innermost variant. */
-export function trailTo(use: Use): Stop[] {
-  return [...routeTo(use).flatMap(({ entry }) => entry), ...ownStops(use)];
-}
+export const trailTo = memoizeWeakly((use: Use): readonly Stop[] => [
+  ...routeTo(use).flatMap(({ entry }) => entry),
+  ...ownStops(use),
+]);
 
 /** The outermost use that is emitted as one schema with this one. */
 export function topOf(use: Use): Use {

@@ -24,7 +24,7 @@ import {
   type Stop,
   type Use,
 } from './uses.js';
-import { distinct, writeEdits, writerAt, type Imports } from './write.js';
+import { distinct, startWriting, writeEdits, writerAt, type Writing } from './write.js';
 
 /** The changes to one use of a constant, which other uses need as well. */
 interface Variant {
@@ -52,7 +52,7 @@ export function writeWithVariants(
   scope: EditScope,
 ): Edit[] | undefined {
   const rest = new Set(placements);
-  const imports: Imports = new Map();
+  const writing = startWriting(placements);
   const paragraphs = new Map<TS.Statement, string[]>();
   const edits: Edit[] = [];
   const isAllowed = (node: TS.Node): boolean =>
@@ -62,7 +62,7 @@ export function writeWithVariants(
     const variant = variantAt(stop, [...rest], surroundings);
     const { statement, specifiers = [] } = variant?.constant ?? {};
     if (!variant || ![statement!, ...specifiers].every(isAllowed)) continue;
-    const declared = declare(variant, surroundings, imports);
+    const declared = declare(variant, surroundings, writing);
     if (!declared) continue;
     const { name, lines } = declared;
     if (lines.length > 0) append(paragraphs, lastStatementOf(variant), lines.join('\n'));
@@ -72,7 +72,7 @@ export function writeWithVariants(
   if (edits.length === 0) return undefined;
   for (const [statement, texts] of paragraphs)
     edits.push(insertLines(statement, [...new Set(texts)].join('\n').split('\n')));
-  const others = writeEdits([...rest], imports);
+  const others = writeEdits([...rest], writing);
   return others && [...edits, ...others];
 }
 
@@ -162,11 +162,11 @@ const WIDTH = 80;
 function declare(
   variant: Variant,
   { usage }: Surroundings,
-  imports: Imports,
+  writing: Writing,
 ): { name: string; lines: string[] } | undefined {
   const { stop, constant, inner, outer } = variant;
   const { statement, specifiers } = constant;
-  const needed: Imports = new Map();
+  const needed: Writing = { ...writing, imports: new Map() };
   const text = expressionOf(variant, needed);
   if (text === undefined) return undefined;
 
@@ -187,7 +187,7 @@ function declare(
     ? 'export const'
     : 'const';
   const line = `${keyword} ${name} = ${text}${statement.getText().endsWith(';') ? ';' : ''}`;
-  for (const [source, edit] of needed) imports.set(source, edit);
+  for (const [source, edit] of needed.imports) writing.imports.set(source, edit);
   const comment = `/** ${describeVariant(constant.name.text, changes, outer.length > 0)} */`;
   const isShort = line.length <= WIDTH;
   const { indent } = styleOf(statement.getSourceFile());
@@ -199,10 +199,10 @@ const BREAK = '\u0001';
 
 function expressionOf(
   { stop, constant, inner, outer }: Variant,
-  imports: Imports,
+  writing: Writing,
 ): string | undefined {
   const writer = {
-    ...writerAt({ node: constant.statement, value: stop.value }, imports),
+    ...writerAt({ node: constant.statement, value: stop.value }, writing),
     dot: `${BREAK}.`,
   };
   const source = constant.name.text;

@@ -24,7 +24,7 @@ import { chainFrom, ownStops, topOf, type Stop, type Use } from './uses.js';
 /** The edits that carry out placed changes, or undefined if one of them cannot be written. */
 export function writeEdits(
   placements: readonly Placement[],
-  imports: Imports = new Map(),
+  writing = startWriting(placements),
 ): Edit[] | undefined {
   const groups = new Map<string, Placement[]>();
   for (const placement of placements.map(intoLiteral)) {
@@ -36,7 +36,7 @@ export function writeEdits(
   const edits: Edit[] = [];
   for (const group of groups.values()) {
     const { stop } = group[0]!;
-    const writer = writerAt(stop, imports);
+    const writer = writerAt(stop, writing);
     const written = stop.attachment
       ? editAttachment(writer, stop.attachment, group)
       : stop.key === undefined
@@ -45,17 +45,15 @@ export function writeEdits(
     if (!written) return undefined;
     edits.push(...written);
   }
-  const added = [...imports.values()];
+  const added = [...writing.imports.values()];
   return added.every((edit) => edit !== undefined) ? [...added, ...edits] : undefined;
 }
 
 /** Metadata joins a `.meta({…})` that the same chain already has for the same schema. */
 function intoLiteral(placement: Placement): Placement {
   const { change, stop, use } = placement;
-  const isAddition =
-    ['declare', 'annotate', 'restate'].includes(change.kind) &&
-    !(change.kind === 'restate' && change.isReference);
-  if (!isAddition || stop.attachment || stop.key !== undefined || use !== stop.at) return placement;
+  if (!addsMeta(change) || stop.attachment || stop.key !== undefined || use !== stop.at)
+    return placement;
   const found = chainFrom(topOf(use))
     .flatMap(ownStops)
     .find(
@@ -68,10 +66,29 @@ function intoLiteral(placement: Placement): Placement {
   return found && literalIn(found.attachment!) ? { ...placement, stop: found } : placement;
 }
 
-/** For each file whose new text needs zod's namespace and lacks it, the import, if one can be added. */
-export type Imports = Map<TS.SourceFile, Edit | undefined>;
+/** What the edits of one candidate have in common. */
+export interface Writing extends Pick<Writer, 'gaining'> {
+  /** For each file whose new text needs zod's namespace and lacks it, the import, if one can be added. */
+  readonly imports: Map<TS.SourceFile, Edit | undefined>;
+}
 
-export function writerAt({ node, value }: Pick<Stop, 'node' | 'value'>, imports: Imports): Writer {
+export function startWriting(placements: readonly Placement[]): Writing {
+  const additions = placements.filter(
+    ({ change, stop, use }) => addsMeta(change) && use === stop.at,
+  );
+  return { imports: new Map(), gaining: new Set(additions.map(({ stop }) => stop.value)) };
+}
+
+function addsMeta(change: Change): boolean {
+  return change.kind === 'restate'
+    ? !change.isReference
+    : ['declare', 'annotate'].includes(change.kind);
+}
+
+export function writerAt(
+  { node, value }: Pick<Stop, 'node' | 'value'>,
+  { imports, gaining }: Writing,
+): Writer {
   const source = node.getSourceFile();
   const style = styleOf(source);
   const z = (): string => {
@@ -109,7 +126,7 @@ export function writerAt({ node, value }: Pick<Stop, 'node' | 'value'>, imports:
         return [];
     }
   };
-  return { style, z, membersOf, dot: dotAfter(node) };
+  return { style, z, membersOf, gaining, dot: dotAfter(node) };
 }
 
 function importZod(source: TS.SourceFile, library: Library): Edit | undefined {
