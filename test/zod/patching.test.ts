@@ -195,6 +195,12 @@ describe('a server that converts and parses by itself', () => {
     expect(changes[0]!.after).toContain('.default(null)');
   });
 
+  test('gets it where the handler of calls parses by name', async () => {
+    const handler = "server.setRequestHandler('tools/call', ({ given }) => A.safeParse(given));";
+    const { changes } = await run(source(", { io: 'input' }", handler));
+    expect(changes[0]!.after).toContain('.default(null)');
+  });
+
   test('is told to part with another user of that schema', async () => {
     const { tools, changes } = await run(
       source(", { io: 'input' }", 'export const Patch = A.partial();'),

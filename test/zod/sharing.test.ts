@@ -68,6 +68,22 @@ describe('a declaration with a required nullable argument', () => {
     expect(files['server.ts']).toContain('.default(null)');
   });
 
+  test.each([
+    ['export const models = { host: { table: "hosts", schema: SCHEMA } };', 'models.host.schema'],
+    ['export class Schemas { static readonly host = SCHEMA; }', 'Schemas.host'],
+    ['export const schemas = { host: SCHEMA, other: z.int() };', 'schemas.host'],
+    ['export const make = () => SCHEMA;', 'make()'],
+  ])('is left as it is in %s, if that is also handed on', async (holder, name) => {
+    const declared = holder.replace(
+      'SCHEMA',
+      "z.object({ a: z.string().nullish().meta({ H: 'A' }) })",
+    );
+    const alone = await fixed({ 'a.ts': `${Z}${declared}\n${tool(name)}` });
+    const shared = await fixed({ 'a.ts': `${Z}${declared}\n${tool(name)}db.define(${name});` });
+    expect(alone).toMatch(/^a\.ts\n- export .*\n\+ export .*type: 'string'.*$/);
+    expect(shared).toMatch(/^a\.ts\n\+ t: .*type: 'string'.*$/);
+  });
+
   test('gets the default where a wrapper registers it', async () => {
     const wrapper = `const define = (name, schema) => server.registerTool(name, { inputSchema: schema }, handle);`;
     const { files } = await run({
@@ -155,6 +171,37 @@ describe('a shared constant', () => {
       + export { Zone, ZoneOrNull };
       b.ts
       + v: { zone: params.ZoneOrNull.optional() }"
+    `);
+  });
+
+  test('gets its variant beside the object that has it, and beside a base that tools extend', async () => {
+    const declarations = `export const fields = { zone: z.string().meta({ H: 'Zone' }) };
+export const Base = z.object({ a: z.int().nullable().meta({ H: 'A' }) });
+export const load = (row) => Base.parse(row);
+`;
+    const inputs = [
+      'Base.extend({ zone: fields.zone.nullish() })',
+      'Base',
+      '{ zone: fields.zone.nullable() }',
+    ];
+    expect(
+      await fixed({
+        'a.ts': Z + declarations + inputs.map((input, at) => tool(input, `t${at}`)).join(''),
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      - export const Base = z.object({ a: z.int().nullable().meta({ H: 'A' }) });
+      + /** \`fields.zone\` or null, with its header where clients look for it. */
+      + export const zoneOrNull = fields.zone
+      +   .meta({ H: undefined })
+      +   .nullable()
+      +   .meta({ H: 'Zone', type: 'string' });
+      + export const Base = z.object({ a: z.int().nullable().meta({ H: 'A', type: 'integer' }) });
+      + /** \`Base\` as a tool's argument, with its header where clients look for it. */
+      + export const BaseArgument = Base.extend({ a: Base.shape.a.default(null) });
+      + t0: BaseArgument.extend({ zone: zoneOrNull.optional() })
+      + t1: BaseArgument
+      + t2: { zone: zoneOrNull.default(null) }"
     `);
   });
 

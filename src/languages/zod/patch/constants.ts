@@ -11,16 +11,24 @@ export interface Constant {
   readonly statement: TS.VariableStatement;
   /** The items of import and export lists by which the name gets to that expression, nearest first. */
   readonly specifiers: readonly Specifier[];
+  /** The members that the expression then takes: `['zone']` in `fields.zone`. */
+  readonly members?: readonly string[];
+  /** The namespace that it comes through, with its dot. */
+  readonly prefix?: string;
 }
 
-/** The constant that `Zone` or `params.Zone` stands for, if it is one and comes by ES imports. */
+/** The constant that `Zone`, `params.Zone` or `fields.zone` starts from, if it comes by ES imports. */
 export function constantOf(project: Project, node: TS.Node): Constant | undefined {
   if (ts.isIdentifier(node)) return named(project, node, new Set());
-  if (!ts.isPropertyAccessExpression(node) || !ts.isIdentifier(node.expression)) return undefined;
-  const binding = bindingOf(node.expression);
-  return binding && ts.isNamespaceImport(binding)
-    ? exportedBy(project, binding.parent.parent.moduleSpecifier, node.name.text, new Set())
-    : undefined;
+  if (!ts.isPropertyAccessExpression(node)) return undefined;
+  const { expression, name } = node;
+  const binding = ts.isIdentifier(expression) && bindingOf(expression);
+  if (binding && ts.isNamespaceImport(binding)) {
+    const found = exportedBy(project, binding.parent.parent.moduleSpecifier, name.text, new Set());
+    return found && { ...found, prefix: `${expression.getText()}.` };
+  }
+  const owner = constantOf(project, expression);
+  return owner && { ...owner, members: [...(owner.members ?? []), name.text] };
 }
 
 /** The innermost declaration of a name that is in scope where it is read. */

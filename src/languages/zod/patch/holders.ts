@@ -37,27 +37,30 @@ export function findHolders(project: Project, program: Program, usage: Usage): H
   // One object for each holder, so that what is found out about it is found out once.
   const known = new Map<string, Holder>();
   const intern = (holder: Holder): Holder => {
-    const key = JSON.stringify([keyOf(holder.declaration), holder.members]);
+    const key = JSON.stringify([keyOf(holder.declaration), holder.members, holder.isTable]);
     return known.get(key) ?? (known.set(key, holder) && holder);
   };
 
   const holderOf = (start: TS.Node): Holder | undefined => {
     let members: string[] = [];
-    /** In a table or a configuration, a schema is written for the one job that it was seen to do. */
-    let isData = false;
+    let isTable = false;
     for (let node = start; !ts.isSourceFile(node); node = node.parent) {
-      const { parent } = node;
-      if (isTool(node) || (ts.isClassElement(node) && ts.isClassLike(parent))) return undefined;
-      if (usage.isStop(node)) isData = false;
-      else if (ts.isArrayLiteralExpression(node)) isData = true;
-      else if (ts.isObjectLiteralExpression(node)) isData ||= !shapes.has(keyOf(node));
+      if (isTool(node)) return undefined;
+      if (usage.isStop(node)) isTable = false;
+      else if (ts.isArrayLiteralExpression(node)) isTable = true;
+      else if (ts.isObjectLiteralExpression(node)) isTable ||= !shapes.has(keyOf(node));
 
-      if (ts.isPropertyAssignment(node) && !ts.isComputedPropertyName(node.name))
-        members = [node.name.text, ...members];
+      const key = (ts.isPropertyAssignment(node) || ts.isPropertyDeclaration(node)) && node.name;
+      if (key && !ts.isComputedPropertyName(key)) members = [key.text, ...members];
       else if (!ts.isObjectLiteralExpression(node) && !isTransparent(node)) members = [];
 
       const declaration = declarationAt(node);
-      if (declaration) return isData ? undefined : intern({ declaration, members });
+      if (!declaration) continue;
+      isTable ||= ts.isClassDeclaration(declaration);
+      // What a list or a method has, no other code can name.
+      return isTable && members.length === 0
+        ? undefined
+        : intern({ declaration, members, isTable });
     }
     return undefined;
   };
@@ -75,7 +78,12 @@ export function findHolders(project: Project, program: Program, usage: Usage): H
 
 function declarationAt(node: TS.Node): Holder['declaration'] | undefined {
   const { parent } = node;
-  if (ts.isVariableDeclaration(parent) || ts.isFunctionDeclaration(parent)) return parent;
+  if (
+    ts.isVariableDeclaration(parent) ||
+    ts.isFunctionDeclaration(parent) ||
+    ts.isClassDeclaration(parent)
+  )
+    return parent;
   const isExport = ts.isExportAssignment(parent) || ts.isBinaryExpression(parent);
   return isExport && exportedAs(node) ? parent : undefined;
 }

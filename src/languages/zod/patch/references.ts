@@ -17,9 +17,15 @@ import { hasExportKeyword, readsOf } from './names.js';
 /** A declaration that gives a schema a name by which other code can take it. */
 export interface Holder {
   readonly declaration:
-    TS.VariableDeclaration | TS.FunctionDeclaration | TS.ExportAssignment | TS.BinaryExpression;
+    | TS.VariableDeclaration
+    | TS.FunctionDeclaration
+    | TS.ClassDeclaration
+    | TS.ExportAssignment
+    | TS.BinaryExpression;
   /** The members that lead from the name to the schema: `['zone']` in `const fields = { zone }`. */
   readonly members: readonly string[];
+  /** It is a table or a class with more than schemas in it, so to use the whole is not to use the schema. */
+  readonly isTable?: boolean;
 }
 
 export interface References {
@@ -34,15 +40,22 @@ type Members = readonly string[];
  * Where the project's files name what a holder holds, through imports, re-exports and namespaces.
  * It goes by syntax, and so also sees types, tests and code that is never evaluated.
  */
-export function referencesTo(project: Project, { declaration, members }: Holder): References {
+export function referencesTo(project: Project, holder: Holder): References {
+  const { declaration, members, isTable } = holder;
   const nodes = new Set<TS.Node>();
+  const bound = new Set<TS.Node>();
   const exports = new Set<string>();
 
   function bind(name: TS.BindingName, path: Members): void {
+    if (bound.has(name)) return;
+    bound.add(name);
     if (ts.isIdentifier(name)) {
       const scope = ts.findAncestor(name, (one) => ts.isBlock(one) || ts.isSourceFile(one))!;
-      if (hasExportKeyword(name.parent as TS.Declaration))
-        offer(fileOf(name), [name.text, ...path]);
+      if (hasExportKeyword(name.parent as TS.Declaration)) {
+        const namespace = ts.findAncestor(name.parent.parent, ts.isModuleDeclaration)?.name;
+        if (namespace && ts.isIdentifier(namespace)) bind(namespace, [name.text, ...path]);
+        else offer(fileOf(name), [name.text, ...path]);
+      }
       for (const read of readsOf(name.getSourceFile(), name.text))
         // A type can have the same name.
         if (encloses(scope, read) && !ts.isTypeReferenceNode(read.parent)) follow(read, path);
@@ -65,12 +78,13 @@ export function referencesTo(project: Project, { declaration, members }: Holder)
     if (exported) return offer(fileOf(node), [...exported, ...path]);
     if (path.length === 0) return void nodes.add(node);
     if (isTransparent(parent) || ts.isAwaitExpression(parent)) return follow(parent, path);
-    if (ts.isVariableDeclaration(parent) && isModule(node)) return bind(parent.name, path);
+    if (ts.isVariableDeclaration(parent) && (isTable || isModule(node)))
+      return bind(parent.name, path);
     const member = ts.isQualifiedName(parent)
       ? parent.right
       : ts.isPropertyAccessExpression(parent) && parent.name;
-    if (!member) nodes.add(node);
-    else if (isNamed(member, path)) follow(parent, path.slice(1));
+    if (member && isNamed(member, path)) follow(parent, path.slice(1));
+    else if (!member && !isTable) nodes.add(node);
   }
 
   /** The namespace of the module `file` has the schema at `path`. */
@@ -104,7 +118,7 @@ export function referencesTo(project: Project, { declaration, members }: Holder)
   else if (ts.isBinaryExpression(declaration)) follow(declaration.right, members);
   else {
     if (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Default)
-      offer(fileOf(declaration), ['default']);
+      offer(fileOf(declaration), ['default', ...members]);
     if (declaration.name) bind(declaration.name, members);
   }
   return { nodes: [...nodes], isExported: exports.size > 0 };

@@ -11,6 +11,7 @@ import { keyOf, ts } from '../syntax.js';
 import { collectParts, nodeOf, shapeNodesOf } from '../tools/parts.js';
 import { findTools, type Found, type Program } from '../tools/find.js';
 import { findHolders, type Holders } from './holders.js';
+import { ANSWERING } from './strangers.js';
 import { mapUsage, type Root, type Usage } from './uses.js';
 
 export interface Surroundings {
@@ -27,7 +28,6 @@ export interface Surroundings {
   rootOf(tool: Found): Root | undefined;
 }
 
-const ANSWERING = /tools\/call|CallToolRequestSchema/;
 const BY_ID = /toJSONSchema\(\s*(?:\w+\.)*globalRegistry\b|\b_idmap\b/;
 const PARSING = /(?<!JSON\.)\b(?:safe)?(?:parse|decode|validate)\w*\s*[(<]/i;
 
@@ -156,13 +156,17 @@ function rootsOf(program: Program): Root[] {
   // Using a tool's own input, or a new object of its arguments, is part of serving that tool.
   const served = new Set([...inputs].flatMap(shapeNodesOf));
   const args = new Set([...inputs].flatMap(edgesOf).map(({ child }) => child));
-  const isServed = (schema: Zod): boolean =>
-    inputs.has(schema) ||
-    shapeNodesOf(schema).some((node) => served.has(node)) ||
-    (shapeNodesOf(schema).some((node) => !ts.isObjectLiteralExpression(node)) &&
-      edgesOf(schema).every(({ child }) => args.has(child)));
+  const isServed = (schema: Zod, role: Root['role']): boolean => {
+    const shapes = shapeNodesOf(schema);
+    if (inputs.has(schema) || shapes.some((node) => served.has(node))) return true;
+    // What a written shape parses is judged where it is named, but it may be exported for anything.
+    const isJudged = shapes.some(
+      (node) => role === 'validator' || !ts.isObjectLiteralExpression(node),
+    );
+    return isJudged && edgesOf(schema).every(({ child }) => args.has(child));
+  };
   const addUnlessServed = (schema: Zod, role: Root['role'], user = nodeOf(schema)): void => {
-    if (isServed(schema)) collectParts(schema, covered);
+    if (isServed(schema, role)) collectParts(schema, covered);
     else add({ schema, role, nodes: [], user });
   };
   for (const [schema, [call]] of parsed) addUnlessServed(schema, 'validator', call);

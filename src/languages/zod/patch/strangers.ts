@@ -149,10 +149,21 @@ function isBuilding(call: TS.Node): boolean {
 function parsesCall(holders: Holders, call: TS.Node, effect: Effect): boolean {
   const given = ts.isCallExpression(call) ? call.arguments[0]?.getText() : undefined;
   if (given === undefined) return false;
-  if (effect === 'own-parsing' && /(?:\b|raw|tool)(?:arg|params)/i.test(given)) return true;
+  const isOwn = effect === 'own-parsing';
+  if (isOwn && (/(?:\b|raw|tool)(?:arg|params)/i.test(given) || isAnswering(call))) return true;
   const handler = ts.findAncestor(call, ts.isFunctionLike);
   return (
     handler?.parameters[0]?.name.getText() === given &&
-    isWithin(handler.parent, (node) => holders.isTool(node))
+    (isWithin(handler.parent, (node) => holders.isTool(node)) ||
+      (isOwn &&
+        /handle|execute|call|tool/i.test(ts.getNameOfDeclaration(handler)?.getText() ?? '')))
   );
+}
+
+export const ANSWERING = /tools\/call|CallToolRequestSchema/;
+
+function isAnswering(node: TS.Node): boolean {
+  const answers = (one: TS.Node): boolean =>
+    ts.isCallExpression(one) && ANSWERING.test(one.arguments[0]?.getText() ?? '');
+  return ts.findAncestor(node, answers) !== undefined;
 }

@@ -15,7 +15,7 @@ import {
 } from '../builders/model.js';
 import { schemasBelow } from '../builders/survey.js';
 import { memoizeWeakly } from '../../../memo.js';
-import { keyOf, ts, type TS } from '../syntax.js';
+import { isReference, keyOf, ts, type TS } from '../syntax.js';
 import type { Advertised } from '../tools/advertise.js';
 import type { Found } from '../tools/find.js';
 
@@ -69,6 +69,8 @@ export interface Usage {
   usersOf(stop: Stop): Users;
   /** Where a schema occurs, under any root. */
   usesOf(schema: Zod): readonly Use[];
+  /** The stops at which a schema is named, under any root. */
+  namings(schema: Zod): readonly Stop[];
   isStop(node: TS.Node): boolean;
 }
 
@@ -84,6 +86,7 @@ function stopKey({ node, key, attachment }: Stop): string {
 export function mapUsage(roots: readonly Root[], everyArgument: boolean): Usage {
   const users = new Map<string, Map<Root, Set<Use>>>();
   const bySchema = new Map<Zod, Use[]>();
+  const named = new Map<Zod, Stop[]>();
   const nodes = new Set<string>();
   const uses = new Map(
     roots.map((root) => {
@@ -101,6 +104,7 @@ export function mapUsage(roots: readonly Root[], everyArgument: boolean): Usage 
       for (const stop of [...use.entry, ...ownStops(use)]) {
         const key = stopKey(stop);
         nodes.add(keyOf(stop.node));
+        if (stop.key === undefined && isReference(stop.node)) append(named, stop.value, stop);
         const byRoot = users.get(key) ?? new Map<Root, Set<Use>>();
         users.set(key, byRoot.set(root, (byRoot.get(root) ?? new Set()).add(stop.at)));
       }
@@ -110,6 +114,7 @@ export function mapUsage(roots: readonly Root[], everyArgument: boolean): Usage 
     uses,
     usersOf: (stop) => users.get(stopKey(stop))!,
     usesOf: (schema) => bySchema.get(schema) ?? [],
+    namings: (schema) => named.get(schema) ?? [],
     isStop: (node) => nodes.has(keyOf(node)),
   };
 }
