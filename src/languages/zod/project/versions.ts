@@ -48,6 +48,10 @@ const versionsIn = memoizeWeakly((workspace: Workspace) =>
 );
 
 function findVersion(name: string, folder: string, workspace: Workspace): string | undefined {
+  // A lock file is large, and says the same for all the folders of one package.
+  const isOwn = ['package.json', 'node_modules'].some((one) => workspace.kind(join(folder, one)));
+  if (!isOwn && dirname(folder) !== folder) return versionOf(name, folder, workspace);
+
   const { range = '', folder: home = folder } = declarationOf(name, folder, workspace) ?? {};
   const folders = foldersFrom(folder);
   const exact = firstOf(folders, (top) => {
