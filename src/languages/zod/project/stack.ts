@@ -11,7 +11,8 @@ const PACKAGES = {
 
 /** The first major version of npm's fastmcp that is not known to be built on the 1.x SDK. */
 const UNKNOWN_FASTMCP = '5.0.0-0';
-const OLD_REVISION = 'stops at protocol revision 2025-11-25, under which no client sends a header.';
+const OLD_REVISION =
+  'stops at protocol revision 2025-11-25, and clients send headers only from 2026-07-28 on.';
 const UPGRADE = 'Move to @modelcontextprotocol/server 2.x.';
 
 /** What serves the tools that `file` registers, whose schemas `library` builds. */
