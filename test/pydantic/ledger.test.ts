@@ -48,6 +48,19 @@ describe('what goes out of sight is unaccounted', () => {
   const open = 't conforms, unaccounted';
   table([
     [
+      "a tool's property in another schema",
+      server(
+        `P = {"type": "string", **${H}}\nTool(name="t", input_schema={"type": "object", "properties": {"a": P}})\ndef plug(hub):\n    hub.add({"properties": {"l": {"items": P}}})`,
+      ),
+      open,
+    ],
+    [
+      'a schema in a table without names',
+      { 's.py': `SPECS = {"t": {"inputSchema": ${schema('number')}}}` },
+      'unaccounted',
+    ],
+    ['a merge into something unknown', { 's.py': `def mark(p):\n    p |= ${H}` }, 'unaccounted'],
+    [
       'a closure that an entry point returns',
       server(`${SOUND}def plugin():\n    def u(a: Bad): ...\n    return [u]`),
       open,
@@ -165,6 +178,14 @@ describe('what goes out of sight is unaccounted', () => {
 
 describe('a tool that unfollowed code may change is unknown', () => {
   table([
+    [
+      'as YAML text',
+      {
+        's.py':
+          'import yaml, mcp\nmcp.Tool(name="t", input_schema=yaml.safe_load("properties:\\n  a:\\n    x-mcp-header: A"))',
+      },
+      't unknown',
+    ],
     [
       'through the fields of its model',
       server(`${FAST}Site.model_fields["zone"].annotation = float\n@mcp.tool\ndef t(s: Site): ...`),
@@ -445,6 +466,23 @@ describe('sound code raises no alarm', () => {
     't conforms',
   ];
   table([
+    ['an output schema in a dict', ...quiet(`U = {"outputSchema": ${schema('number')}}`)],
+    [
+      'a replaced schema that no tool has yet',
+      ...quiet(`U = Annotated[dict, WithJsonSchema(${schema('number')})]`),
+    ],
+    [
+      'a cleaned copy of a schema',
+      server(
+        `def clean(s):\n    return {k: clean(v) for k, v in s.items() if k != "title"} if isinstance(s, dict) else s\nTool(name="t", input_schema=clean(${schema('string')}))`,
+      ),
+      't conforms',
+    ],
+    [
+      'an output schema beside a function',
+      server(`${FAST}@mcp.tool(output_schema=${schema('number')})\ndef t(a: Good): ...`),
+      't conforms',
+    ],
     [
       'a proxy that passes the key on',
       ...quiet('def copy(a, b):\n    b["x-mcp-header"] = a["x-mcp-header"]'),

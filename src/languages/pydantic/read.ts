@@ -62,7 +62,15 @@ export async function readFiles(
   const holds = (value: Value): boolean => holdingsOf(machine, seen, reach, value).length > 0;
   const describe = createDescriber(machine, seen, survey, files, holds);
   const registered = describe(registrationsOf(seen));
-  const books = { machine, seen, reach, orphans, own, tally: createTally(registered, reach) };
+  const books = {
+    machine,
+    seen,
+    reach,
+    survey,
+    orphans,
+    own,
+    tally: createTally(registered, seen.outputs, reach),
+  };
   const { open, unused } = settleAccounts(books);
   const passedOver = [...own].filter((file) => !machine.loaded.has(file) && survey.hasTools(file));
   const offered = standIns(books, unused, inputs, registered.length + passedOver.length > 0);

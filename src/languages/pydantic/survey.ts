@@ -16,7 +16,7 @@ export interface Survey {
   importersOf(file: string): readonly string[];
   /** Whether its text may register, make or mount a tool. */
   registers(file: string): boolean;
-  /** Whether it plainly does. */
+  /** Whether it plainly does, and not for a test. */
   hasTools(file: string): boolean;
   /** Whether it holds tests, whose tools matter only if they have an annotation. */
   isTest(file: string): boolean;
@@ -67,13 +67,14 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
     /^.*-packages[\\/][^\\/.]+/.exec(file)?.[0];
   const leading = closure([...mentioning, ...withMcp], importersOf);
   const followed = new Set([...leading].map(packageOf));
+  const isTest = memoize((file: string) => TESTS.test(modules.peek(file)));
   return {
     mentioning,
     importsOf: (file) => imports.get(file) ?? [],
     importersOf,
     registers: memoize((file: string) => REGISTERS.test(modules.peek(file))),
-    hasTools: (file) => HAS_TOOLS.test(modules.peek(file)),
-    isTest: memoize((file: string) => TESTS.test(modules.peek(file))),
+    hasTools: (file) => HAS_TOOLS.test(modules.peek(file)) && !isTest(file),
+    isTest,
     importsMcp: (file) => isInstalled(file) && leading.has(file),
     isAside: (path) => isInstalled(path) && !followed.has(packageOf(path)),
   };

@@ -1,8 +1,22 @@
-import type { Clause, Expression, ExpressionOf, Item } from '../python/ast.js';
+import {
+  textOf,
+  type Clause,
+  type Expression,
+  type ExpressionOf,
+  type Item,
+} from '../python/ast.js';
 import { assign } from './assign.js';
 import { superOf } from './attributes.js';
 import { enumMembers } from './classes.js';
-import { doubtAboutMembers, extend, iterate, readItem, setItem, tooLarge, update } from './containers.js';
+import {
+  doubtAboutMembers,
+  extend,
+  iterate,
+  readItem,
+  setItem,
+  tooLarge,
+  update,
+} from './containers.js';
 import { defineFunction } from './definitions.js';
 import { doubtfully, join } from './doubt.js';
 import { newDict, newList, type Machine } from './machine.js';
@@ -151,6 +165,8 @@ function subscript(machine: Machine, node: ExpressionOf<'subscript'>, scope: Sco
   if (nameOf(origin) === 'sys.modules') {
     return machine.call(external('importlib.import_module', node), given(node, index));
   }
+  const slice = typeof origin === 'string' && /^(-?\d+)?:(-?\d+)?$/.exec(textOf(node.items[0]!));
+  if (slice) return origin.slice(Number(slice[1] ?? 0), Number(slice[2] ?? Infinity));
   const isType = isCompound(origin) && /^(external|class|alias|generic)$/.test(origin.kind);
   if (!isType) return readItem(machine, origin, index, node);
   // `Literal[NAMES]` with a tuple is the same as with its members.

@@ -21,7 +21,7 @@ import {
   update,
 } from './containers.js';
 import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
-import { branch, join, onTrial } from './doubt.js';
+import { branch, join, onTrial, taint } from './doubt.js';
 import { calleeOf, evaluateArguments } from './expressions.js';
 import type { Completion, Machine, Skipped } from './machine.js';
 import { binary, truth } from './operators.js';
@@ -214,6 +214,15 @@ function augment(machine: Machine, node: StatementOf<'augment'>, scope: Scope): 
   if (is(current, 'dict')) update(machine, current, value, node);
   else if (is(current, 'list') && /^[+|]$/.test(node.operator)) {
     extend(machine, current, value, node);
+  } else if (is(value, 'dict') && is(current, 'unknown')) {
+    machine.observer.escape({
+      kind: 'call',
+      into: current,
+      values: [value],
+      key: 'update',
+      span: node,
+    });
+    taint(machine, [current], node);
   } else {
     const result = binary(machine, node.operator, [current, value], node, scope);
     assign(machine, node.target, result, scope);

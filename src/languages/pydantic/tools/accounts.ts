@@ -1,3 +1,4 @@
+import { ANNOTATION } from '../../../analyze/schema.js';
 import { outsideBases } from '../evaluate/classes.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
 import type { Escape } from '../evaluate/machine.js';
@@ -15,6 +16,7 @@ import { textOf, type Span } from '../python/ast.js';
 import { contains } from '../python/path.js';
 import { writesInData } from '../schema/lost.js';
 import { entriesOf, reachableNodes } from '../schema/node.js';
+import type { Survey } from '../survey.js';
 import type { Described } from './describe.js';
 import type { Orphan } from './discover.js';
 import { breaksSchema, destinationOf, passesOn, writesKey, type Destination } from './escapes.js';
@@ -39,6 +41,7 @@ export interface Books {
   readonly machine: Interpreter;
   readonly seen: Observations;
   readonly reach: Reach;
+  readonly survey: Survey;
   readonly tally: Tally;
   readonly orphans: readonly Orphan[];
   /** The files whose every annotation has to be accounted for. */
@@ -132,7 +135,7 @@ function toExit(books: Books, escape: Escape): Exit {
 function serve({ machine, reach, tally }: Books, { escape, to, holdings }: Exit): void {
   if (to !== 'known' && to !== 'route') return;
   for (const { holder } of holdings) {
-    if (is(holder, 'function') || !DESCRIBES.test(nameOf(escape.into))) tally.add(holder);
+    if (!is(holder, 'class') || !DESCRIBES.test(nameOf(escape.into))) tally.add(holder);
     if (!is(holder, 'function')) continue;
     for (const each of inspect(machine, holder.slots).generator.classes) tally.add(each);
   }
@@ -244,29 +247,19 @@ function openSubclasses(books: Books): Open[] {
   });
 }
 
-/** A whole schema at the top of a module, whose name is never used. */
+/**
+ * The whole schemas that are written out, and whose annotations no tool has, not even as a copy.
+ * What a test only asserts something of is no tool's.
+ */
 function openSchemas(books: Books): Open[] {
-  const { machine, reach, own } = books;
-  const open: Open[] = [];
-  for (const [file, scope] of machine.loaded) {
-    for (const statement of own.has(file) ? (scope?.body ?? []) : []) {
-      const [target] = statement.kind === 'assign' ? statement.targets : [statement];
-      if (
-        !target ||
-        !('name' in target) ||
-        !reach.carries(statement) ||
-        isNamed(books, target.name)
-      )
-        continue;
-      const value = scope?.names.get(target.name)?.get() ?? null;
-      for (const span of isWhole(value)
-        ? looseIn(books, [value]).flatMap(({ writes }) => writes)
-        : []) {
-        open.push({ kind: 'write', span, why: 'is in a schema that no tool is seen to have' });
-      }
-    }
-  }
-  return open;
+  const { seen, tally, own, survey } = books;
+  const written = [...seen.schemas].filter(
+    ({ span: { source } }) => own.has(source.file) && !survey.isTest(source.file),
+  );
+  return looseIn(books, written)
+    .filter(({ holder }) => !isWhole(holder) && !tally.copied.has(valueIn(holder, ANNOTATION)))
+    .flatMap(({ writes }) => writes.filter((write) => !tally.placed.has(write)))
+    .map((span) => ({ kind: 'write', span, why: 'is in a schema that no tool is seen to have' }));
 }
 
 function unreachedWrites({ machine, seen, reach, own }: Books): Open[] {

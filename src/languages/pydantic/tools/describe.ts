@@ -128,7 +128,7 @@ export function createDescriber(
       ...common(listing),
       kind: 'read',
       schema: server.inlines || listing.inlines ? dereference(schema) : schema,
-      output,
+      output: tool.output ?? output,
       origin: { kind: 'parameters', handler, generated, isOrdered, isFastMcp },
       lost: [...lost, ...misplaced],
       classes: [...classes, ...generator.classes],

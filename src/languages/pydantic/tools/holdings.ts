@@ -18,6 +18,7 @@ import {
 import type { Span } from '../python/ast.js';
 import { fieldOf, objectSchema } from '../schema/fields.js';
 import type { Generator } from '../schema/generator.js';
+import { writesInData } from '../schema/lost.js';
 import { reachableNodes, type Definitions } from '../schema/node.js';
 import { createGenerator } from '../schema/types.js';
 import type { Reach } from './reach.js';
@@ -40,7 +41,8 @@ export function holdingsOf(
   reach: Reach,
   value: Value,
 ): Holding[] {
-  const inScope = (scope: Scope | undefined): Value[] => [...(scope?.names.values() ?? [])].map(({ get }) => get());
+  const inScope = (scope: Scope | undefined): Value[] =>
+    [...(scope?.names.values() ?? [])].map(({ get }) => get());
   const functionsIn = (belongs: (scope: Scope) => boolean): Value[] =>
     machine.functions.filter(({ owner, scope }) => belongs(owner?.scope ?? scope));
   const membersOf = (each: Value): readonly Value[] => {
@@ -49,13 +51,17 @@ export function holdingsOf(
       case 'list':
         return each.items;
       case 'dict':
-        return seen.lookalikes.has(each) && each.entries.has('name') ? [] : [...each.entries.values()].map((entry) => entry.value);
+        return seen.lookalikes.has(each) && each.entries.has('name')
+          ? []
+          : [...each.entries.values()].map((entry) => entry.value);
       case 'instance':
         return KEEPS.test(nameOf(each)) ? valuesOf(each) : [];
       case 'object':
         return [...inScope(each.scope), ...(isModel(each.of) ? [] : [each.of])];
       case 'class':
-        return reach.carries(each.span) && !isModel(each) ? each.lineage.flatMap(({ scope }) => inScope(scope)) : [];
+        return reach.carries(each.span) && !isModel(each)
+          ? each.lineage.flatMap(({ scope }) => inScope(scope))
+          : [];
       case 'module': {
         const file = machine.modules.fileOf(each.path);
         const scope = file && reach.files.has(file) && machine.load(file);
@@ -76,6 +82,8 @@ const inspected = new WeakMap<Compound, readonly Span[]>();
 /** The annotations that a value would bring into a schema. */
 export function ownWrites(machine: Machine, reach: Reach, value: Compound): readonly Span[] {
   if (is(value, 'dict')) {
+    // A whole schema counts by itself, since its parts may be in other places in a tool.
+    if (value.entries.has('properties')) return writesInData(value);
     const entry = value.entries.get(ANNOTATION);
     return entry ? [entry.span] : [];
   }
@@ -85,27 +93,44 @@ export function ownWrites(machine: Machine, reach: Reach, value: Compound): read
   if (!writes) {
     inspected.set(value, []);
     const { generator, schema } = inspect(machine, slots);
-    inspected.set(value, (writes = [...writesIn(schema, generator.definitions), ...generator.lost.map(({ span }) => span)]));
+    inspected.set(
+      value,
+      (writes = [
+        ...writesIn(schema, generator.definitions),
+        ...generator.lost.map(({ span }) => span),
+      ]),
+    );
   }
   return writes;
 }
 
 /** The schema of a model with these fields. */
-export function inspect(machine: Machine, slots: readonly Slot[]): { generator: Generator; schema: Value } {
+export function inspect(
+  machine: Machine,
+  slots: readonly Slot[],
+): { generator: Generator; schema: Value } {
   const generator = createGenerator(machine);
   const fields = slots.map((slot) => fieldOf(generator, slot));
   return { generator, schema: slots[0] ? objectSchema(generator, slots[0].span, fields) : null };
 }
 
 export function writesIn(schema: Value, definitions: Definitions = new Map()): Span[] {
-  return [...reachableNodes(schema, definitions)].flatMap(({ entries }) => entries.get(ANNOTATION)?.span ?? []);
+  return [...reachableNodes(schema, definitions)].flatMap(
+    ({ entries }) => entries.get(ANNOTATION)?.span ?? [],
+  );
 }
 
 /** A function's parameters, or a field that has the value as its type or its `Field`. */
 function slotsFor(machine: Machine, reach: Reach, value: Compound): readonly Slot[] {
   const { span } = value;
   const slot = (type: Value, assigned?: Value): Slot[] => [
-    { name: 'field', span, scope: newScope(machine), type: () => type, value: assigned ? () => assigned : undefined },
+    {
+      name: 'field',
+      span,
+      scope: newScope(machine),
+      type: () => type,
+      value: assigned ? () => assigned : undefined,
+    },
   ];
   if (is(value, 'function')) {
     const { definition, scope } = value;
@@ -113,7 +138,14 @@ function slotsFor(machine: Machine, reach: Reach, value: Compound): readonly Slo
     const mayHold = scope.running || reach.carries({ ...definition, end: definition.bodyStart });
     return mayHold && reach.files.has(span.source.file) ? value.slots : [];
   }
-  if (is(value, 'class')) return reach.files.has(span.source.file) || !value.definition ? slot(value) : [];
-  if (is(value, 'alias') || (is(value, 'generic') && nameOf(value.origin) !== '' && !nameOf(value).includes('('))) return slot(value);
-  return nameOf(value) === 'pydantic.Field' && is(value, 'instance') ? slot(external('builtins.str', span), value) : [];
+  if (is(value, 'class'))
+    return reach.files.has(span.source.file) || !value.definition ? slot(value) : [];
+  if (
+    is(value, 'alias') ||
+    (is(value, 'generic') && nameOf(value.origin) !== '' && !nameOf(value).includes('('))
+  )
+    return slot(value);
+  return nameOf(value) === 'pydantic.Field' && is(value, 'instance')
+    ? slot(external('builtins.str', span), value)
+    : [];
 }

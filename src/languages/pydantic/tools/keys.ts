@@ -24,7 +24,7 @@ export function spellsKey(path: readonly SyntaxNode[]): boolean {
     const { value } = node;
     return (
       typeof value === 'string' &&
-      (value === ANNOTATION || isLikeAnnotation(value) || isStart(value) || isJson(value))
+      (value === ANNOTATION || isLikeAnnotation(value) || isStart(value) || isDocument(value))
     );
   }
   // Syntax that is nested past the limit is not looked into.
@@ -36,8 +36,10 @@ function isStart(text: string): boolean {
   return /^x-mcp-(%s|\{\w*\})?$/.test(text);
 }
 
-function isJson(text: string): boolean {
-  return /^\s*[[{]\s*["{[]/.test(text) && text.includes(`"${ANNOTATION}"`);
+/** JSON or YAML in a string. */
+function isDocument(text: string): boolean {
+  if (/^\s*[[{]\s*["{[]/.test(text)) return text.includes(`"${ANNOTATION}"`);
+  return /^\s*properties:/m.test(text) && /^\s+x-mcp-header:/m.test(text);
 }
 
 /**
@@ -60,9 +62,10 @@ export function keyUseAt(path: readonly SyntaxNode[]): KeyUse {
     return write(parent, parent.value);
   if (isNode(parent, 'expression') || isNode(parent, 'template') || isComparison(parent))
     return 'read';
-  // The evaluator may not get as far as the key in a JSON text or in `"x-mcp-" + rest`.
+  // The evaluator may not get as far as the key in a document or in `"x-mcp-" + rest`.
   const text = isNode(node, 'constant') ? String(node.value) : '';
-  if (isJson(text) || (isStart(text) && isNode(parent, 'binary'))) return write(node!, undefined);
+  if (isDocument(text) || (isStart(text) && isNode(parent, 'binary')))
+    return write(node!, undefined);
   if (!isExact)
     return isNode(outer, 'call') && textOf(outer.callee).endsWith('.startswith')
       ? 'read'

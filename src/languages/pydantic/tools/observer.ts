@@ -13,6 +13,7 @@ import {
   native,
   packageOf,
   unknown,
+  valueIn,
   valuesOf,
   type Arguments,
   type Entry,
@@ -157,7 +158,14 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
     construct,
     store(dict, key, span) {
       if (key === ANNOTATION) seen.writes.add(span);
-      else if (key === 'inputSchema' || key === 'input_schema') seen.lookalikes.add(dict);
+      else if (key === 'properties' && machine.trialSince === 0) seen.schemas.add(dict);
+      else if (key === 'outputSchema' || key === 'output_schema')
+        seen.outputs.push(valueIn(dict, key) ?? null);
+      else if (key === 'inputSchema' || key === 'input_schema') {
+        seen.lookalikes.add(dict);
+        const schema = valueIn(dict, key);
+        if (is(schema, 'dict')) seen.schemas.add(schema);
+      }
     },
     escape(escape) {
       const { kind, values, key } = escape;

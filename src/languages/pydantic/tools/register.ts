@@ -96,6 +96,7 @@ export function functionTool(
     span: headOf(definition),
     handler: bound ? { ...handler, bound } : handler,
     excluded: itemsOf(options.keywords.get('exclude_args')?.value),
+    output: options.keywords.get('output_schema')?.value,
     options: ['meta', 'annotations'].flatMap((key) => options.keywords.get(key)?.value ?? []),
     replacements: replacementsOf(callable, handler),
   };
@@ -157,9 +158,9 @@ export function schemaTools(
     members.get('input_schema') ??
     (isLookalike ? undefined : members.get('parameters'));
   const stated = members.get('name');
-  if (!input || !stated) return [];
-  const known = plain(stated.value);
-  const name = typeof known === 'string' ? known : label(stated.span);
+  if (!input || (!stated && isLookalike)) return [];
+  const known = plain(stated?.value ?? null);
+  const name = typeof known === 'string' ? known : label(stated?.span ?? span);
   const output = (members.get('outputSchema') ?? members.get('output_schema'))?.value;
   const common = { name, span, isLookalike, server: undefined, registeredIn: span.source.file };
   return optionsOf(opened(input.value)).flatMap((schema): Registration | [] => {

@@ -19,7 +19,9 @@ export type Registration = {
       readonly excluded: readonly Value[];
       /** The arguments that are advertised under other names. */
       readonly renamed?: ReadonlyMap<Value, string>;
-      /** The keywords of the call that registers it. */
+      /** An output schema that is stated. */
+      readonly output: Value | undefined;
+      /** The metadata that it is registered with. */
       readonly options: readonly Value[];
       /** What a wrapper put in the place of its signature. */
       readonly replacements: readonly Value[];
@@ -52,6 +54,10 @@ export interface Observations {
   readonly taken: Set<Registration>;
   /** The dicts that were given an input schema. */
   readonly lookalikes: Set<Dict>;
+  /** Those input schemas, and the dicts that were given `properties`. */
+  readonly schemas: Set<Dict>;
+  /** What dicts have as their output schemas. */
+  readonly outputs: Value[];
   readonly mounts: Mount[];
   /** The files that call a method of each server. */
   readonly users: Map<Value, Set<string>>;
@@ -76,6 +82,8 @@ export function noObservations(): Observations {
     made: new Map(),
     taken: new Set(),
     lookalikes: new Set(),
+    schemas: new Set(),
+    outputs: [],
     mounts: [],
     users: new Map(),
     writes: new Set(),
