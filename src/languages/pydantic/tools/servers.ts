@@ -92,7 +92,7 @@ export function stackOf(environment: Environment, server: Server | undefined): S
     name,
     refusesInvalid: library === 'mcp' && server !== undefined && !isOld && isAtLeast(versions, '2.3'),
     ...(isOld && {
-      sendsNoHeaders: `${name} stops at revision 2025-11-25, so no client sends it a header. Upgrade to ${title} ${first} or later.`,
+      sendsNoHeaders: `${name} stops at revision 2025-11-25, and clients send headers only from 2026-07-28 on. Upgrade to ${title} ${first} or later.`,
     }),
     ...(newer && {
       untested: `${newer} ${environment.versionOf(newer).lowest} is newer than any version whose schemas are known here.`,
