@@ -79,7 +79,11 @@ export function createProgram(
     getSourceFile(name, given) {
       const text = files.readFile(name);
       if (text === undefined) return undefined;
-      const how = typeof given === 'object' ? given : { languageVersion: given };
+      const how = {
+        ...(typeof given === 'object' ? given : { languageVersion: given }),
+        // Comments hold types only in JavaScript, and are most of a library's declarations.
+        jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+      };
       const purpose = `compiled ${how.languageVersion} ${how.impliedNodeFormat} ${options.moduleDetection}`;
       return workspace.cached(purpose, normalize(name), text, () =>
         ts.createSourceFile(name, text, how),
@@ -95,7 +99,6 @@ export function createProgram(
     getCanonicalFileName: (name) => name,
     useCaseSensitiveFileNames: () => true,
     getNewLine: () => '\n',
-    jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeErrors,
     writeFile() {},
   };
   return ts.createProgram(roots, options, host);
