@@ -1,9 +1,18 @@
 import { adopt } from '../evaluate/containers.js';
 import { isExhaustion, spend } from '../evaluate/limits.js';
 import { type Machine } from '../evaluate/machine.js';
-import { computed, force, isRecord, Unknown, type Call, type Value } from '../evaluate/values.js';
+import {
+  computed,
+  either,
+  force,
+  isRecord,
+  Unknown,
+  type Call,
+  type Value,
+} from '../evaluate/values.js';
 import { bare, ts, type TS } from '../syntax.js';
 import { toArgument, type Building } from './arguments.js';
+import { argumentForms } from './choices.js';
 import { fromZod, inert } from './exchange.js';
 import {
   describedJson,
@@ -65,11 +74,17 @@ export function startBuilding(
 }
 
 /** Makes the call on the real zod, and remembers the syntax that it stands for. */
-export function build(
-  machine: Machine,
-  { library, owner, name, roles }: Builder,
-  call: Call,
-): Value {
+export function build(machine: Machine, builder: Builder, call: Call): Value {
+  const forms = argumentForms(machine, call.args);
+  if (!forms) return buildOne(machine, builder, call);
+  const { node, self } = call;
+  return either(
+    node,
+    forms.map((args) => buildOne(machine, builder, { node, self, args })),
+  );
+}
+
+function buildOne(machine: Machine, { library, owner, name, roles }: Builder, call: Call): Value {
   spend(machine, STEPS_PER_SCHEMA);
   const receiver = isZod(owner) ? owner : undefined;
   const building = startBuilding(machine, library, name, call, receiver);

@@ -50,6 +50,13 @@ export function libraryExports(
   });
 }
 
+const namespaces = new WeakSet<object>();
+
+/** Whether a value is `z`, so that code which refers to it may build schemas. */
+export function isZodItself(value: Value): boolean {
+  return namespaces.has(value as object);
+}
+
 function builders(machine: Machine, library: Library, owner: Library['api']): Namespace {
   const self: Namespace = new Namespace(
     (name, node) => {
@@ -83,5 +90,6 @@ function builders(machine: Machine, library: Library, owner: Library['api']): Na
     },
     () => Object.keys(owner),
   );
+  namespaces.add(self);
   return self;
 }

@@ -1,5 +1,5 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
-import type { Machine } from '../evaluate/machine.js';
+import { outdateSearches, type Machine } from '../evaluate/machine.js';
 import {
   computed,
   force,
@@ -44,7 +44,7 @@ export function registryValue(machine: Machine, registry: Registry, library: Lib
 /** Carries out `schema.register(registry, meta)` or `registry.add(schema, meta)`. */
 export function register(machine: Machine, schema: Value, target: Value, call: Call): void {
   if (!isZod(schema)) return;
-  machine.epoch++;
+  outdateSearches(machine);
   const { library, attachments, doubts } = factsOf(schema);
   const registry = registryOf(target);
   const meta = force(call.args[1]);

@@ -1,9 +1,11 @@
 import { ts, type TS } from '../syntax.js';
 import { bind, hoist, withDefault } from './bindings.js';
-import { abandon, bounded, Exhausted, LIMITS, spend, tooCostly } from './limits.js';
+import { invokeSparingly } from './idle.js';
+import { bounded, LIMITS, spend } from './limits.js';
 import {
   newList,
   newScope,
+  outdateSearches,
   perhaps,
   probesAround,
   within,
@@ -16,6 +18,10 @@ import {
   Deferred,
   either,
   force,
+  computed,
+  isPrimitive,
+  isPutOff,
+  isRecord,
   look,
   Native,
   Unknown,
@@ -26,6 +32,9 @@ import {
 
 type Caller = (machine: Machine, callee: Value, site: Call) => Value;
 
+/** A function of up to this many characters is always entered, since it may set something up. */
+const SHORT_FUNCTION = 400;
+
 export function call(machine: Machine, target: Value, site: Call): Value {
   if (target instanceof Deferred || target instanceof Unknown)
     return callUnseen(machine, target, site, call);
@@ -33,7 +42,15 @@ export function call(machine: Machine, target: Value, site: Call): Value {
   if (!(target instanceof Closure) || ts.isClassLike(target.node))
     return callOutside(machine, unreadable(site.node), site);
   noteCall(machine, target);
-  return invokeUnlessIdle(machine, target, site);
+  const run = (): Value =>
+    invokeSparingly(machine, target, site, () => invoke(machine, target, site));
+  const { node, scope } = target;
+  const isLogic =
+    node.end - node.pos > SHORT_FUNCTION &&
+    site.args.some(isVague) &&
+    !machine.observer.seeks(node) &&
+    !machine.observer.matters([target, ...site.args]);
+  return isLogic ? putOff(site, deferCall(machine, scope.module.file, site, run)) : run();
 }
 
 /** Calls or constructs, by `how`, what has been put off or is not known. */
@@ -44,12 +61,9 @@ export function callUnseen(
   how: Caller,
 ): Value {
   const { observer } = machine;
-  if (callee instanceof Deferred) {
-    const run = (): Value => how(machine, callee.value, site);
-    return observer.needsFile(callee, site)
-      ? run()
-      : deferCall(machine, callee.file, site.node, run);
-  }
+  if (callee instanceof Deferred)
+    return callPutOff(machine, callee, site, how, site.args.some(isVague));
+  if (isPutOff(callee)) return callPutOff(machine, callee.behind, site, how, true);
   if (callee.isChoice) {
     // Each choice is a method of one of the receiver's choices, and knows its own `this`.
     const each = { ...site, self: undefined };
@@ -63,17 +77,50 @@ export function callUnseen(
   const run = (): Value => how(machine, behind.value, { ...site, self: look(site.self) });
   if (observer.needsCallee(callee, site)) return run();
   const result = callOutside(machine, callee, site);
-  if (callee.cause.kind === 'import')
-    result.behind = deferCall(machine, behind.file, site.node, run);
+  if (callee.cause.kind === 'import') result.behind = deferCall(machine, behind.file, site, run);
   return result;
 }
 
+function isVague(value: Value): boolean {
+  return (
+    value instanceof Unknown ||
+    (isRecord(value) && Object.values(value).some((one) => one instanceof Unknown))
+  );
+}
+
+/**
+ * A call into a file that has been put off is made when its result is needed. With unknown arguments
+ * it would decide little, so then only a schema or a name is worth it.
+ */
+function callPutOff(
+  machine: Machine,
+  callee: Deferred,
+  site: Call,
+  how: Caller,
+  isBlind: boolean,
+): Value {
+  const { file } = callee;
+  const run = (): Value => {
+    const self = isPutOff(site.self) ? site.self.behind : site.self;
+    return how(machine, callee.value, { ...site, self });
+  };
+  if (machine.observer.needsFile(callee, site)) return run();
+  const behind = deferCall(machine, file, site, run);
+  return isBlind ? putOff(site, behind) : behind;
+}
+
+function putOff(site: Call, behind: Deferred): Unknown {
+  const { cause } = computed(site.node);
+  const target = { kind: 'source', file: behind.file } as const;
+  return Object.assign(new Unknown({ ...cause, kind: 'import', target }), { behind });
+}
+
 /** A call that is only made if its result is needed, and then as if it had been made now. */
-function deferCall(machine: Machine, file: string, node: TS.Node, run: () => Value): Deferred {
+function deferCall(machine: Machine, file: string, site: Call, run: () => Value): Deferred {
   const { region, probe } = machine;
   return new Deferred(file, () => {
-    const value = within(machine, { region, probe }, () => bounded(machine, node, run));
-    if (machine.observer.matters([value])) machine.epoch++;
+    const value = within(machine, { region, probe }, () => bounded(machine, site.node, run));
+    if (!isPrimitive(value)) outdateSearches(machine, value);
     return value;
   });
 }
@@ -84,45 +131,6 @@ export function noteCall(machine: Machine, closure: Closure): void {
   machine.unprobed.delete(closure);
   const probe = machine.probes.get(closure);
   if (probe && !probesAround(machine.probe).includes(probe)) probe.isReplaced = true;
-}
-
-/** A call of this many steps in which the observer finds nothing counts as idle. */
-const IDLE_STEPS = 300;
-const IDLE_CALLS = 2;
-const ABANDONED = Infinity;
-
-/**
- * A server's own logic can branch exponentially when its arguments are unknown. A function that has
- * shown itself to be such logic is no longer entered for unknown arguments, unless they matter.
- */
-function invokeUnlessIdle(machine: Machine, callee: Closure, site: Call): Value {
-  const { idle, observer, budget, stack, region } = machine;
-  const inReach = (): Value[] => [callee, ...site.args];
-  const isBlind = machine.probe !== undefined || site.args.some((arg) => arg instanceof Unknown);
-  const count = idle.get(callee.node) ?? 0;
-  if (count === ABANDONED && (isBlind || stack.some(({ node }) => node === callee.node))) {
-    observer.abandon(site.node, inReach());
-    return tooCostly(site.node, inReach());
-  }
-  if (isBlind && count >= IDLE_CALLS && !observer.matters(inReach()))
-    return unreadable(site.node, site.args);
-
-  const [spent, progress, depth] = [budget.spent, observer.progress(), stack.length];
-  try {
-    const result = invoke(machine, callee, site);
-    const isLong = isBlind && budget.spent - spent > IDLE_STEPS && typeof result !== 'string';
-    if (observer.progress() > progress) idle.set(callee.node, -Infinity);
-    else if (isLong) idle.set(callee.node, (idle.get(callee.node) ?? 0) + 1);
-    return result;
-  } catch (error) {
-    if (!(error instanceof Exhausted) || budget.spent > budget.total) throw error;
-    // The helpers that have run on go together, and the code that matters goes on without them.
-    const caller = stack[depth - 1];
-    if (caller && !observer.matters(caller.inReach)) throw error;
-    for (const { node } of stack.splice(depth)) idle.set(node, ABANDONED);
-    machine.region = region;
-    return abandon(machine, site.node, inReach());
-  }
 }
 
 function callOutside(machine: Machine, callee: Unknown, site: Call): Unknown {

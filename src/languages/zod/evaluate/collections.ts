@@ -1,7 +1,19 @@
 import type { TS } from '../syntax.js';
 import { elementsOf, ITERATE } from './containers.js';
 import { mayStore, newList, type Machine } from './machine.js';
-import { computed, force, lookup, Namespace, Native, Unknown, type Value } from './values.js';
+import {
+  computed,
+  either,
+  force,
+  lookup,
+  Namespace,
+  Native,
+  Unknown,
+  type Value,
+} from './values.js';
+
+/** Up to this many entries are all tried for a key that is not known. */
+const FEW = 4;
 
 /** A `Map` or a `Set`. Entries that are only sometimes added are read as being there. */
 export function newCollection(
@@ -33,8 +45,16 @@ export function newCollection(
   const methods: Record<string, (key: Value, value: Value, at: TS.Node) => Value> = {
     [kind === 'map' ? 'set' : 'add']: add,
     has: (key, _, at) => (isDecided(key) ? entries.has(key) : computed(at)),
-    get: (key, _, at) =>
-      isDecided(key) ? entries.get(key) : lookup(at, self, () => [...entries.values()]),
+    get: (key, _, at) => {
+      if (isDecided(key)) return entries.get(key);
+      const candidates = [...entries]
+        .filter(([one]) => key instanceof Unknown || one instanceof Unknown)
+        .map(([, value]) => value);
+      // A cache is the common case, and it gives what was put in or nothing.
+      return candidates.length > FEW
+        ? lookup(at, self, () => candidates)
+        : either(at, [...candidates, undefined]);
+    },
     keys: () => list((key) => key),
     values,
     entries: pairs,

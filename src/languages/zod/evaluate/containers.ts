@@ -8,6 +8,7 @@ import {
   either,
   force,
   isPrimitive,
+  isPutOff,
   isRecord,
   Namespace,
   Native,
@@ -31,6 +32,8 @@ export function setMember(
   value: Value,
   origin: Origin,
 ): void {
+  if (isPutOff(target) && machine.observer.matters([value]))
+    return setMember(machine, target.behind.value, key, value, origin);
   const name = isPrimitive(key) ? String(key) : undefined;
   machine.observer.store(target, name, value, origin.node);
   if (name !== undefined && !isAside(machine.probe)) {
@@ -123,7 +126,8 @@ export function elementsOf(iterable: Value, node: TS.Node): Value[] {
     const value = force(choice);
     if (Array.isArray(value)) return [...(value as Value[]), ...containerOf(value)!.gaps];
     if (typeof value === 'string') return Array.from(value);
-    if (isPrimitive(value)) return [];
+    // The program would throw, so this choice is not the one that gets here.
+    if (isPrimitive(value) || (isRecord(value) && containerOf(value)!.gaps.length === 0)) return [];
     const iterate = value instanceof Namespace && value.get(ITERATE, node);
     if (iterate instanceof Native) return iterate.run({ node, args: [] }) as Value[];
     return [value instanceof Unknown ? partOf(value) : unreadable(node, [value])];

@@ -62,8 +62,12 @@ function declareImports(machine: Machine, node: TS.Node, scope: Scope): void {
       declare(node.name, () => machine.importModule(expression, true));
   }
   if (!ts.isImportDeclaration(node) || !node.importClause) return;
+  let namespace: Value;
   const from = (local: TS.Identifier, name?: string): void =>
-    declare(local, () => importName(machine, node.moduleSpecifier, name, local));
+    declare(local, () => {
+      namespace ??= importName(machine, node.moduleSpecifier, undefined, local);
+      return name === undefined ? namespace : machine.member(namespace, name, local);
+    });
   const { name, namedBindings } = node.importClause;
   if (name) from(name, 'default');
   if (namedBindings && ts.isNamespaceImport(namedBindings)) from(namedBindings.name);

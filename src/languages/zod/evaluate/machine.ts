@@ -1,6 +1,7 @@
 import type { InputError } from '../../language.js';
 import type { Project } from '../project/project.js';
 import type { TS } from '../syntax.js';
+import type { IdleCall } from './idle.js';
 import { spend } from './limits.js';
 import type { Observer } from './observer.js';
 import {
@@ -94,12 +95,14 @@ export interface Machine {
   readonly stringified: Map<string, Value>;
   /** What `JSON.parse` gave for each text. */
   readonly parsed: Map<string, Value[]>;
-  /** How often each function has run at length and made nothing that the observer counts. */
-  readonly idle: Map<TS.Node, number>;
+  /** The calls of each function that ran at length, in which the observer found nothing. */
+  readonly idle: Map<TS.Node, IdleCall[]>;
+  /** The functions that were abandoned. */
+  readonly costly: Set<TS.Node>;
   /** What a search has looked into in vain. A store there may outdate its answer. */
   readonly searched: WeakSet<object>;
-  /** Counts the times that searches were outdated. */
-  epoch: number;
+  /** Each forgets where it has looked in vain, if it would find something in this value. */
+  readonly searches: ((value?: Value) => void)[];
 
   stack: Entered[];
   /**
@@ -164,8 +167,12 @@ export function mayStore(
 }
 
 export function noteStore(machine: Machine, holder: object, value: Value): void {
-  if (!isPrimitive(value) && machine.searched.has(holder) && machine.observer.matters([value]))
-    machine.epoch++;
+  if (!isPrimitive(value) && machine.searched.has(holder)) outdateSearches(machine, value);
+}
+
+/** Tells the searches of a value that has come into reach. Without one, anything may have. */
+export function outdateSearches(machine: Machine, value?: Value): void {
+  for (const outdate of machine.searches) outdate(value);
 }
 
 /** Runs code in another state of the machine, and then puts back the present one. */

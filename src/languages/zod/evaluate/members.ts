@@ -13,6 +13,7 @@ import {
   either,
   force,
   Getter,
+  isPutOff,
   Namespace,
   Native,
   Unknown,
@@ -85,6 +86,8 @@ function unknownMember(machine: Machine, owner: Unknown, key: string, node: TS.N
       present.length < owner.holds.length ? [...members, undefined] : members,
     );
   }
+  if (isPutOff(owner) && owner.behind.isReady())
+    return member(machine, owner.behind.value, key, node);
   if (owner.assigned?.has(key)) return owner.assigned.get(key);
   if (key === '__esModule' && owner.cause.kind === 'import') return true;
   // `server.registerTool.bind(server)` is still that method.

@@ -5,7 +5,14 @@ import { fileOf, parseFile, ts, type TS } from '../syntax.js';
 import { keysOf, recordOf } from './containers.js';
 import { importName, link } from './link.js';
 import { bounded, LIMITS } from './limits.js';
-import { newRecord, within, type Machine, type Module, type Scope } from './machine.js';
+import {
+  newRecord,
+  outdateSearches,
+  within,
+  type Machine,
+  type Module,
+  type Scope,
+} from './machine.js';
 import { referencedBy } from './reach.js';
 import {
   containerOf,
@@ -46,7 +53,7 @@ export function loadModule(machine: Machine, file: string): Module | InputError 
   if (importer) importer.waiting.push(scope);
   else run(machine, scope);
   // What was put off in it is now at hand.
-  machine.epoch++;
+  if (machine.observer.seeks(source)) outdateSearches(machine);
   budget.deadline = budget.spent + left;
   return module;
 }

@@ -19,8 +19,8 @@ export interface Observer {
   matters(values: readonly Value[]): boolean;
   /** Whether there is syntax in `node` that the observer looks for. */
   seeks(node: TS.Node): boolean;
-  /** Whether to probe a function. It `isOwn` if its file is evaluated for its own sake. */
-  needsProbe(closure: Closure, isOwn: boolean): boolean;
+  /** Whether to probe a function that nothing is seen to call. */
+  needsProbe(closure: Closure): boolean;
   /** Whether a call must be followed into a file that has been put off. */
   needsFile(callee: Deferred, call: Call): boolean;
   /** Whether a package is to be read like the project's own source. */

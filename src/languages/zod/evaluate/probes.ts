@@ -23,14 +23,13 @@ export function newProber(machine: Machine): (files: ReadonlySet<string>) => voi
     return twin !== undefined && isCurrent(twin);
   };
   return (files) => {
-    const isOwn = (closure: Closure): boolean => files.has(closure.scope.module.file);
     const isDue = (closure: Closure): boolean =>
       machine.unprobed.has(closure) &&
       isCurrent(closure.probe) &&
       // A function that makes itself anew would be probed without end.
       !probesAround(closure.probe).some((outer) => outer.closure?.node === closure.node) &&
-      (isOwn(closure) || closure.isHandedOver || isMadeByCall(closure)) &&
-      machine.observer.needsProbe(closure, isOwn(closure)) &&
+      (files.has(closure.scope.module.file) || closure.isHandedOver || isMadeByCall(closure)) &&
+      machine.observer.needsProbe(closure) &&
       !hasTwin(closure);
     for (;;) {
       const due = [...machine.unprobed].filter(isDue);

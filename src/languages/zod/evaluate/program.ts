@@ -16,9 +16,6 @@ import { execute } from './statements.js';
  * seen to call, then the code that even this has passed over.
  */
 export function evaluateFiles(machine: Machine, files: ReadonlySet<string>): void {
-  // What earlier files were seen to do stands, whatever these may call.
-  machine.probes.clear();
-  machine.unprobed.clear();
   const modules = [...files]
     .map((file) => loadModule(machine, file))
     .flatMap((module) => (module instanceof InputError ? [] : module));
@@ -42,8 +39,9 @@ export function createMachine(project: Project, observe: (machine: Machine) => O
     stringified: new Map(),
     parsed: new Map(),
     idle: new Map(),
+    costly: new Set(),
     searched: new WeakSet(),
-    epoch: 0,
+    searches: [],
     stack: [],
     running: [],
     region: {},

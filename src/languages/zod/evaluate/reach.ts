@@ -8,6 +8,7 @@ import {
   Deferred,
   Getter,
   isPrimitive,
+  isPutOff,
   isRecord,
   Namespace,
   Native,
@@ -76,6 +77,7 @@ export function referencedBy(
 
 /** What a value holds as data. */
 export function contentsOf(value: Value): readonly Value[] {
+  if (isPutOff(value)) return [value.behind];
   if (value instanceof Unknown || value instanceof Native) return value.holds;
   if (value instanceof Getter) return [value.closure];
   if (value instanceof Deferred) return value.isReady() ? [value.value] : [];
@@ -100,14 +102,18 @@ export function searchFor(
   test: (value: Value) => boolean,
 ): (values: readonly Value[]) => boolean {
   const passed = new WeakSet<object>();
-  let failed = { epoch: machine.epoch, values: new WeakSet<object>() };
-  return (values) => {
-    if (failed.epoch !== machine.epoch) failed = { epoch: machine.epoch, values: new WeakSet() };
+  let failed = new WeakSet<object>();
+  machine.searches.push((value) => {
+    if (value === undefined || search([value])) failed = new WeakSet();
+  });
+  return search;
+
+  function search(values: readonly Value[]): boolean {
     const holders = new Map<object, object | undefined>();
     const passes = (value: Value, holder: object | undefined): boolean => {
       if (isPrimitive(value)) return test(value);
       const one = value as object;
-      if (holders.has(one) || failed.values.has(one)) return false;
+      if (holders.has(one) || failed.has(one)) return false;
       holders.set(one, holder);
       return passed.has(one) || test(one);
     };
@@ -118,11 +124,11 @@ export function searchFor(
       return true;
     }
     for (const value of holders.keys()) {
-      failed.values.add(value);
+      failed.add(value);
       machine.searched.add(value);
     }
     return false;
-  };
+  }
 }
 
 /** Whether a piece of code has, or refers to, something that the observer looks for. */

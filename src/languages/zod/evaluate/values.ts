@@ -156,6 +156,13 @@ export function force(value: Value): Value {
   return value instanceof Deferred ? value.value : value;
 }
 
+/** Whether a value is only unknown because a call into the project's own source was not worth making. */
+export function isPutOff(value: Value): value is Unknown & { behind: Deferred } {
+  return (
+    value instanceof Unknown && value.cause.target?.kind === 'source' && value.behind !== undefined
+  );
+}
+
 /** The same, and what lies behind an unknown value. */
 export function look(given: Value): Value {
   const value = force(given);
@@ -197,7 +204,7 @@ export function choicesOf(value: Value): readonly Value[] {
   return value instanceof Unknown && value.isChoice ? value.holds : [value];
 }
 
-const MAX_CHOICES = 64;
+const MAX_CHOICES = 256;
 
 /** One of several values, by a condition that cannot be decided. */
 export function either(node: TS.Node, values: readonly Value[]): Value {

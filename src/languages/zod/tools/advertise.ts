@@ -14,6 +14,7 @@ import {
   force,
   isRecord,
   Unknown,
+  unreadable,
   type Members,
   type Value,
 } from '../evaluate/values.js';
@@ -62,6 +63,10 @@ export function advertise(request: Request, given: Value): Advertised | Unknown 
   if (isZod(value)) return advertiseZod(request, value);
   if (!isRecord(value)) return advertiseWrapped(request, asUnknown(value, node));
 
+  if ('~standard' in value) {
+    const reason = 'is a schema of a library other than zod, which is not read';
+    return unreadable(node, [value], reason);
+  }
   const isShape =
     isRawShape(value) ||
     (!isJsonSchema(value) && Object.values(value).every((one) => force(one) instanceof Unknown));

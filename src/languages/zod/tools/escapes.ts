@@ -143,14 +143,18 @@ function abandonments(
   { machine, seen, exposed }: Evaluation,
   holdersOf: (value: Value) => Found[],
 ): Escape[] {
-  const mayRegister = searchFor(
-    machine,
-    (value) => value instanceof Closure && hasMark(value.node, 'tools'),
-  );
+  const inReach = (test: (value: Value) => boolean, ...kinds: Parameters<typeof hasMark>[1][]) => {
+    const search = searchFor(machine, (value) =>
+      value instanceof Closure ? hasMark(value.node, ...kinds) : test(value),
+    );
+    return (node: TS.Node, values: readonly Value[]) => hasMark(node, ...kinds) || search(values);
+  };
+  const mayRegister = inReach(() => false, 'registrations');
+  const mayAnnotate = inReach(carriesAnnotation, 'writes');
   return seen.abandoned.flatMap(({ at, values, probe }): Escape | [] => {
-    if (!isCurrent(probe) || exposed.isDead(probe)) return [];
+    if (!isCurrent(probe) || exposed.isDead(probe) || !mayAnnotate(at, values)) return [];
     const reason = `${excerpt(at)} takes too many steps to evaluate.`;
-    if (hasMark(at, 'tools') || mayRegister(values))
+    if (mayRegister(at, values))
       return { entry: { kind: 'registration', place: placeOf(at), reason }, values };
     const changed = values
       .filter((value) => isRecord(value) && holdsAnnotation(machine, value))

@@ -1,5 +1,4 @@
 import { InputError } from '../../language.js';
-import { mayHoldAnnotation } from '../../mention.js';
 import { holdsAnnotation, isNearAnnotation, mayAnnotate } from '../builders/contents.js';
 import { factsOf, isZod } from '../builders/model.js';
 import { traceOf, type Trace } from '../builders/trace.js';
@@ -8,7 +7,7 @@ import { isCurrent, type Machine } from '../evaluate/machine.js';
 import { createMachine, evaluateFiles } from '../evaluate/program.js';
 import { containerOf, Unknown, type Members, type Value } from '../evaluate/values.js';
 import type { Project } from '../project/project.js';
-import { fileOf, parseFile } from '../syntax.js';
+import { fileOf } from '../syntax.js';
 import { advertise, type Advertised } from './advertise.js';
 import { findExposed, type Exposed } from './exposure.js';
 import { nameOf, whereNamed, withoutEarlierForms } from './identity.js';
@@ -18,7 +17,6 @@ import { newSeen, observe, type Seen } from './observer.js';
 import type { Registration } from './registration.js';
 import { dialectAt, findRegistrations } from './registrations.js';
 import { byPlace, withoutRepeats } from './repeats.js';
-import { marksIn } from './syntax.js';
 
 export interface Found {
   readonly name: string;
@@ -54,8 +52,8 @@ export interface Evaluation {
 export function findTools(project: Project): Program {
   const seen = newSeen();
   const machine = createMachine(project, (observed) => observe(observed, seen));
-  const tests = new Set([...project.entries].filter((file) => project.isTest(file)));
-  const files = new Set([...project.entries].filter((file) => !tests.has(file)));
+  // No client sees the tools that a test makes up, and many of them are broken on purpose.
+  const files = new Set([...project.entries].filter((file) => !project.isTest(file)));
   evaluateFiles(machine, files);
 
   const forms = findRegistrations(machine, seen);
@@ -71,7 +69,6 @@ export function findTools(project: Project): Program {
     all.filter((found) => isWorthReporting(machine, found)),
   );
   const ledger = account(evaluation, { forms, unfollowed, all, tools });
-  const ofTests = findInTests(evaluation, tests);
 
   return {
     machine,
@@ -79,40 +76,13 @@ export function findTools(project: Project): Program {
     isCurrent: (value) =>
       isCurrent((isZod(value) ? factsOf(value).made : containerOf(value))?.probe),
     otherPurposes: otherPurposes(seen),
-    tools: [...tools, ...ofTests].sort(byPlace),
-    registrations: [...all, ...ofTests].map(({ registration }) => registration),
+    tools: tools.toSorted(byPlace),
+    registrations: all.map(({ registration }) => registration),
     ledger,
     errors: [...machine.modules.values()].flatMap((module) =>
       module instanceof InputError && project.entries.has(module.file) ? module : [],
     ),
   };
-}
-
-/**
- * The tools that tests define and annotate by themselves. Tests run last, since they register the
- * project's tools again with mocks. No client sees what else they do, so it is not accounted for.
- */
-function findInTests(evaluation: Evaluation, tests: ReadonlySet<string>): Found[] {
-  const { machine, seen } = evaluation;
-  const { workspace } = machine.project;
-  const writes = (file: string): boolean => {
-    const source = mayHoldAnnotation(workspace.peek(file)) && parseFile(file, workspace);
-    return source && (source instanceof InputError || marksIn(source).writes.length > 0);
-  };
-  const [records, calls] = [seen.records.length, seen.calls.size];
-  evaluateFiles(machine, new Set([...tests].filter(writes)));
-  const forms = findRegistrations(machine, {
-    ...seen,
-    records: seen.records.slice(records),
-    calls: new Map([...seen.calls].slice(calls)),
-  });
-  const own = withoutEarlierForms(evaluation, forms)
-    .map((one) => whereNamed(seen, one))
-    .filter(({ name, node }) => name !== undefined && tests.has(fileOf(node)))
-    .filter(({ input }) => holdsAnnotation(machine, input))
-    .map((one) => resolve(evaluation, one))
-    .filter(({ input }) => !(input instanceof Unknown));
-  return withoutRepeats(evaluation, own);
 }
 
 /** Code that passes on whatever tools it is given, from a caller or a list that is out of sight. */

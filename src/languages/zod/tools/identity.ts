@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { memoize } from '../../../memo.js';
 import type { Value } from '../evaluate/values.js';
 import { encloses, fileOf, ts, type TS } from '../syntax.js';
 import type { Evaluation } from './find.js';
@@ -14,11 +15,13 @@ export function withoutEarlierForms(
   { exposed }: Evaluation,
   registrations: readonly Registration[],
 ): Registration[] {
+  const annotationsOf = memoize(annotationsIn);
+  const partsOf = memoize((input: Value) => [...collectParts(input, new Set())]);
   const kept = new Set<Registration>();
   const byInput = new Map<Value, Map<string | undefined, Registration[]>>();
   for (const registration of registrations) {
     const { name } = registration;
-    const earlier = [...collectParts(registration.input, new Set())].flatMap((part) => {
+    const earlier = partsOf(registration.input).flatMap((part) => {
       const byName = byInput.get(part);
       if (!byName) return [];
       const keys = byName.has(name)
@@ -37,10 +40,10 @@ export function withoutEarlierForms(
     const isReplaced = (one: Registration): boolean => {
       if (registration.kind === 'registered') return true;
       const exposure = exposed.of(one.record);
-      const annotations = annotationsIn(registration.input);
+      const annotations = annotationsOf(registration.input);
       return (
         !(exposure?.isSure && exposure.exit.kind === 'call') &&
-        [...annotationsIn(one.input)].every((node) => annotations.has(node))
+        [...annotationsOf(one.input)].every((node) => annotations.has(node))
       );
     };
     for (const one of earlier.filter(isReplaced)) kept.delete(one);

@@ -119,7 +119,7 @@ function writeEntries(
   }
 
   return [...byNode].flatMap(([node, byHeader]): Entry[] => {
-    const place = placeOf(ts.isPropertyAssignment(node) ? node.name : node);
+    const place = placeOf(node);
     const faults = [...byHeader].map(([header, writes]) => {
       const reasons = writes.map(faultOf);
       return { header, reason: reasons.includes(undefined) ? undefined : reasons[0] };

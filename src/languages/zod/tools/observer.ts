@@ -1,14 +1,14 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { append, closure } from '../../../collections.js';
 import { carriesAnnotation, hasKey } from '../builders/contents.js';
-import { libraryExports } from '../builders/exports.js';
+import { isZodItself, libraryExports } from '../builders/exports.js';
 import { isZod } from '../builders/model.js';
 import { schemaMember } from '../builders/schema-members.js';
 import { traceOf } from '../builders/trace.js';
 import { MAY_BE_UNREPRESENTABLE } from '../builders/unrepresentable.js';
 import type { Machine, Probe } from '../evaluate/machine.js';
 import type { Observer, OutsideCall } from '../evaluate/observer.js';
-import { contentsOf, searchFor } from '../evaluate/reach.js';
+import { contentsOf, reachOf, searchFor } from '../evaluate/reach.js';
 import {
   Closure,
   isPrimitive,
@@ -90,22 +90,36 @@ export function observe(machine: Machine, seen: Seen): Observer {
   const { project } = machine;
   const { schemas } = traceOf(machine);
   const servers = new WeakSet<object>();
+  const handlers = new WeakSet<object>();
   let sightings = 0;
 
-  const seeks = (node: TS.Node): boolean => hasMark(node, 'tools') || hasMark(node, 'writes');
+  const seeks = (node: TS.Node): boolean =>
+    hasMark(node, 'registrations', 'descriptions', 'writes', 'keys');
   const isServer = (value: Value): boolean => servers.has(value as object);
-  const isOfTool = (value: Value): boolean =>
-    value instanceof Closure
-      ? seeks(value.node)
-      : hasKey(value) ||
-        (project.every && isRecord(value) && INPUT_KEYS.some((key) => key in value));
-  const matters = searchFor(machine, (value) => isZod(value) || isOfTool(value));
-  const leadsToTool = searchFor(machine, (value) => isOfTool(value) || carriesAnnotation(value));
+  const isSought = (value: Value): value is Closure =>
+    value instanceof Closure && seeks(value.node);
+  // A function that only describes a tool acts on what it is given, so having one in reach is no matter.
+  const acts = (value: Value): boolean =>
+    value instanceof Closure && hasMark(value.node, 'registrations', 'writes', 'keys');
+  const isDescription = (value: Value): boolean =>
+    project.every && isRecord(value) && INPUT_KEYS.some((key) => key in value);
+  const matters = searchFor(
+    machine,
+    (value) =>
+      isZod(value) || isZodItself(value) || acts(value) || hasKey(value) || isDescription(value),
+  );
+  const leadsToTool = searchFor(
+    machine,
+    (value) => (project.every ? isSought(value) : acts(value)) || carriesAnnotation(value),
+  );
   const leadsToAnnotation = searchFor(machine, (value) =>
     value instanceof Closure ? hasMark(value.node, 'writes') : carriesAnnotation(value),
   );
   const holds = (values: readonly Value[], test: (value: Value) => boolean): boolean =>
     [...closure(values, sureContentsOf)].some(test);
+
+  const isOwnCode = (value: Value): boolean =>
+    value instanceof Closure && !project.isInstalled(fileOf(value.node));
 
   const event = (node: TS.Node): Event => {
     const isOwn = (one: TS.Node): boolean => !project.isInstalled(fileOf(one));
@@ -122,9 +136,22 @@ export function observe(machine: Machine, seen: Seen): Observer {
     progress: () => schemas.length + sightings,
     matters,
     seeks,
-    needsProbe: (candidate, isOwn) => (isOwn ? matters : leadsToTool)([candidate]),
+    needsProbe(candidate) {
+      const { node } = candidate;
+      if (seeks(node)) return true;
+      const isInstalled = project.isInstalled(fileOf(node));
+      const isLogic = isInstalled || handlers.has(candidate) || ts.isClassLike(node.parent);
+      if (!isLogic) return leadsToTool([candidate]);
+      // A handler or a method leads to all of a server's logic, so it must be close to a tool itself.
+      const near = reachOf(machine, candidate);
+      if (near.some((value) => isSought(value) && !ts.isClassLike(value.node))) return true;
+      return isInstalled
+        ? near.some(isOwnCode) && leadsToTool([candidate])
+        : holds(near, carriesAnnotation);
+    },
     needsFile(callee, { args }) {
-      if (matters(args) || leadsToTool([callee])) return true;
+      if (holds(args, isZod) || leadsToTool([callee, ...args])) return true;
+      if (project.every && matters(args)) return true;
       // What is handed a server may add a tool to it, and one that cannot be listed fails the list.
       const isWanted = project.every || project.leadsTo(MAY_BE_UNREPRESENTABLE)(callee.file);
       return isWanted && holds(args, isServer);
@@ -180,13 +207,15 @@ export function observe(machine: Machine, seen: Seen): Observer {
     },
     call(call) {
       const effect = effectOf(call.callee, call);
-      if (effect === 'registers') sightings++;
+      if (effect === 'registers') {
+        sightings++;
+        for (const arg of call.args) if (arg instanceof Closure) handlers.add(arg);
+      }
       if (isServerClass(call.callee)) servers.add(call.result);
       seen.calls.set(call.result, { ...call, ...event(call.node), effect });
     },
     abandon(node, values) {
-      if (leadsToAnnotation(values) || hasMark(node, 'writes'))
-        seen.abandoned.push({ ...event(node), values });
+      seen.abandoned.push({ ...event(node), values });
     },
   };
 }

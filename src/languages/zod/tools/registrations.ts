@@ -1,3 +1,4 @@
+import { formsOf } from '../builders/choices.js';
 import { holdsAnnotation } from '../builders/contents.js';
 import { conversionOf } from '../builders/convert.js';
 import { factsOf, isZod } from '../builders/model.js';
@@ -11,6 +12,7 @@ import {
   Deferred,
   force,
   isPrimitive,
+  isPutOff,
   isRecord,
   look,
   Unknown,
@@ -39,7 +41,7 @@ export function findRegistrations(machine: Machine, seen: Seen): Registration[] 
   const described = seen.records
     .filter((record) => !notTools.has(record) && isCurrent(containerOf(record)!.probe))
     .flatMap((record) => fromRecord(machine, record) ?? []);
-  return [...described, ...registered].flatMap(perChoice);
+  return [...described, ...registered].flatMap((one) => perChoice(machine, one));
 }
 
 /** The values that one may be, a table's entries included. */
@@ -51,8 +53,10 @@ function alternativesOf(given: Value): Value[] {
   });
 }
 
-function perChoice(registration: Registration): Registration[] {
-  const choices = [...new Set(alternativesOf(registration.input))];
+function perChoice(machine: Machine, registration: Registration): Registration[] {
+  const choices = [
+    ...new Set(alternativesOf(registration.input).flatMap((input) => formsOf(machine, input))),
+  ];
   if (choices.length === 1 && choices[0] === registration.input) return [registration];
   const inputs = choices.filter((input) => !isPrimitive(input));
   return (inputs.length > 0 ? inputs : [undefined]).map((input) => ({
@@ -63,7 +67,7 @@ function perChoice(registration: Registration): Registration[] {
 }
 
 function textOf(value: Value): string | undefined {
-  const text = force(value);
+  const text = isPutOff(value) ? look(value) : force(value);
   return typeof text === 'string' ? text : undefined;
 }
 
@@ -164,7 +168,11 @@ function fromRecord(machine: Machine, record: Members): Registration | undefined
     if (input instanceof Unknown) return name !== undefined || holdsAnnotation(machine, input);
     if (isZod(input)) return isObjectSchema(input);
     const isEmpty = isRecord(input) && Object.keys(input).length === 0;
-    return isRawShape(input) || isJsonSchema(input) || (isEmpty && name !== undefined);
+    return (
+      formsOf(machine, input).some(isRawShape) ||
+      isJsonSchema(input) ||
+      (isEmpty && name !== undefined)
+    );
   };
   return alternativesOf(schemas.input).some(isSchema)
     ? { kind: 'described', name, node, probe, record, ...schemas }

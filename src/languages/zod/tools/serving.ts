@@ -5,8 +5,8 @@ import { containerOf, Unknown, type Value } from '../evaluate/values.js';
 import { stackOf } from '../project/stack.js';
 import { fileOf, placeOf } from '../syntax.js';
 import type { Advertised } from './advertise.js';
+import { dialectBy } from './callees.js';
 import type { Found, Program } from './find.js';
-import { dialectAt } from './registrations.js';
 
 /** Numbers a program's servers, since one factory makes many at one place. */
 const numbersIn = memoizeWeakly((_program: Program) => {
@@ -25,14 +25,18 @@ export function servingOf(
     (one): one is Advertised => one !== undefined && !(one instanceof Unknown),
   );
   const isRegistered = kind === 'registered';
-  const dialect = isRegistered ? registration.dialect : dialectAt(machine, node);
+  const lister = containerOf(record)?.node ?? node;
+  // An object can as well be served by hand, whatever SDK its package has.
+  const { text } = lister.getSourceFile();
+  const dialect = isRegistered
+    ? registration.dialect
+    : dialectBy((sdk) => new RegExp(`${sdk}(?!/(?:types|client))`).test(text));
   // Only an SDK's own conversion is known to be strict, or one that the program calls.
   const { unlistable } =
     schemas.find((one) => one.unlistable && (one.conversion ?? (isRegistered && dialect))) ?? {};
   const root = isRegistered && !(input instanceof Unknown) && !input.conversion && input.root;
   const isSeen =
     server !== undefined && !(server instanceof Unknown && server.cause.kind === 'parameter');
-  const lister = containerOf(record)?.node ?? node;
   return {
     list: isSeen ? `server ${numbersIn(program)(server)}` : fileOf(lister),
     stack:
