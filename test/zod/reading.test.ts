@@ -270,7 +270,6 @@ describe('what cannot be read', () => {
     ["{ a: z.enum(plain.Level).meta({ H: 'A' }) }", 'plain'],
     [`z.object({ ${A} }).and(plain.Paged)`, 'plain'],
     [`plain.wrap(z.object({ ${A} }))`, 'plain'],
-    ["{ a: (gone.flag ? z.string() : z.number()).meta({ H: 'A' }) }", 'gone.flag ?'],
     ["{ type: 'object', properties: { a: { type: gone.type, H: 'A' } } }", 'gone'],
   ])('leaves %s undecided, with the place', async (input, cause) => {
     const { tools, files, changes } = await withImports(input);

@@ -75,7 +75,7 @@ export function startBuilding(
 
 /** Makes the call on the real zod, and remembers the syntax that it stands for. */
 export function build(machine: Machine, builder: Builder, call: Call): Value {
-  const forms = argumentForms(machine, call.args);
+  const forms = argumentForms(machine, builder.roles, call.args);
   if (!forms) return buildOne(machine, builder, call);
   const { node, self } = call;
   return either(

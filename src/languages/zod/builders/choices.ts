@@ -3,6 +3,7 @@ import { newRecord, type Machine } from '../evaluate/machine.js';
 import { choicesOf, containerOf, force, isRecord, type Value } from '../evaluate/values.js';
 import { carriesAnnotation } from './contents.js';
 import { isZod } from './model.js';
+import type { Role } from './signatures.js';
 
 /** With more combinations than this, the schemas that conditions choose stay unknown. */
 const MAX_COMBINATIONS = 16;
@@ -48,6 +49,12 @@ export function formsOf(machine: Machine, value: Value): readonly Value[] {
 }
 
 /** The same for a builder's arguments. Undefined if they have one form. */
-export function argumentForms(machine: Machine, args: readonly Value[]): Value[][] | undefined {
-  return combinations(args.map((arg) => formsOf(machine, arg)));
+export function argumentForms(
+  machine: Machine,
+  roles: readonly Role[],
+  args: readonly Value[],
+): Value[][] | undefined {
+  return combinations(
+    args.map((arg, index) => (roles[index] === 'data' ? choicesOf(arg) : formsOf(machine, arg))),
+  );
 }

@@ -69,7 +69,10 @@ export function keyValue(machine: Machine, name: TS.PropertyName, scope: Scope):
 }
 
 export function readKey(machine: Machine, value: Value, key: Value, node: TS.Node): Value {
-  if (isPrimitive(key)) return machine.member(value, String(key), node);
+  if (isPrimitive(key)) {
+    machine.observer.lookUp(value, String(key));
+    return machine.member(value, String(key), node);
+  }
   const whole = force(value);
   const keys = choicesOf(key);
   if (keys.every(isPrimitive))

@@ -25,6 +25,7 @@ const INDIFFERENT: Observer = {
   text: nothing,
   record: nothing,
   read: nothing,
+  lookUp: nothing,
   store: nothing,
   call: nothing,
   abandon: nothing,

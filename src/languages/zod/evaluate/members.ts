@@ -26,7 +26,7 @@ export function member(machine: Machine, owner: Value, key: string, node: TS.Nod
   if (owner instanceof Deferred) return deferredMember(machine, owner, key, node);
   const value = storedMember(machine, owner, key, node);
   // Passing an export on is no use of it.
-  if (!(owner instanceof Namespace)) machine.observer.read(value, owner, key);
+  if (!(owner instanceof Namespace)) machine.observer.read(value);
   if (value instanceof Getter)
     return bounded(machine, node, () => machine.call(value.closure, { node, args: [] }));
   return value === undefined ? promiseMethod(machine, owner, key, node) : value;

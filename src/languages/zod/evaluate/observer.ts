@@ -38,8 +38,10 @@ export interface Observer {
   text(node: TS.StringLiteralLike): void;
   /** An object literal or an instance is complete. */
   record(record: Members): void;
-  /** A variable or a member was read. `owner` and `key` are given for a member. */
-  read(value: Value, owner?: Value, key?: string): void;
+  /** A value was taken from a variable or a member. */
+  read(value: Value): void;
+  /** The program asks for a member by its key. */
+  lookUp(owner: Value, key: string): void;
   /** `owner[key] = value`, in a literal or an assignment. The owner and the key may be unknown. */
   store(owner: Value, key: string | undefined, value: Value, node: TS.Node): void;
   call(call: OutsideCall): void;

@@ -4,7 +4,7 @@ import type { Value } from '../evaluate/values.js';
 import { encloses, fileOf, ts, type TS } from '../syntax.js';
 import type { Evaluation } from './find.js';
 import type { Seen } from './observer.js';
-import { annotationsIn, collectParts, nodeOf } from './parts.js';
+import { annotationsIn, argumentsOf, collectParts, nodeOf } from './parts.js';
 import type { Registration } from './registration.js';
 
 /**
@@ -40,10 +40,14 @@ export function withoutEarlierForms(
     const isReplaced = (one: Registration): boolean => {
       if (registration.kind === 'registered') return true;
       const exposure = exposed.of(one.record);
-      const annotations = annotationsOf(registration.input);
+      const [annotations, names] = [
+        annotationsOf(registration.input),
+        argumentsOf(registration.input),
+      ];
       return (
         !(exposure?.isSure && exposure.exit.kind === 'call') &&
-        [...annotationsOf(one.input)].every((node) => annotations.has(node))
+        [...annotationsOf(one.input)].every((node) => annotations.has(node)) &&
+        argumentsOf(one.input).every((argument) => names.includes(argument))
       );
     };
     for (const one of earlier.filter(isReplaced)) kept.delete(one);

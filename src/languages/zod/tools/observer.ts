@@ -188,8 +188,10 @@ export function observe(machine: Machine, seen: Seen): Observer {
       seen.records.push(record);
       if (isRecord(record.properties) || isRecord(record.inputSchema)) sightings++;
     },
-    read(value, owner, key) {
+    lookUp(owner, key) {
       if (key === ANNOTATION) seen.examined.add(owner);
+    },
+    read(value) {
       if (!isPrimitive(value)) seen.used.add(value as object);
     },
     store(owner, key, value, node) {

@@ -3,7 +3,15 @@ import { closure } from '../../../collections.js';
 import { attachmentsOf } from '../builders/attachments.js';
 import { hasKey } from '../builders/contents.js';
 import { conversionOf } from '../builders/convert.js';
-import { edgesOf, factsOf, isZod, kindOf, variantsOf, type Zod } from '../builders/model.js';
+import {
+  edgesOf,
+  factsOf,
+  isZod,
+  kindOf,
+  shapeOf,
+  variantsOf,
+  type Zod,
+} from '../builders/model.js';
 import { peersOf } from '../builders/survey.js';
 import { contentsOf } from '../evaluate/reach.js';
 import {
@@ -39,6 +47,13 @@ export function isJsonSchema(value: Value): value is Members {
     typeof $ref === 'string' ||
     [allOf, anyOf, oneOf].some(Array.isArray)
   );
+}
+
+/** The names of the properties that are written at the root of an input. */
+export function argumentsOf(input: Value): string[] {
+  if (isZod(input)) return [...peersOf(input)].flatMap((peer) => Object.keys(shapeOf(peer)));
+  const members = isJsonSchema(input) ? force(input.properties) : input;
+  return isRecord(members) ? Object.keys(members) : [];
 }
 
 /** Whether a schema describes an object and nothing else, as an input schema must. */

@@ -1,7 +1,8 @@
 import { isObject, own, sameJson, type Schema } from '../../../analyze/schema.js';
 import { append } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
-import { Unknown } from '../evaluate/values.js';
+import { isZod, kindOf } from '../builders/model.js';
+import { Unknown, type Value } from '../evaluate/values.js';
 import { fileOf, type TS } from '../syntax.js';
 import type { Evaluation, Found } from './find.js';
 import { annotationsIn, collectParts, nodeOf } from './parts.js';
@@ -24,9 +25,11 @@ const [REGISTERED, HANDED_OVER, MENTIONED] = [0, 1, 2];
  */
 export function withoutRepeats({ exposed, seen }: Evaluation, all: readonly Found[]): Found[] {
   const annotationsOf = memoize((found: Found) => annotationsIn(found.registration.input));
-  const sourcesOf = memoize(
-    (found: Found) => new Set([...collectParts(found.registration.input, new Set())].map(nodeOf)),
-  );
+  const fieldsOf = memoize(({ registration }: Found) => {
+    const parts = [...collectParts(registration.input, new Set())];
+    const isField = (part: Value): boolean => isZod(part) && kindOf(part) !== 'object';
+    return new Set(parts.filter(isField).flatMap((part) => nodeOf(part) ?? []));
+  });
   const rankOf = ({ registration: { kind, record, input } }: Found): number => {
     if (kind === 'registered') return REGISTERED;
     const exposure = exposed.of(record ?? input);
@@ -43,11 +46,13 @@ export function withoutRepeats({ exposed, seen }: Evaluation, all: readonly Foun
     if (found.input instanceof Unknown)
       return rank > REGISTERED ? isWithin(found, annotationsOf(kept)) : isSameSite && isBare(found);
     if (!isWithin(found, annotationsOf(kept))) return false;
-    const isRelated = (): boolean =>
-      [...sourcesOf(found)].some((node) => node && sourcesOf(kept).has(node));
-    if (isPartOf(found.input.schema, kept.input.schema))
-      return isSameSite || (rank > REGISTERED && isRelated());
-    return rank === MENTIONED && !isSameSite && isRelated();
+    const [mine, theirs] = [[...fieldsOf(found)], fieldsOf(kept)];
+    if (isPartOf(found.input.schema, kept.input.schema)) {
+      const isNear = fileOf(found.registration.node) === fileOf(kept.registration.node);
+      return isSameSite || (rank > REGISTERED && (isNear || mine.some((node) => theirs.has(node))));
+    }
+    // Another rendering of the same fields, such as a conversion for a search or a manual.
+    return rank === MENTIONED && mine.length > 0 && mine.every((node) => theirs.has(node));
   }
   /** What a caller out of sight may give, or a cache may hold, in place of what was read. */
   const isBare = (found: Found): boolean =>

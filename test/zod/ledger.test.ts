@@ -1,0 +1,322 @@
+import { describe, expect, test } from 'vitest';
+import { fixer, type Files } from './support.js';
+
+const fixing = fixer();
+const Z = "import { z } from 'zod';\n";
+const SDK = "import { McpServer } from '@modelcontextprotocol/server';\n";
+const SERVER = `${SDK}const server = new McpServer({ name: 's', version: '1' });\n`;
+const ZONE = "z.string().meta({ H: 'Zone' })";
+const tool = (input: string, name = "'t'") =>
+  `server.registerTool(${name}, { inputSchema: ${input} }, handle);\n`;
+const SOUND = `const Zone = ${ZONE};\nconst Input = z.object({ zone: Zone });\n${tool('Input')}`;
+
+/** Each tool with its verdict, then the rules of the errors that are of no tool or of no clause. */
+async function outline(source: string | Files, every = false) {
+  const { tools, findings, errors } = await fixing(source, { fix: false, every });
+  expect(errors).toEqual([]);
+  const beyond = [...findings, ...tools.flatMap((result) => result.findings)].filter(({ rule }) =>
+    ['unaccounted', 'list-rejected', 'lost-annotation'].includes(rule),
+  );
+  return [
+    ...tools.map(({ tool, verdict }) => `${tool.name} ${verdict}`).sort(),
+    ...beyond.map(({ rule }) => rule),
+  ];
+}
+
+const installed = (name: string, code: string, manifest = {}) => ({
+  [`node_modules/${name}/package.json`]: JSON.stringify({ name, main: 'index.js', ...manifest }),
+  [`node_modules/${name}/index.js`]: code,
+});
+
+describe('is not silent about', () => {
+  test.each([
+    [
+      'a variant that is handed on',
+      `${SOUND}kit.expose(Zone.nullish());`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
+      "a tool's own input that is handed on",
+      `${SOUND}kit.expose(Input);`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
+      'a variant that is stored out of sight',
+      `${SOUND}globalThis.x = Zone.nullish();`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
+      'a shape that unseen code gets',
+      `const shape = { zone: ${ZONE} }; loosen(shape);${tool('z.object(shape)')}`,
+      'unknown',
+    ],
+    [
+      'a schema that replaces the registered one',
+      `${SOUND.replace('server.reg', 'const t = server.reg')}t.inputSchema = other;`,
+      'unknown',
+    ],
+    [
+      'the same through the server',
+      `${SERVER}${SOUND}server._registeredTools.t.inputSchema = other;`,
+      'unknown',
+    ],
+    [
+      'an annotation whose result is dropped',
+      `const zone = z.string(); zone.meta({ H: 'Zone' });${tool('{ zone }')}`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
+      'an annotation that a converter leaves behind',
+      `const spec = { zone: { type: 'string', H: 'Zone' } };${tool('Object.fromEntries(Object.entries(spec).map(([key, { type }]) => [key, z[type]()]))')}`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
+      'a write that is never evaluated',
+      `${SOUND}export const o = { set x(v) { v[H] = 'B'; } };`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
+      'a switch that options may turn',
+      `const o = { wide: false, ...options }; let zone = ${ZONE}; if (o.wide) zone = z.number().meta({ H: 'Zone' });${tool('{ zone }')}`,
+      'conforms',
+      't dropped',
+    ],
+  ])('%s', async (_, source, verdict, ...others) =>
+    expect(await outline(source)).toEqual([`t ${verdict}`, ...others]),
+  );
+
+  test('a wrapper that annotates for callers out of sight', async () => {
+    const wrapper = `export const add = (name, input) => { ${tool(`input.extend({ zone: ${ZONE} })`, 'name')} };`;
+    expect(await outline(wrapper)).toEqual(['a tool unknown']);
+    expect(await outline(`${wrapper} add('t', z.object({}));`)).toEqual(['t conforms']);
+    expect(await outline(`${wrapper} add('t', z.object({})); bus.on('add', add);`)).toEqual([
+      'a tool unknown',
+      't conforms',
+    ]);
+  });
+
+  test('a constant that is only exported', async () =>
+    expect(await outline(`export const Zone = ${ZONE};`)).toEqual(['unaccounted']));
+
+  test('a namesake in another module, which shares a field', async () => {
+    const user = (field: string) =>
+      `import { Zone } from './zone.js'; export const t = { name: 't', inputSchema: { zone: ${field} } };`;
+    const files = {
+      'zone.ts': `${Z}export const Zone = ${ZONE};`,
+      'a.ts': user('Zone'),
+      'b.ts': user('Zone.nullish()'),
+    };
+    expect(await outline(files)).toEqual(['t conforms', 't dropped']);
+  });
+});
+
+describe('raises no alarm for', () => {
+  test.each([
+    [
+      'logging and assertions',
+      'console.log(Input, Zone.nullish()); logger.debug({ Input }); assert(Input);',
+    ],
+    ['a spare constant', "export const Hub = z.string().meta({ H: 'Hub' });"],
+    ['a spare helper', 'export const routed = (schema, name) => schema.meta({ H: name });'],
+    [
+      'a spare member of a bag',
+      "const bag = { a: z.int(), b: z.int().meta({ H: 'B' }) }; bag.a.parse(1);",
+    ],
+    [
+      'a private parser',
+      "export const read = (text) => z.object({ a: z.int().meta({ H: 'A' }).nullish() }).parse(text);",
+    ],
+    [
+      'a form',
+      "server.elicitInput({ requestedSchema: { type: 'object', properties: { a: { H: 'A' } } } });",
+    ],
+    [
+      'code that copies or strips the key',
+      'export function copy(from, to) { to[H] = from[H]; const { [H]: _, ...rest } = from; delete to[H]; return { ...rest, H: undefined }; }',
+    ],
+    ['a property of that name', 'export const Meta = z.object({ H: z.string().optional() });'],
+    [
+      'a manual',
+      "writeFile('tools.md', `${Input.description}`); console.log(JSON.stringify(z.toJSONSchema(z.array(Zone))));",
+    ],
+    [
+      'a search over the tools',
+      'export const find = (query) => [{ score: query.length, inputSchema: Input.partial() }];',
+    ],
+  ])('%s', async (_, source) => expect(await outline(SOUND + source)).toEqual(['t conforms']));
+
+  test('the tools that a test breaks on purpose', async () => {
+    const broken = `import { test } from 'vitest';\n${Z}test('drops it', () => { ${tool(`{ a: ${ZONE}.nullish() }`)} });`;
+    expect(await outline({ 'client.test.ts': broken })).toEqual([]);
+  });
+});
+
+describe('reads', () => {
+  const BROKEN = `{ zone: ${ZONE}.nullish() }`;
+  test.each([
+    [
+      'what a generator yields',
+      `function* all() { yield ['t', ${BROKEN}]; } for (const [name, input] of all()) ${tool('input', 'name')}`,
+    ],
+    [
+      'a bound registerTool',
+      `const add = server.registerTool.bind(server); add('t', { inputSchema: ${BROKEN} }, handle);`,
+    ],
+    [
+      'a registerTool that is replaced',
+      `${SERVER}const real = server.registerTool.bind(server); server.registerTool = (name, config, run) => real(name, { inputSchema: { ...config.inputSchema, ...${BROKEN} } }, run);${tool('{}')}`,
+    ],
+    [
+      'a table under a key that is not known',
+      `const inputs = { t: ${BROKEN} };${tool('inputs[process.env.KIND]')}`,
+    ],
+    [
+      'a list of fastmcp tools',
+      `server.addTools([{ name: 't', parameters: z.object(${BROKEN}) }]);`,
+    ],
+    ['a tool that a handler adds', `server.registerTool('x', {}, () => { ${tool(BROKEN)} });`],
+    [
+      'a variant beside the whole',
+      `const all = z.object({ ...${BROKEN}, id: z.int() });${tool('process.env.ID ? all.omit({ id: true }) : all')}`,
+    ],
+  ])('%s', async (_, source) =>
+    expect((await outline(source)).filter((line) => line !== 'x conforms')).toEqual(['t dropped']),
+  );
+
+  test.each([
+    ['a condition', `process.env.WIDE ? Zone.nullish() : Zone`],
+    [
+      'a catch block',
+      `(() => { try { probe(); return Zone; } catch { return Zone.nullish(); } })()`,
+    ],
+  ])('each field that %s chooses', async (_, field) =>
+    expect(await outline(`const Zone = ${ZONE};${tool(`z.object({ zone: ${field} })`)}`)).toEqual([
+      't conforms',
+      't dropped',
+    ]),
+  );
+
+  const zone = "zod_1.z.string().meta({ H: 'Zone' })";
+  test.each([
+    [
+      'tsc',
+      `var __createBinding = (this && this.__createBinding) || (Object.create ? (function (o, m, k, k2) {
+        if (k2 === undefined) k2 = k;
+        var desc = Object.getOwnPropertyDescriptor(m, k);
+        if (!desc || ('get' in desc ? !m.__esModule : desc.writable || desc.configurable)) desc = { enumerable: true, get: function () { return m[k]; } };
+        Object.defineProperty(o, k2, desc);
+      }) : null);
+      var __exportStar = (this && this.__exportStar) || function (m, exports) {
+        for (var p in m) if (p !== 'default' && !Object.prototype.hasOwnProperty.call(exports, p)) __createBinding(exports, m, p);
+      };
+      Object.defineProperty(exports, '__esModule', { value: true });
+      __exportStar(require('./zone.js'), exports);`,
+    ],
+    [
+      'esbuild',
+      `var __defProp = Object.defineProperty, __names = Object.getOwnPropertyNames, __has = Object.prototype.hasOwnProperty;
+      var __export = (target, all) => { for (var name in all) __defProp(target, name, { get: all[name], enumerable: true }); };
+      var __copyProps = (to, from) => { for (let key of __names(from)) if (!__has.call(to, key)) __defProp(to, key, { get: () => from[key] }); return to; };
+      var all = {};
+      __export(all, { Zone: () => Zone });
+      module.exports = __copyProps(__defProp({}, '__esModule', { value: true }), all);
+      var zod_1 = require('zod');
+      var Zone = ${zone};`,
+    ],
+  ])('a package that %s compiled to CommonJS', async (_, index) => {
+    const files = {
+      ...installed('house', index),
+      'node_modules/house/zone.js': `exports.Zone = void 0; const zod_1 = require('zod'); exports.Zone = ${zone};`,
+      'server.ts': `import { Zone } from 'house';\n${tool('{ zone: Zone.nullish() }')}`,
+    };
+    expect(await outline(files)).toEqual(['t dropped']);
+  });
+
+  test('a package that is handed an annotated schema, and one that gives a plain one', async () => {
+    const files = {
+      ...installed(
+        'kit',
+        `${Z}export const Id = z.number(); export const loosen = (shape) => { for (const key in shape) shape[key] = shape[key].nullish(); };`,
+      ),
+      'server.ts': `${Z}import { Id, loosen } from 'kit'; const shape = { zone: ${ZONE} }; loosen(shape);
+        ${tool('shape')}${tool("{ id: Id.meta({ H: 'Id' }) }", "'u'")}`,
+    };
+    expect(await outline(files)).toEqual(['t dropped', 'u dropped']);
+  });
+
+  test('a registry in a module that never sees the key', async () => {
+    const files = {
+      'registry.ts': `const all = []; export const add = (...entry) => all.push(entry);
+        export function mount(server) { for (const [name, input] of all) ${tool('input', 'name')} }`,
+      'server.ts': `${Z}${SERVER}import { add, mount } from './registry.js'; add('t', ${BROKEN}); mount(server);`,
+    };
+    expect(await outline(files)).toEqual(['t dropped']);
+  });
+
+  test('a long helper with unknown arguments, once its result is needed', async () => {
+    const files = {
+      'names.ts': `export const nameOf = (config, name) => { config.log(); return name; };`,
+      'server.ts': `${Z}import { nameOf } from './names.js'; export const go = (config) => { ${tool(BROKEN, "nameOf(config, 't')")} };`,
+    };
+    expect(await outline(files)).toEqual(['t dropped']);
+  });
+});
+
+describe('a list that cannot be served', () => {
+  const sibling = (input: string, zod = 'zod') => ({
+    'server.ts': `${Z}${SERVER}import { addOther } from './other.js';${SOUND}addOther(server);`,
+    'other.ts': `import { z } from '${zod}'; export const addOther = (server) => { ${tool(input, "'u'")} };`,
+  });
+
+  test.each([
+    ['a date', sibling('z.object({ since: z.coerce.date() })')],
+    ['zod 3', sibling('z.object({ id: z.string() })', 'zod/v3')],
+  ])('is an error for %s in a sibling with no annotation', async (_, files) =>
+    expect(await outline(files)).toEqual(['t conforms', 'u conforms', 'list-rejected']),
+  );
+
+  test('is none where the date is on another server, or comes out of a pipe', async () => {
+    const other = `new McpServer({}).registerTool('u', { inputSchema: { since: z.date() } }, handle);`;
+    const piped = tool('{ since: z.string().pipe(z.coerce.date()) }', "'v'");
+    expect(await outline(SERVER + SOUND + other + piped)).toEqual([
+      't conforms',
+      'u conforms',
+      'v conforms',
+    ]);
+  });
+});
+
+test('says that .meta() needs zod 4', async () => {
+  const { tools } = await fixing(
+    { 'server.ts': `import { z } from 'zod/v3';\n${SOUND}` },
+    { fix: false },
+  );
+  expect(tools).toMatchObject([
+    {
+      verdict: 'unknown',
+      findings: [{ message: expect.stringMatching(/this is zod 3.*Upgrade zod to 4\.2/) }],
+    },
+  ]);
+});
+
+test('reads every tool on request, whatever else in it is unknown', async () => {
+  const files = {
+    'tools.ts': `${Z}import { Query, about } from 'gone';
+      export const getTools = (pinned) => ({
+        a: { description: about(), parameters: z.object({ id: z.string(), query: Query }) },
+        b: { parameters: z.object({ id: z.string() }).omit(pinned ? { id: true } : {}) },
+      });`,
+    'server.ts': `${Z}import { getTools } from './tools.js';
+      server.setRequestHandler('tools/list', () => ({
+        tools: Object.entries(getTools(process.env.ID)).map(([name, { parameters }]) => ({ name, inputSchema: z.toJSONSchema(parameters) })),
+      }));`,
+  };
+  expect(await outline(files)).toEqual([]);
+  expect(await outline(files, true)).toEqual(['a conforms', 'b conforms']);
+});
