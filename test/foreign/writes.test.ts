@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { foreign } from '../../src/languages/foreign/index.js';
 import { inMemory } from '../../src/run/workspace.js';
@@ -168,6 +169,20 @@ describe('a file with no reader', () => {
     };
     expect(await writes(files)).toEqual(['Hub']);
     expect(await writes(files, ['tools.go'])).toEqual(['Hub']);
+  });
+
+  test('gives the same however it is saved', async () => {
+    const cases = [...WRITES, ...NO_WRITES].filter(([extension]) => extension !== 'ipynb');
+    const saved = fc.record({ mark: fc.boolean(), crlf: fc.boolean(), blank: fc.nat(3) });
+    await fc.assert(
+      fc.asyncProperty(fc.constantFrom(...cases), saved, async ([extension, code], how) => {
+        const lines = '\n'.repeat(how.blank) + code.replace('\uFEFF', '') + '\n'.repeat(how.blank);
+        const text = (how.mark ? '\uFEFF' : '') + lines.replace(/\r?\n/g, how.crlf ? '\r\n' : '\n');
+        const name = `a.${extension}`;
+        expect(await writes({ [name]: text })).toEqual(await writes({ [name]: code }));
+      }),
+      { seed: 1, numRuns: 1000 },
+    );
   });
 
   test('is searched whatever its size', async () => {
