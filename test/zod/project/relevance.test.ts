@@ -34,6 +34,9 @@ describe('an annotation reaches the importer of', () => {
     "const quote = /['`{]/;\nconst url = 'http://a/*';\nexport const Zone = { H: 'Zone' }; /* b */",
     "const view = <p>it's {1} :(</p>;\nexport const Zone = { H: 'Zone' };",
     '\uFEFFconst a = 1\r\nexport const Zone = { H: "Zone" }\r\n',
+    'export type Zone = z.infer<typeof Zone>\nexport const Zone = { H: "Zone" }',
+    "  import a from 'a'\n  Object.assign(Zone, { H: 'Zone' })\n  export const Zone = {}",
+    "import a from 'a'\n(a).add(Zone, { H: 'Zone' })\nexport const Zone = {}",
     'module.exports = { Zone: { H: "Zone" } };',
     'exports.Zone = { H: "Zone" };',
   ])('%j', (text) => expect(reaches({ 'a.ts': text, 'server.ts': USER })).toBe(true));

@@ -21,14 +21,14 @@ const TOKEN = new RegExp(
     /'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`\\]*(?:\\[^][^`\\]*)*`/,
     // A regular expression, where no division can stand.
     /\/(?<=(?:[=(,:!&|?[]|=>|return)\s*\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//,
-    /[{}()[\];]|\n(?=[\w$@])/,
+    /[{}()[\];]|\n(?=[ \t]*(?!extends\b|implements\b)[\w$@(])/,
   ]
     .map(({ source }) => source)
     .join('|'),
   'g',
 );
 const NEXT_DECLARATION = /\s*(?:export|import|const|let|var|function|async|class)\b/y;
-const UNFINISHED = /(?:[=,?:&|+>.]|\b(?:export|default))\s*$/;
+const UNFINISHED = /(?:[=,?:&|<.]|=>|\s\+|(?<![\w$.])(?:export|default))$/;
 
 const WORD = /[\p{ID_Continue}$]+/gu;
 const NO_CODE =
@@ -69,28 +69,31 @@ export function statementsIn(text: string): Statement[] {
 /** The code of each statement without its comments, and where it ends. */
 function split(text: string): [code: string, end: number][] | undefined {
   const found: [string, number][] = [];
-  let [depth, code, start] = [0, '', 0];
+  let parts: string[] = [];
+  let [depth, start] = [0, 0];
+  const take = (end: number): void => {
+    const part = text.slice(start, end);
+    if (part.trim()) parts.push(part);
+    start = end;
+  };
   for (const { 0: token, index, groups } of text.matchAll(TOKEN)) {
     const end = index + token.length;
     if (groups!.comment) {
-      code += text.slice(start, index);
+      take(index);
       start = end;
     } else if ('{(['.includes(token)) depth++;
     else if ('})]'.includes(token) && --depth < 0) return undefined;
     if (depth > 0 || !'};\n'.includes(token)) continue;
 
-    code += text.slice(start, end);
-    start = end;
+    take(end);
     NEXT_DECLARATION.lastIndex = end;
-    const isEnd =
-      token === '}'
-        ? NEXT_DECLARATION.test(text)
-        : token === ';' || !UNFINISHED.test(code.trimEnd().slice(-8));
-    if (!isEnd) continue;
-    found.push([code.trim(), end]);
-    code = '';
+    if (token === '}' && !NEXT_DECLARATION.test(text)) continue;
+    if (token === '\n' && UNFINISHED.test(parts.at(-1)?.trimEnd().slice(-10) ?? '')) continue;
+    found.push([parts.join('').trim(), end]);
+    parts = [];
   }
-  return depth === 0 ? [...found, [(code + text.slice(start)).trim(), text.length]] : undefined;
+  take(text.length);
+  return depth === 0 ? [...found, [parts.join('').trim(), text.length]] : undefined;
 }
 
 function describe(code: string, end: number, topLevel: ReadonlySet<string>): Statement[] {
