@@ -4,14 +4,13 @@ import {
   type ClientCapabilities,
   type CodeAction,
   type CodeActionParams,
-  type Position,
-  type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { append } from '../collections.js';
 import { memoizeWeakly } from '../memo.js';
 import { printable } from '../report/printable.js';
 import { toWorkspaceEdit } from './edit.js';
+import { overlaps } from './files.js';
 import { changesOf, fixFile } from './fix-file.js';
 import { findOffers, keyOf, refusalsOf, runOptionsFor, type Choice, type Offer } from './offers.js';
 import { listProblems, SOURCE, type Problem } from './problems.js';
@@ -129,10 +128,4 @@ function groupByTools(problems: readonly Problem[]): [string, Problem[]][] {
 
 function keysOf({ tools }: Problem): string[] {
   return tools.map(({ tool }) => keyOf(tool));
-}
-
-export function overlaps(a: Range, b: Range): boolean {
-  const isBefore = (p: Position, q: Position): boolean =>
-    p.line < q.line || (p.line === q.line && p.character < q.character);
-  return !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
 }

@@ -89,3 +89,10 @@ export function createFiles(
     },
   };
 }
+
+/** Ranges that only touch overlap too, as a caret at the end of a word is on it. */
+export function overlaps(a: Range, b: Range): boolean {
+  const isBefore = (p: Position, q: Position): boolean =>
+    p.line < q.line || (p.line === q.line && p.character < q.character);
+  return !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
+}

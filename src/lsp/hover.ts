@@ -9,7 +9,7 @@ import type { Place } from '../languages/language.js';
 import { memoizeWeakly } from '../memo.js';
 import { plural, printable } from '../report/printable.js';
 import type { ToolResult } from '../run/results.js';
-import { overlaps } from './actions.js';
+import { overlaps } from './files.js';
 import { nameTools } from './problems.js';
 import type { Snapshot } from './project.js';
 

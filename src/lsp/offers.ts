@@ -105,7 +105,6 @@ function describe(steps: FixSummary['steps'], { keep = {} }: FixOptions): string
   const messages = [...new Set(named.map(({ message }) => message))];
   const more = messages.length > STEPS_NAMED ? ', …' : '';
   const what = [...kept, ...messages.slice(0, STEPS_NAMED)].join(', ') + more;
-  return [what, ...new Set(unsafe.flatMap(({ cost }) => cost ?? []))]
-    .join('. ')
-    .replaceAll('..', '.');
+  const costs = [...new Set(unsafe.flatMap(({ cost }) => cost ?? []))];
+  return costs.length > 0 ? `${what}. ${costs.join(' ')}` : what;
 }

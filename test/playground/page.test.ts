@@ -76,6 +76,13 @@ describe.skipIf(!hasBrowser)('the page', () => {
     await shows('#verdict', 't0 conforms');
   });
 
+  test('carries the licences of what it bundles', async () => {
+    const { button, shows } = await openPage();
+    await button('Licences').click();
+    for (const name of ['@codemirror/view', '@codemirror/merge', '@lezer/json', 'jsonc-parser'])
+      await shows('#licences:popover-open', name);
+  });
+
   test('shows markup as text', async () => {
     const { page, shows, paste } = await openPage();
     const markup = '<img src=x><u>';
