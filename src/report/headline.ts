@@ -1,5 +1,7 @@
 import { RULES, type Finding, type Rule, type Verdict } from '../analyze/finding.js';
 import type { Stack } from '../languages/language.js';
+import { sendsHeaders } from '../live/revision.js';
+import type { RunResult } from '../run/results.js';
 
 /** What is said of one tool, and of several. */
 type Predicate = readonly [string, string];
@@ -38,16 +40,17 @@ const OF_NO_TOOL: Partial<Record<Rule, string>> = {
 };
 
 /** What a finding means for the tools that have it: "find is dropped by clients". */
-export function headlineOf({ rule }: Finding, names: readonly string[], stack?: Stack): string {
+export function headlineOf({ rule }: Finding, names: readonly string[], fate?: Predicate): string {
   const [name, other] = names;
   if (name === undefined) return OF_NO_TOOL[rule] ?? RULES[rule].summary;
-  const [one, several] = predicateOf(rule, stack);
+  const { clause, verdict } = RULES[rule];
+  const [one, several] = (clause && fate) ?? BY_RULE[rule] ?? BY_VERDICT[verdict];
   return other === undefined ? `${name} ${one}` : `${names.length} tools ${several}`;
 }
 
-function predicateOf(rule: Rule, stack: Stack | undefined): Predicate {
-  const { clause, verdict } = RULES[rule];
-  if (clause && stack?.refusesInvalid) return STOPS;
-  if (clause && stack?.sendsNoHeaders) return LATER;
-  return BY_RULE[rule] ?? BY_VERDICT[verdict];
+/** What becomes of a tool that breaks a clause, where that is not that clients drop it. */
+export function fateOf({ server }: RunResult, stack: Stack | undefined): Predicate | undefined {
+  if (server) return sendsHeaders(server.revision) ? undefined : LATER;
+  if (stack?.refusesInvalid) return STOPS;
+  return stack?.sendsNoHeaders ? LATER : undefined;
 }

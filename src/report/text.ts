@@ -7,7 +7,7 @@ import { keyOf } from '../run/ledger.js';
 import type { Outcome, Placed, ToolResult } from '../run/results.js';
 import { codeFrame } from './frame.js';
 import { clustersOf, namesOf, type Cluster } from './groups.js';
-import { headlineOf } from './headline.js';
+import { fateOf, headlineOf } from './headline.js';
 import { printable } from './printable.js';
 import { formatRemedy } from './remedy.js';
 import type { Colours, Report } from './report.js';
@@ -72,7 +72,7 @@ function formatCluster(
   for (const [index, { finding, messages, results }] of cluster.findings.entries()) {
     const names = namesOf(results);
     const [first] = results;
-    const headline = headlineOf(finding, names, first?.tool.stack);
+    const headline = headlineOf(finding, names, fateOf(report, first?.tool.stack));
     lines.push(formatHead(report.sources, finding, headline, colours));
     for (const message of messages) lines.push(`  ${printable(message)}`);
     // Findings at one place share a frame.
