@@ -153,15 +153,16 @@ describe('an installed package', () => {
 describe('entries', () => {
   const tool = server("import { z } from 'zod';", 'z.string()');
   const files = {
-    'a.ts': 'export const Zone = { H: "Zone" };',
+    'a.ts': 'export const Zone = { H: "Zone" };\nif (testing) await import("vitest");',
     'load-test/server.test.ts': USER.replace('./a', '../a'),
     'mock.test.ts': `${USER}test('it works', () => {});`,
     'plain.ts': `${tool}const prompt = \`\ntest('for vitest', run)\`;`,
     'main.ts': "import './plain.js';",
+    'helper.ts': "import { vi } from 'vitest';\nexport const mock = { H: 'Zone' };",
     'util.ts': 'export const one = 1;',
   };
 
-  test('are what an annotation reaches, whatever its name, short of tests that write none', () => {
+  test('are what an annotation reaches, whatever its name, short of tests', () => {
     expect(entries(files)).toEqual(['a.ts', 'load-test/server.test.ts']);
     expect(projectOf(files).passedOver.map(label)).toEqual(['plain.ts']);
   });

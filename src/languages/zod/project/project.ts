@@ -7,7 +7,6 @@ import { declarationOf, isInNodeModules } from './packages.js';
 import { relevantFiles } from './relevance.js';
 import { createResolver, type Resolver } from './resolve.js';
 import { rolesIn } from './roles.js';
-import { mayWrite } from './statements.js';
 
 /** What is known of a run's files before any is parsed. */
 export interface Project extends Resolver {
@@ -24,7 +23,7 @@ export interface Project extends Resolver {
   isRelevant(file: string): boolean;
   /** Whether the file belongs to an installed package. */
   isInstalled(file: string): boolean;
-  /** Whether the file holds tests. The tools that it makes up are no part of a server. */
+  /** Whether the file holds tests or serves them. The tools that it makes up are no part of a server. */
   isTest(file: string): boolean;
   /** The file, and all that import it however indirectly. */
   dependentsOf(file: string): ReadonlySet<string>;
@@ -56,9 +55,8 @@ export function openProject(
   const relevant = relevantFiles(graph, workspace);
   const withTools = new Set(every ? around(mayHoldTools) : []);
   const isEntry = (file: string): boolean =>
-    (relevant.has(file) && (!isTest(file) || mayWrite(textOf(file)))) ||
-    withTools.has(file) ||
-    (named.has(file) && !isTest(file) && mayHoldTools(file));
+    !isTest(file) &&
+    (relevant.has(file) || withTools.has(file) || (named.has(file) && mayHoldTools(file)));
   const entries = new Set([...files].filter(isEntry));
   const isInstalled = (file: string): boolean => !files.has(file) && isInNodeModules(file);
   return {

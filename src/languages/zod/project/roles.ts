@@ -12,7 +12,8 @@ export interface Roles {
 }
 
 const TEST_CALL = /^(?:describe|suite|test|it)(?:\.\w+)*\(/m;
-const TEST_RUNNER = /^(?:vitest|@jest\/globals|node:test|bun:test|mocha)$/;
+/** Modules that work only under their test runner. */
+const RUNNER = /^(?:vitest|@jest\/globals|bun:test)$/;
 const TEST_NAME = /[.-](?:test|spec)\.\w+$|[\\/](?:__tests__|tests?)[\\/]/;
 const SERVER_LIBRARY = /^(?:npm:)?(?:zod|fastmcp|@modelcontextprotocol)\b/;
 const SERVER_WORDS = /tools?\s*[(<]|schema\w*['"]?\s*[:=(]/i;
@@ -24,12 +25,19 @@ export function rolesIn(graph: ImportGraph): Roles {
   const imports = (file: string, pattern: RegExp): boolean =>
     graph.importsIn(file).some(({ specifier }) => pattern.test(specifier));
   const has = (file: string, pattern: RegExp): boolean => pattern.test(graph.textOf(file));
+  // A server may hold tests of its own behind `await import('vitest')`.
+  const needsRunner = (file: string): boolean =>
+    graph
+      .importsIn(file)
+      .some(
+        ({ specifier, offset }) =>
+          RUNNER.test(specifier) && graph.textOf(file).startsWith('from', offset),
+      );
+  // A name is no proof, and nor is a call, which may stand in a prompt's text.
+  const callsTests = (file: string): boolean =>
+    (TEST_NAME.test(file) || imports(file, /^(?:node:test|mocha)$/)) && has(file, TEST_CALL);
   return {
-    // A name is no proof, and nor is a call, which may stand in a prompt's text.
-    isTest: memoize(
-      (file: string) =>
-        (TEST_NAME.test(file) || imports(file, TEST_RUNNER)) && has(file, TEST_CALL),
-    ),
+    isTest: memoize((file: string) => needsRunner(file) || callsTests(file)),
     mayServe: (file) => imports(file, SERVER_LIBRARY) || has(file, SERVER_WORDS),
     mayHoldTools: (file) => has(file, TOOL_WORDS) || (has(file, /zod/) && has(file, /tool/i)),
     registers: (file) => has(file, REGISTRATION),

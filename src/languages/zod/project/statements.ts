@@ -32,7 +32,7 @@ const UNFINISHED = /(?:[=,?:&|<.]|=>|\s\+|(?<![\w$.])(?:export|default))$/;
 
 const WORD = /[\p{ID_Continue}$]+/gu;
 const NO_CODE =
-  /^(?:$|['"]use \w+['"]|#!|import\b(?!\s*[('".])|export\s*(?:\*\s*|\{[^{}]*\}\s*)from\b|(?:export\s+)?(?:type|interface|declare)\s+[\w${])/;
+  /^(?:$|['"]use \w+['"]|import\b(?!\s*[('".])|export\s*(?:\*\s*|\{[^{}]*\}\s*)from\b|(?:export\s+)?(?:type|interface|declare)\s+[\w${])/;
 const DECLARATION =
   /^(?:export\s+(default\s+)?)?(?:(?:abstract|async|const)\s+)?(?:function\b\s*\*?|class\s|enum\s|(const|let|var)\s)\s*([\p{ID_Continue}$]+)/u;
 /** `a = …`, `a.b[c] = …`, `a.push(…)`, `registry.add(a, …)` */
