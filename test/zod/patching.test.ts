@@ -43,7 +43,9 @@ describe('writes as the file does', () => {
     ],
   ])('%s', async (_, before, after) => {
     const header = before.includes('"') ? 'import {z} from "zod"\n' : Z;
-    expect((await run({ 'a.ts': header + before })).files['a.ts']).toBe(spelled(header + after));
+    expect((await run({ 'a.ts': `${header}export ${before}` })).files['a.ts']).toBe(
+      spelled(`${header}export ${after}`),
+    );
   });
 
   const saved = {

@@ -56,6 +56,16 @@ describe('a declaration with a required nullable argument', () => {
     expect(await beside(code)).not.toContain('type:');
   });
 
+  test.each([
+    ['Form.vue', "<script setup>\nimport { In } from './in.js';\n</script>"],
+    ['form.ts', "import { In } from '~/in';"],
+  ])('has a user in %s, whose import cannot be followed', async (file, text) => {
+    const server = `import { In } from './in.js';\n${tool('In')}`;
+    const { files } = await run({ 'in.ts': declaration, 'server.ts': server, [file]: text });
+    expect(files['in.ts']).not.toContain('type:');
+    expect(files['server.ts']).toContain('.default(null)');
+  });
+
   test('has a user behind a renaming re-export', async () => {
     const { files } = await run({
       'in.ts': declaration,

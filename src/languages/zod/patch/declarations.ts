@@ -43,8 +43,8 @@ export function declare(
 
   const earlier = findDeclared(statement, text);
   if (earlier) {
-    const isExported = hasExportKeyword(earlier) || !isExportedByKeyword(variant);
-    return isExported ? { name: earlier.name.getText(), lines: [] } : undefined;
+    const isInReach = hasExportKeyword(earlier) || !needsExportKeyword(variant);
+    return isInReach ? { name: earlier.name.getText(), lines: [] } : undefined;
   }
   const changes = [...outer, ...inner].map(({ change }) => change);
   const isAdding = changes.some(isNewHeader);
@@ -106,7 +106,7 @@ function findDeclared(statement: TS.Statement, text: string): TS.VariableDeclara
     .find(({ initializer }) => initializer && plain(initializer.getText()) === wanted);
 }
 
-function isExportedByKeyword({ constant, stop }: Variant): boolean {
+function needsExportKeyword({ constant, stop }: Variant): boolean {
   const last = constant.specifiers.at(-1);
   const isListed =
     last && ts.isExportSpecifier(last) && fileOf(last) === fileOf(constant.statement);
@@ -116,7 +116,9 @@ function isExportedByKeyword({ constant, stop }: Variant): boolean {
 /** What a use of a constant needs goes by this. A new header is wanted of one argument only. */
 function situationOf(use: Use, isAdding: boolean): string {
   const isRestated = isRecursive(use.schema) && topOf(use) === use;
-  return JSON.stringify([!use.path, !nullableAround(use), isRestated, isAdding && use.path]);
+  const reshaping = /partial|pick|omit|required/i.exec(factsOf(use.schema).made?.name ?? '')?.[0];
+  const path = isAdding ? use.path : use.path !== undefined;
+  return JSON.stringify([path, !nullableAround(use), isRestated, reshaping]);
 }
 
 /** The situations in which several tools name a constant, each in a place of its own. */

@@ -1,17 +1,6 @@
-import { append } from '../../../collections.js';
-import { memoize, memoizeWeakly } from '../../../memo.js';
-import { InputError } from '../../language.js';
 import type { Project } from '../project/project.js';
-import {
-  boundNames,
-  descendants,
-  encloses,
-  fileOf,
-  isTransparent,
-  parseFile,
-  ts,
-  type TS,
-} from '../syntax.js';
+import { boundNames, encloses, fileOf, isTransparent, ts, type TS } from '../syntax.js';
+import { blindImports, isModule, specifiersOf } from './imports.js';
 import { hasExportKeyword, readsOf } from './names.js';
 
 /** A declaration that gives a schema a name by which other code can take it. */
@@ -93,6 +82,7 @@ export function referencesTo(project: Project, holder: Holder): References {
     if (exports.has(key) || path.length > MAX_MEMBERS) return;
     exports.add(key);
     for (const specifier of specifiersOf(project, file, path[0])) take(specifier.parent, path);
+    for (const node of isTable ? [] : blindImports(project, path[0] ?? '')) nodes.add(node);
   }
 
   function take(node: TS.Node, path: Members): void {
@@ -132,11 +122,6 @@ function isNamed(name: TS.Node, [first]: Members): boolean {
   return first === undefined || (name as TS.Identifier).text === first;
 }
 
-function isModule(node: TS.Node): boolean {
-  const call = ts.isAwaitExpression(node) ? node.expression : node;
-  return ts.isCallExpression(call) && /^(?:require|import)$/.test(call.expression.getText());
-}
-
 /** Where an expression stands in its module's namespace, if `export default` or CommonJS puts it there. */
 export function exportedAs(node: TS.Node): Members | undefined {
   const { parent } = node;
@@ -146,35 +131,4 @@ export function exportedAs(node: TS.Node): Members | undefined {
   if (!ts.isBinaryExpression(parent) || parent.right !== node) return undefined;
   const target = /^(?:module\.)?exports(?:\.([\w$]+))?$/.exec(parent.left.getText());
   return target?.slice(1).filter(Boolean);
-}
-
-/** The specifiers by which files that may take `name` import `file`. */
-function specifiersOf(project: Project, file: string, name = 'default'): TS.Node[] {
-  return [...project.dependentsOf(file)].flatMap((dependent) => {
-    const text = project.workspace.peek(dependent);
-    const mayTake = name === 'default' || text.includes(name) || /export\s*\*|\*\s*as\s/.test(text);
-    return (mayTake && importsOf(project)(dependent).get(file)) || [];
-  });
-}
-
-const importsOf = memoizeWeakly((project: Project) =>
-  memoize((file: string): ReadonlyMap<string, TS.Node[]> => {
-    const source = parseFile(file, project.workspace);
-    const byFile = new Map<string, TS.Node[]>();
-    for (const node of source instanceof InputError ? [] : descendants(source)) {
-      if (!ts.isStringLiteralLike(node) || !isSpecifier(node)) continue;
-      const target = project.resolve(node.text, file);
-      if (target.kind === 'source') append(byFile, target.file, node);
-    }
-    return byFile;
-  }),
-);
-
-function isSpecifier({ parent }: TS.Node): boolean {
-  return (
-    ts.isImportDeclaration(parent) ||
-    ts.isExportDeclaration(parent) ||
-    ts.isExternalModuleReference(parent) ||
-    isModule(parent)
-  );
 }
