@@ -1,7 +1,7 @@
 import { copyMembers } from '../evaluate/containers.js';
 import { newRecord, type Machine } from '../evaluate/machine.js';
 import { choicesOf, containerOf, force, isRecord, type Value } from '../evaluate/values.js';
-import { carriesAnnotation } from './contents.js';
+import { carriesAnnotation, holdsAnnotation } from './contents.js';
 import { isZod } from './model.js';
 import type { Role } from './signatures.js';
 
@@ -31,6 +31,9 @@ function combinations(options: readonly (readonly Value[])[]): Value[][] | undef
  * // { zone: wide ? Zone.nullish() : Zone, id } → [{ zone: Zone.nullish(), id }, { zone: Zone, id }]
  */
 export function formsOf(machine: Machine, value: Value): readonly Value[] {
+  const shapes = choicesOf(value).map(force);
+  if (shapes.length > 1 && shapes.every(isRecord) && holdsAnnotation(machine, value))
+    return shapes.flatMap((shape) => formsOf(machine, shape));
   if (!isRecord(value)) return schemasOf(value);
   const keys = Object.keys(value);
   const { node } = containerOf(value)!;

@@ -2,6 +2,7 @@ import type { TS } from '../syntax.js';
 import { elementsOf, ITERATE } from './containers.js';
 import { mayStore, newList, type Machine } from './machine.js';
 import {
+  choicesOf,
   computed,
   either,
   force,
@@ -29,8 +30,14 @@ export function newCollection(
     entries.has(key) || entries.size === 0 || !(hasUnknownKey || key instanceof Unknown);
   const add = (key: Value, value: Value): Value => {
     if (!mayStore(machine, self, probe, value) || !mayStore(machine, self, probe, key)) return self;
-    hasUnknownKey ||= key instanceof Unknown;
-    entries.set(key, kind === 'map' ? value : key);
+    for (const one of kind === 'map' ? choicesOf(key) : [key]) {
+      hasUnknownKey ||= one instanceof Unknown;
+      const isSure = one === key || !entries.has(one);
+      entries.set(
+        one,
+        kind === 'set' ? one : isSure ? value : either(node, [entries.get(one), value]),
+      );
+    }
     return self;
   };
   const list = (pick: (key: Value, value: Value) => Value): Value[] =>
@@ -46,6 +53,11 @@ export function newCollection(
     [kind === 'map' ? 'set' : 'add']: add,
     has: (key, _, at) => (isDecided(key) ? entries.has(key) : computed(at)),
     get: (key, _, at) => {
+      if (choicesOf(key).length > 1)
+        return either(
+          at,
+          choicesOf(key).map((one) => methods.get!(one, undefined, at)),
+        );
       if (isDecided(key)) return entries.get(key);
       const candidates = [...entries]
         .filter(([one]) => key instanceof Unknown || one instanceof Unknown)

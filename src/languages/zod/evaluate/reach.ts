@@ -100,6 +100,7 @@ export function reachOf(machine: Machine, value: Value): readonly Value[] {
 export function searchFor(
   machine: Machine,
   test: (value: Value) => boolean,
+  partsOf = (value: Value): readonly Value[] => reachOf(machine, value),
 ): (values: readonly Value[]) => boolean {
   const passed = new WeakSet<object>();
   let failed = new WeakSet<object>();
@@ -119,7 +120,7 @@ export function searchFor(
     };
     if (values.some((value) => passes(value, undefined))) return true;
     for (const holder of holders.keys()) {
-      if (!reachOf(machine, holder).some((part) => passes(part, holder))) continue;
+      if (!partsOf(holder).some((part) => passes(part, holder))) continue;
       for (let one: object | undefined = holder; one; one = holders.get(one)) passed.add(one);
       return true;
     }

@@ -1,3 +1,4 @@
+import { memoize } from '../../../memo.js';
 import { InputError } from '../../language.js';
 import { holdsAnnotation, isNearAnnotation, mayAnnotate } from '../builders/contents.js';
 import { factsOf, isZod } from '../builders/model.js';
@@ -95,11 +96,15 @@ function resolve({ machine, seen }: Evaluation, registration: Registration): Fou
   const dialect = registration.dialect ?? dialectAt(machine, node) ?? 'sdk2';
   const advertised = (io: 'input' | 'output', value: Value, at = node): Advertised | Unknown =>
     bounded(machine, at, () => advertise({ machine, seen, dialect, io, node: at }, value));
+  const outputOf = memoize(() => (output === undefined ? undefined : advertised('output', output)));
   return {
     name: nameOf(seen, registration),
     registration,
     input: advertised('input', input, inputNodes.at(-1)),
-    output: output === undefined ? undefined : advertised('output', output),
+    // Most of these turn out to be repeats, whose output is never asked for.
+    get output() {
+      return outputOf(undefined);
+    },
   };
 }
 

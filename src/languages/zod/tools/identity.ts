@@ -81,7 +81,7 @@ export function withoutEarlierForms(
 export function whereNamed(seen: Seen, registration: Registration): Registration {
   const { name, node, input } = registration;
   const labels = name === undefined ? [] : (seen.labels.get(name) ?? []);
-  if (labels.length === 0 || labels.some((label) => encloses(node, label)) || !isGeneric(node))
+  if (name === undefined || labels.some((label) => encloses(node, label)) || !isGeneric(node))
     return registration;
   const files = new Set(
     [...collectParts(input, new Set())].flatMap((part) => nodeOf(part) ?? []).map(fileOf),
@@ -92,7 +92,8 @@ export function whereNamed(seen: Seen, registration: Registration): Registration
   const label =
     [...members, ...labels].find((one) => files.has(fileOf(one))) ??
     members[0] ??
-    labels.find(({ parent }) => labels.length === 1 && ts.isCallExpression(parent));
+    labels.find(({ parent }) => labels.length === 1 && ts.isCallExpression(parent)) ??
+    seen.calls.get(registration.handle)?.namedAt;
   return label ? { ...registration, node: label } : registration;
 }
 

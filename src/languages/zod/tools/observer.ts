@@ -1,5 +1,5 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
-import { append, closure } from '../../../collections.js';
+import { append } from '../../../collections.js';
 import { carriesAnnotation, hasKey } from '../builders/contents.js';
 import { isZodItself, libraryExports } from '../builders/exports.js';
 import { isZod } from '../builders/model.js';
@@ -10,6 +10,7 @@ import type { Machine, Probe } from '../evaluate/machine.js';
 import type { Observer, OutsideCall } from '../evaluate/observer.js';
 import { contentsOf, reachOf, searchFor } from '../evaluate/reach.js';
 import {
+  choicesOf,
   Closure,
   isPrimitive,
   isRecord,
@@ -29,6 +30,8 @@ interface Event {
 
 export interface SeenCall extends OutsideCall, Event {
   readonly effect: Effect | undefined;
+  /** The outermost call that has passed on its first argument, as a wrapper does a tool's name. */
+  readonly namedAt: TS.Node | undefined;
 }
 
 /** The annotation was set on `holder`, or `holder` is a JSON text that has it. */
@@ -56,7 +59,7 @@ export interface Seen {
   readonly writes: SeenWrite[];
   readonly stores: SeenStore[];
   readonly abandoned: Abandoned[];
-  /** The literals that gave each string as a leading argument or as a `name`. */
+  /** The literals that gave each string as a leading argument, as a `name`, or as the key of a tool. */
   readonly labels: Map<string, TS.Node[]>;
   /** The key that a record was first stored under. */
   readonly keys: WeakMap<object, string>;
@@ -115,8 +118,9 @@ export function observe(machine: Machine, seen: Seen): Observer {
   const leadsToAnnotation = searchFor(machine, (value) =>
     value instanceof Closure ? hasMark(value.node, 'writes') : carriesAnnotation(value),
   );
-  const holds = (values: readonly Value[], test: (value: Value) => boolean): boolean =>
-    [...closure(values, sureContentsOf)].some(test);
+  const holdsSchema = searchFor(machine, (value) => isZod(value) || hasKey(value), sureContentsOf);
+  const holdsAnnotated = searchFor(machine, carriesAnnotation, sureContentsOf);
+  const holdsServer = searchFor(machine, isServer, sureContentsOf);
 
   const isOwnCode = (value: Value): boolean =>
     value instanceof Closure && !project.isInstalled(fileOf(value.node));
@@ -125,6 +129,10 @@ export function observe(machine: Machine, seen: Seen): Observer {
     const isOwn = (one: TS.Node): boolean => !project.isInstalled(fileOf(one));
     const at = isOwn(node) ? node : machine.stack.findLast(({ site }) => isOwn(site))?.site;
     return { probe: machine.probe, at: at ?? node };
+  };
+  const label = (name: string, node: TS.Node): void => {
+    if (name.length <= MAX_NAME && !seen.labels.get(name)?.includes(node))
+      append(seen.labels, name, node);
   };
   const write = (holder: Value, node: TS.Node, name: Value): void => {
     const header = typeof name === 'string' ? name : undefined;
@@ -145,16 +153,14 @@ export function observe(machine: Machine, seen: Seen): Observer {
       // A handler or a method leads to all of a server's logic, so it must be close to a tool itself.
       const near = reachOf(machine, candidate);
       if (near.some((value) => isSought(value) && !ts.isClassLike(value.node))) return true;
-      return isInstalled
-        ? near.some(isOwnCode) && leadsToTool([candidate])
-        : holds(near, carriesAnnotation);
+      return isInstalled ? near.some(isOwnCode) && leadsToTool([candidate]) : holdsAnnotated(near);
     },
     needsFile(callee, { args }) {
-      if (holds(args, isZod) || leadsToTool([callee, ...args])) return true;
+      if (holdsSchema(args) || leadsToTool([callee, ...args])) return true;
       if (project.every && matters(args)) return true;
       // What is handed a server may add a tool to it, and one that cannot be listed fails the list.
       const isWanted = project.every || project.leadsTo(MAY_BE_UNREPRESENTABLE)(callee.file);
-      return isWanted && holds(args, isServer);
+      return isWanted && holdsServer(args);
     },
     adopts: (target) => project.every && target.kind === 'package' && target.servesMcp,
     needsCallee(callee, call) {
@@ -163,10 +169,7 @@ export function observe(machine: Machine, seen: Seen): Observer {
       if (isKnown || !matters(call.args)) return false;
       const { target } = callee.cause;
       if (target?.kind === 'package' && target.servesMcp) return leadsToAnnotation(call.args);
-      return holds(
-        call.args,
-        project.every ? (one) => isZod(one) || hasKey(one) : carriesAnnotation,
-      );
+      return (project.every ? holdsSchema : holdsAnnotated)(call.args);
     },
 
     library: (specifier, node, outside) => libraryExports(machine, specifier, node, outside),
@@ -181,8 +184,7 @@ export function observe(machine: Machine, seen: Seen): Observer {
       const isLabel = ts.isCallExpression(parent)
         ? parent.arguments.indexOf(node) < 2
         : name !== undefined && ts.isIdentifier(name) && /name$/i.test(name.text);
-      if (isLabel && text.length <= MAX_NAME && !seen.labels.get(text)?.includes(node))
-        append(seen.labels, text, node);
+      if (isLabel) label(text, node);
     },
     record(record) {
       seen.records.push(record);
@@ -195,6 +197,12 @@ export function observe(machine: Machine, seen: Seen): Observer {
       if (!isPrimitive(value)) seen.used.add(value as object);
     },
     store(owner, key, value, node) {
+      if (
+        key !== undefined &&
+        ts.isPropertyAssignment(node.parent) &&
+        choicesOf(value).some(hasInput)
+      )
+        label(key, node.parent.name);
       if (key === ANNOTATION) {
         if (isHeaderName(value)) write(owner, writtenAt(node), value);
       } else if (owner instanceof Unknown || isPrimitive(owner))
@@ -214,12 +222,20 @@ export function observe(machine: Machine, seen: Seen): Observer {
         for (const arg of call.args) if (arg instanceof Closure) handlers.add(arg);
       }
       if (isServerClass(call.callee)) servers.add(call.result);
-      seen.calls.set(call.result, { ...call, ...event(call.node), effect });
+      const [name] = call.args;
+      const passing =
+        effect === 'registers' && machine.stack.find(({ inReach }) => inReach.includes(name));
+      const namedAt = passing ? passing.site : undefined;
+      seen.calls.set(call.result, { ...call, ...event(call.node), effect, namedAt });
     },
     abandon(node, values) {
       seen.abandoned.push({ ...event(node), values });
     },
   };
+}
+
+function hasInput(value: Value): boolean {
+  return isRecord(value) && ['parameters', ...INPUT_KEYS].some((key) => key in value);
 }
 
 /** The longest name that the specification lets a tool have. */

@@ -1,3 +1,4 @@
+import { closure } from '../../../collections.js';
 import { formsOf } from '../builders/choices.js';
 import { holdsAnnotation } from '../builders/contents.js';
 import { conversionOf } from '../builders/convert.js';
@@ -46,11 +47,13 @@ export function findRegistrations(machine: Machine, seen: Seen): Registration[] 
 
 /** The values that one may be, a table's entries included. */
 function alternativesOf(given: Value): Value[] {
-  return choicesOf(force(given)).flatMap((choice) => {
-    const value = force(choice);
+  const inner = (value: Value): Value[] => {
     const isLookup = value instanceof Unknown && value.cause.kind === 'lookup' && value.behind;
-    return isLookup ? choicesOf(look(value)).map(force) : [value];
-  });
+    return choicesOf(isLookup ? look(value) : value)
+      .map(force)
+      .filter((one) => one !== value);
+  };
+  return [...closure([force(given)], inner)].filter((value) => inner(value).length === 0);
 }
 
 function perChoice(machine: Machine, registration: Registration): Registration[] {

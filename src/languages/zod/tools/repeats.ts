@@ -1,4 +1,4 @@
-import { isObject, own, sameJson, type Schema } from '../../../analyze/schema.js';
+import { ANNOTATION, isObject, own, sameJson, type Schema } from '../../../analyze/schema.js';
 import { append } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
 import { isZod, kindOf } from '../builders/model.js';
@@ -63,8 +63,9 @@ export function withoutRepeats({ exposed, seen }: Evaluation, all: readonly Foun
   const order = (found: Found): number[] => [
     Number(found.registration.name === undefined),
     Number(found.input instanceof Unknown),
-    rankOf(found),
+    Number(rankOf(found) > REGISTERED),
     -sizeOf(found),
+    rankOf(found),
     Number(found.registration.dialect !== 'sdk2'),
   ];
   const orderOf = memoize(order);
@@ -94,11 +95,19 @@ function sizeOf({ input }: Found): number {
 /** The keywords of a root that neither hold an annotation nor decide what one is on. */
 const INCIDENTAL = new Set(['$schema', 'required', 'additionalProperties', 'description']);
 
-/** Whether `whole` has every argument of `part`, in the same form, and so every fault of it. */
+function withoutProse(schema: unknown): unknown {
+  return isObject(schema) ? { ...schema, description: '' } : schema;
+}
+
+/** Whether `whole` has every argument of `part`, the annotated ones in the same form, and so every fault of it. */
 function isPartOf(part: Schema, whole: Schema): boolean {
   return Object.entries(part).every(([keyword, value]) => {
     if (keyword !== 'properties' || !isObject(value))
       return INCIDENTAL.has(keyword) || sameJson(value, whole[keyword]);
-    return Object.entries(value).every(([key, one]) => sameJson(one, own(whole.properties, key)));
+    return Object.entries(value).every(([key, one]) => {
+      const other = own(whole.properties, key);
+      const isPlain = other !== undefined && !JSON.stringify(one).includes(ANNOTATION);
+      return isPlain || sameJson(withoutProse(one), withoutProse(other));
+    });
   });
 }
