@@ -255,8 +255,11 @@ describe('a tool that unfollowed code may change is unknown', () => {
 describe('what is common is read', () => {
   const plain =
     'from mcp.server import MCPServer\nfrom mcp.types import Tool\nmcp = MCPServer("s")\n';
+  const runner =
+    'import pytest\nfrom types_ import Bad\n@mcp.tool()\ndef test_run(a: Bad):\n    assert pytest.main([a])\n';
   const add = 'def add(name, T):\n    @mcp.tool(name=name)\n    def t(a: T): ...\nadd("a", Good)\n';
   table([
+    ['a server that runs tests', { 'types_.py': TYPES, 'server.py': runner }, 'test_run dropped'],
     [
       'a factory as a callback',
       server(`${add}import asyncio\nasyncio.to_thread(add, "b", Bad)`),
@@ -466,6 +469,17 @@ describe('sound code raises no alarm', () => {
     't conforms',
   ];
   table([
+    [
+      'a test that puts a mock in place of a handler',
+      server(
+        'class K:\n    def t(self, a: Good): ...\n    def register(self, m):\n        m.add_tool(self.t)\nK().register(mcp)',
+        {
+          'test_it.py':
+            'from unittest.mock import Mock\nfrom server import K, mcp\ndef test_it():\n    k = K()\n    k.t = Mock()\n    k.register(mcp)\n    mcp.add_tool(k.t)\n',
+        },
+      ),
+      't conforms',
+    ],
     ['an output schema in a dict', ...quiet(`U = {"outputSchema": ${schema('number')}}`)],
     [
       'a replaced schema that no tool has yet',

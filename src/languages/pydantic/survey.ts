@@ -29,8 +29,6 @@ export interface Survey {
 const IMPORTS_BY_NAME =
   /\b(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location)\(/;
 const HAS_TOOLS = /@[\w.]*tool\b|\.(?:add_)?tool\(|\bTool\(/;
-const TESTS =
-  /^(?:import|from) (?:pytest|unittest)\b|^(?:class Test[A-Z]\w*:|(?<!^@.*\r?\n)(?:async )?def test_.*\r?\n(?:[ \t)].*\r?\n|\r?\n)*?[ \t]+assert )/m;
 const IMPORTS_MCP = /^[ \t]*(?:from|import) +(?:fast)?mcp\b/m;
 
 export function surveyFiles(files: readonly string[], modules: Modules): Survey {
@@ -67,7 +65,7 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
     /^.*-packages[\\/][^\\/.]+/.exec(file)?.[0];
   const leading = closure([...mentioning, ...withMcp], importersOf);
   const followed = new Set([...leading].map(packageOf));
-  const isTest = memoize((file: string) => TESTS.test(modules.peek(file)));
+  const isTest = memoize((file: string) => holdsTests(modules.peek(file)));
   return {
     mentioning,
     importsOf: (file) => imports.get(file) ?? [],
@@ -78,4 +76,11 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
     importsMcp: (file) => isInstalled(file) && leading.has(file),
     isAside: (path) => isInstalled(path) && !followed.has(packageOf(path)),
   };
+}
+
+/** By its code, not its name. A server whose tools run tests has those tools at its top level. */
+function holdsTests(text: string): boolean {
+  const hasCases = /\bdef test_|^@pytest\w*\.fixture/m.test(text);
+  const checks = /^(?:import|from) (?:pytest|unittest)\b|^[ \t]+assert /m.test(text);
+  return hasCases && checks && !/^@[\w.]*tool\b/m.test(text);
 }

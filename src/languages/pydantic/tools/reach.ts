@@ -151,7 +151,10 @@ export function findReach(
       const grew = follow(file) || (first.has(file) && stateOf(file).own.size > 0);
       first.delete(file);
       for (const importer of grew ? survey.importersOf(file) : []) {
-        if (!within || within.has(importer)) pending.add(importer);
+        // A test that makes no tool and writes no annotation only uses what the server has.
+        const isIdle =
+          survey.isTest(importer) && !survey.registers(importer) && !states.has(importer);
+        if (!isIdle && (!within || within.has(importer))) pending.add(importer);
       }
     }
   }

@@ -71,7 +71,7 @@ export function functionTool(
     wrappedByObject ??
     (is(target, 'object') ? machine.attribute(target, '__call__', target.span) : target);
   const handler = is(callable, 'function') ? signatureOwner(callable) : callable;
-  if (handler === null) return undefined;
+  if (handler === null || nameOf(handler).startsWith('unittest.mock.')) return undefined;
   if (!is(handler, 'function') || !is(callable, 'function')) {
     return {
       ...common,
