@@ -12,8 +12,8 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import { MARKER_MODULE } from '../marker.js';
+import { isInside } from '../patch/syntax.js';
 import { textOf, type Span } from '../python/ast.js';
-import { contains } from '../python/path.js';
 import { writesInData } from '../schema/lost.js';
 import { entriesOf, reachableNodes } from '../schema/node.js';
 import type { Survey } from '../survey.js';
@@ -82,7 +82,7 @@ export function settleAccounts(books: Books): { open: Open[]; unused: UserFuncti
     const isDecorated = definition.decorators.some(
       (each) => !/^(staticmethod|classmethod|property)$/.test(textOf(each)),
     );
-    if (writes.some((write) => isWithin(write, definition))) unused.push(holder);
+    if (writes.some((write) => isInside(write, definition))) unused.push(holder);
     else if (isDecorated || books.reach.used.has(definition.name)) {
       const why = 'has an annotated parameter, and is not seen to be registered or called';
       open.push({ kind: 'escape', span: headOf(definition), why });
@@ -112,10 +112,6 @@ function looseIn(books: Books, values: readonly Value[]): Holding[] {
 
 function isOrphan({ orphans }: Books, value: Value): boolean {
   return is(value, 'function') && orphans.some(({ callee }) => callee.slots === value.slots);
-}
-
-function isWithin(inner: Span, outer: Span): boolean {
-  return inner.source.file === outer.source.file && contains(outer, inner.start);
 }
 
 function toExit(books: Books, escape: Escape): Exit {
@@ -265,7 +261,7 @@ function openSchemas(books: Books): Open[] {
 function unreachedWrites({ machine, seen, reach, own }: Books): Open[] {
   return reach.writes
     .filter(({ span, statement }) => own.has(span.source.file) && !machine.ran.has(statement))
-    .filter(({ span }) => ![...seen.hooks].some((hook) => isWithin(span, hook)))
+    .filter(({ span }) => ![...seen.hooks].some((hook) => isInside(span, hook)))
     .map(({ span }) => ({ kind: 'write', span, why: 'is in code that was not reached' }));
 }
 

@@ -1,4 +1,5 @@
 import { append } from '../../../collections.js';
+import { keyOf } from '../patch/syntax.js';
 import type { Span } from '../python/ast.js';
 import type { Json } from '../schema/json.js';
 import type { Described } from './describe.js';
@@ -11,10 +12,6 @@ import { isServer } from './servers.js';
 export interface Converted {
   readonly described: Described;
   readonly json: Json | undefined;
-}
-
-function keyOf({ source, start }: Span): string {
-  return `${start}:${source.file}`;
 }
 
 /** Everything that was seen to be a tool. What only looks like one yields to its registration. */
