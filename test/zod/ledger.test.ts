@@ -104,6 +104,33 @@ describe('is not silent about', () => {
   test('a constant that is only exported', async () =>
     expect(await outline(`export const Zone = ${ZONE};`)).toEqual(['unaccounted']));
 
+  test('the users of a module of fields that is named alone', async () => {
+    const files = {
+      'zone.ts': `${Z}export const Zone = ${ZONE};`,
+      'server.ts': `import { Zone } from './zone.js';\n${tool('{ zone: Zone.nullish() }')}`,
+    };
+    const { verdicts, findings } = await fixing(files, { fix: false }, ['zone.ts']);
+    expect([verdicts, findings]).toEqual([{ t: 'dropped' }, []]);
+  });
+
+  test('a chosen branch of a union, in a variant that a package registers', async () => {
+    const mount = `export const mount = (server, all) => { for (const { name, input } of all) ${tool('input', 'name')} };`;
+    const files = {
+      ...installed('kit', mount),
+      'server.ts': `${Z}import { mount } from 'kit';
+        const Input = z.object({ zone: z.union([process.env.X ? z.string() : ${ZONE}, z.number()]), id: z.int() });
+        mount(server, [{ name: 't', input: Input.omit({ id: true }) }]);`,
+    };
+    expect(await outline(files)).toEqual(['t conforms', 't dropped']);
+  });
+
+  test('an annotation that one choice of a converted schema loses', async () => {
+    const input = `z.object({ zone: z.string().pipe(process.env.X ? z.string() : ${ZONE}) })`;
+    expect(
+      await outline(tool(`fromJsonSchema(z.toJSONSchema(${input}, { io: 'input' }))`)),
+    ).toContain('lost-annotation');
+  });
+
   test('a namesake in another module, which shares a field', async () => {
     const user = (field: string) =>
       `import { Zone } from './zone.js'; export const t = { name: 't', inputSchema: { zone: ${field} } };`;

@@ -4,16 +4,18 @@ import type { Literal } from '../literal/tree.js';
 import { Unknown } from './evaluate/values.js';
 import { memoize } from '../../memo.js';
 import { spell } from './patch/spell.js';
-import type { Project } from './project/project.js';
+import { openProject, type Project } from './project/project.js';
+import { isSource } from './project/resolve.js';
 import { excerpt, parseFile, placeOf } from './syntax.js';
 import { findTools, type Found, type Program } from './tools/find.js';
 import { servingOf } from './tools/serving.js';
+import { ONLY_EXPORTED } from './tools/ledger.js';
 import { literalOf } from './tools/literal.js';
 import { locateInZod } from './tools/locate.js';
 import { findLost } from './tools/lost.js';
 
 export function readProject(project: Project): Reading {
-  const program = findTools(project);
+  const program = withImporters(findTools(project));
   const toolOf = memoize((found: Found) => toTool(program, found));
   return {
     tools: program.tools.map(toolOf),
@@ -22,6 +24,31 @@ export function readProject(project: Project): Reading {
     ),
     errors: [...program.errors, ...errorsInOthers(project)],
   };
+}
+
+/** A module of shared fields that is named alone, as by a pre-commit hook, is judged with its users. */
+function withImporters(program: Program): Program {
+  const { inputs, named, entries, workspace, every } = program.machine.project;
+  const exporting = program.ledger
+    .filter((entry) => entry.kind === 'write' && entry.reason === ONLY_EXPORTED)
+    .map(({ place }) => place.file)
+    .filter((file) => named.has(file));
+  const given = new Set(inputs.map(({ file }) => file));
+  const others = new Set(
+    exporting
+      .flatMap((file) => workspace.projectFiles(file))
+      .filter((file) => isSource(file) && !given.has(file)),
+  );
+  if (others.size === 0) return program;
+  const wide = openProject(
+    [...inputs, ...[...others].map((file) => ({ file, named: false }))],
+    workspace,
+    { every },
+  );
+  const importers = exporting
+    .flatMap((file) => [...wide.dependentsOf(file)])
+    .filter((file) => wide.entries.has(file));
+  return findTools({ ...wide, entries: new Set([...entries, ...importers]) });
 }
 
 /** A named file with no tool in it is still parsed, so that a broken one is not taken for a clean one. */

@@ -1,5 +1,5 @@
 import { copyMembers } from '../evaluate/containers.js';
-import { newRecord, type Machine } from '../evaluate/machine.js';
+import { newList, newRecord, type Machine } from '../evaluate/machine.js';
 import { choicesOf, containerOf, force, isRecord, type Value } from '../evaluate/values.js';
 import { carriesAnnotation, holdsAnnotation } from './contents.js';
 import { isZod } from './model.js';
@@ -34,6 +34,12 @@ export function formsOf(machine: Machine, value: Value): readonly Value[] {
   const shapes = choicesOf(value).map(force);
   if (shapes.length > 1 && shapes.every(isRecord) && holdsAnnotation(machine, value))
     return shapes.flatMap((shape) => formsOf(machine, shape));
+  if (Array.isArray(value) && containerOf(value)!.gaps.length === 0) {
+    const { node } = containerOf(value)!;
+    return (
+      combinations(value.map(schemasOf))?.map((items) => newList(machine, node, items)) ?? [value]
+    );
+  }
   if (!isRecord(value)) return schemasOf(value);
   const keys = Object.keys(value);
   const { node } = containerOf(value)!;

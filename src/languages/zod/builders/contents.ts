@@ -4,6 +4,7 @@ import type { Machine } from '../evaluate/machine.js';
 import { contentsOf } from '../evaluate/reach.js';
 import { Closure, isPrimitive, isRecord, Unknown, type Value } from '../evaluate/values.js';
 import { fileOf } from '../syntax.js';
+import { conversionOf } from './convert.js';
 import { isZod } from './model.js';
 import { doubtsBelow, isAnnotated } from './survey.js';
 
@@ -41,14 +42,17 @@ export function hasKey(value: Value): boolean {
   return isRecord(value) && value[ANNOTATION] !== undefined;
 }
 
+/** The same, or a schema with an annotation anywhere in it, be it one that its conversion has lost. */
 export function carriesAnnotation(value: Value): boolean {
-  return hasKey(value) || (isZod(value) && isAnnotated(value));
+  const schema = isRecord(value) ? conversionOf(value)?.schema : value;
+  if (hasKey(value)) return true;
+  if (!isZod(schema)) return false;
+  return isAnnotated(schema) || doubtsBelow(schema).some((doubt) => doubt.holdsAnnotation());
 }
 
 /** Whether an annotation was seen to go into a value. */
 export const holdsAnnotation = search((value) => {
   if (value instanceof Closure) return mayHoldAnnotation(value.node.getText());
-  if (isZod(value) && doubtsBelow(value).some((doubt) => doubt.holdsAnnotation())) return true;
   return carriesAnnotation(value);
 });
 

@@ -11,7 +11,7 @@ import {
   unreadable,
   type Value,
 } from '../evaluate/values.js';
-import { ts, type TS } from '../syntax.js';
+import type { TS } from '../syntax.js';
 import { attempt, build } from './build.js';
 import { convertV4 } from './convert.js';
 import { fromZod } from './exchange.js';
@@ -89,12 +89,6 @@ function shapeValue(machine: Machine, schema: Zod, node: TS.Node): Value {
   const shape = newRecord(machine, node);
   const { origins, gaps, sources } = containerOf(shape)!;
   sources.push(schema);
-  const { parent: further } = node.parent;
-  if (
-    ts.isPropertyAccessExpression(further) &&
-    /^(?:unwrap|_?def|options)$/.test(further.name.text)
-  )
-    traceOf(machine).unwrapped.add(schema);
   gaps.push(
     ...variantsOf(schema)
       .flatMap((variant) => factsOf(variant).doubts)

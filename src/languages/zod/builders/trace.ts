@@ -11,13 +11,10 @@ export interface Trace {
   readonly converted: Members[];
   /** Schemas that the program validates with by itself. */
   readonly parsed: Map<Zod, TS.Node[]>;
-  /** The objects that have a property's wrapper taken off, as in `Row.shape.tier.unwrap()`. */
-  readonly unwrapped: Set<Zod>;
 }
 
 export const traceOf = memoizeWeakly((_machine: Machine): Trace => ({
   schemas: [],
   converted: [],
   parsed: new Map(),
-  unwrapped: new Set(),
 }));

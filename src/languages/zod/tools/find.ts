@@ -53,8 +53,7 @@ export interface Evaluation {
 export function findTools(project: Project): Program {
   const seen = newSeen();
   const machine = createMachine(project, (observed) => observe(observed, seen));
-  // No client sees the tools that a test makes up, and many of them are broken on purpose.
-  const files = new Set([...project.entries].filter((file) => !project.isTest(file)));
+  const files = project.entries;
   evaluateFiles(machine, files);
 
   const forms = findRegistrations(machine, seen);

@@ -20,6 +20,8 @@ export type Entry =
       readonly tools: readonly Found[];
     });
 
+export const ONLY_EXPORTED = 'This annotation is exported, and no tool in this run uses it.';
+
 /** What was made of the registrations. */
 export interface Catalog {
   /** Every form of every tool. */
@@ -60,7 +62,6 @@ export function account(evaluation: Evaluation, catalog: Catalog): Entry[] {
   ];
 }
 
-/** A JSON text is no object, so it is kept as itself. */
 function partsOfAll(values: Iterable<Value>): Set<Value> {
   const parts = new Set<Value>();
   for (const value of values) collectParts(value, parts);
@@ -99,7 +100,7 @@ function writeEntries(
     if (isIn(accounted) || exposed.isDead(probe)) return undefined;
     if (isIn(handedOver)) return 'This annotation goes into code that was not followed.';
     if (isIn(looked)) return undefined;
-    if (isIn(exported)) return 'This annotation is exported, and no tool in this run uses it.';
+    if (isIn(exported)) return ONLY_EXPORTED;
     if (probesAround(probe).some(isAside))
       return 'This annotation is in code that was not seen to run.';
     return isIn(unused) ? undefined : 'This annotation was not seen to reach a tool.';

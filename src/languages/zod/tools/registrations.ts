@@ -21,7 +21,7 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import { fileOf, type TS } from '../syntax.js';
-import { dialectBy } from './callees.js';
+import { dialectBy, isWrapper } from './callees.js';
 import type { Seen, SeenCall } from './observer.js';
 import { isJsonSchema, isObjectSchema, isRawShape } from './parts.js';
 import type { Dialect, Registration } from './registration.js';
@@ -42,7 +42,7 @@ export function findRegistrations(machine: Machine, seen: Seen): Registration[] 
   const described = seen.records
     .filter((record) => !notTools.has(record) && isCurrent(containerOf(record)!.probe))
     .flatMap((record) => fromRecord(machine, record) ?? []);
-  return [...described, ...registered].flatMap((one) => perChoice(machine, one));
+  return [...described, ...registered].flatMap((one) => perChoice(machine, seen, one));
 }
 
 /** The values that one may be, a table's entries included. */
@@ -56,9 +56,25 @@ function alternativesOf(given: Value): Value[] {
   return [...closure([force(given)], inner)].filter((value) => inner(value).length === 0);
 }
 
-function perChoice(machine: Machine, registration: Registration): Registration[] {
+/** `fromJsonSchema(a ? b : c)` is read as `fromJsonSchema(b)` and `fromJsonSchema(c)`. */
+function perWrapped({ calls }: Seen, value: Value): Value[] {
+  const call = calls.get(value);
+  const [wrapped, ...rest] = call && isWrapper(call.callee) ? call.args : [];
+  if (!call || alternativesOf(wrapped).length <= 1) return [value];
+  return alternativesOf(wrapped).map((one) => {
+    const result = new Unknown(call.result.cause, [call.callee, one, ...rest]);
+    calls.set(result, { ...call, args: [one, ...rest], argNodes: [], result });
+    return result;
+  });
+}
+
+function perChoice(machine: Machine, seen: Seen, registration: Registration): Registration[] {
   const choices = [
-    ...new Set(alternativesOf(registration.input).flatMap((input) => formsOf(machine, input))),
+    ...new Set(
+      alternativesOf(registration.input)
+        .flatMap((input) => perWrapped(seen, input))
+        .flatMap((input) => formsOf(machine, input)),
+    ),
   ];
   if (choices.length === 1 && choices[0] === registration.input) return [registration];
   const inputs = choices.filter((input) => !isPrimitive(input));
