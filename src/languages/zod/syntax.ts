@@ -146,20 +146,3 @@ export function variableOf(node: TS.Node): TS.VariableDeclaration | undefined {
       ? parent
       : undefined;
 }
-
-export function isExported(node: TS.Node): boolean {
-  const variable = ts.findAncestor(node, ts.isVariableDeclaration);
-  if (!variable) return false;
-  if (ts.getCombinedModifierFlags(variable) & ts.ModifierFlags.Export) return true;
-  const name = variable.name.getText();
-  return node.getSourceFile().statements.some(
-    (statement) =>
-      /^(?:export\s*(?:\{|default\s+[\w$]+;?$|=)|(?:module\.)?exports\b)/.test(
-        statement.getText(),
-      ) &&
-      statement
-        .getText()
-        .split(/[^\w$]+/)
-        .includes(name),
-  );
-}

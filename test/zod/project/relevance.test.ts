@@ -117,6 +117,11 @@ describe('an installed package', () => {
   test.each<Record<string, string>>([
     { 'a/index.js': ZONE + PADDING },
     {
+      'a/index.js': `import { make } from './make.js';${PADDING}export const Zone = make('Zone');`,
+      'a/make.js': `import { KEY } from './key.js';${PADDING}export function make(name) { return { [KEY]: name }; }`,
+      'a/key.js': 'export const KEY = H;',
+    },
+    {
       'a/index.js': `export * from 'b';${PADDING}`,
       'b/index.js': `export { Zone } from 'c';${PADDING}`,
       'c/index.js': ZONE,

@@ -1,21 +1,22 @@
 import { memoize } from '../../../memo.js';
 import type { Edge, ImportGraph } from './graph.js';
-import { aliasesIn, clauseOf, type Alias, type Clause } from './imports.js';
+import { aliasesIn, clauseOf, localsOf, type Alias, type Clause } from './imports.js';
 import { moduleOf } from './resolve.js';
+import { wordsIn } from './statements.js';
 
 /** Stands for all the names of a module. */
 const EVERY = '*';
 const SCHEMA_WORDS = /['"]zod\b|\.meta\(|\binputSchema\b|\bproperties['"]?:\s*\{|\bx-mcp-/;
-/** A module this short may only put together what it imports, as in `export const ZONE = header('Zone')`. */
+/** Code this short may only put together what it imports, as in `export const ZONE = header('Zone')`. */
 const GLUE_LENGTH = 2000;
-/** How many such modules in a row are looked through. */
+/** How many such pieces in a row are looked through. */
 const GLUE_DEPTH = 2;
 
 /**
  * Adds the modules of installed packages that the `importers` may get an annotation from. Packages
  * can be a thousand times the size of a project, so this goes only where the imported names may come
- * from: through the re-exports that can give them, and through every import of a module that deals
- * in schemas or is short.
+ * from: through the re-exports that can give them, through every import of a module that deals in
+ * schemas, and through the imports that the start of their declarations uses.
  *
  *     import { Zone } from 'fields';         // leads to fields/index.js
  *     export { Zone } from './zone.js';      // followed
@@ -33,7 +34,7 @@ export function enterPackages(graph: ImportGraph, importers: Iterable<string>): 
     return file;
   });
 
-  /** The names that are wanted of a module, behind `depth` short modules in a row. */
+  /** The names that are wanted of a module, behind `depth` pieces of glue. */
   const queue: [file: string, names: readonly string[], depth: number][] = [];
   const want = (edge: Edge, names: readonly string[], depth: number): void => {
     const file = names.length > 0 ? follow(edge) : undefined;
@@ -52,15 +53,31 @@ export function enterPackages(graph: ImportGraph, importers: Iterable<string>): 
     const wanted = names.filter((name) => !seen(file).has(`${depth} ${name}`));
     if (wanted.length === 0) continue;
     for (const name of wanted) seen(file).add(`${depth} ${name}`);
-    for (const edge of graph.importsIn(file)) {
+    const edges = graph.importsIn(file);
+    const isGlue = depth < GLUE_DEPTH && edges.length > 0;
+    const glue = new Set(isGlue ? wordsIn(declarationsIn(textOf(file), wanted)) : []);
+    const isUsed = (clause: Clause): boolean =>
+      textOf(file).length < GLUE_LENGTH || localsOf(clause).some((local) => glue.has(local));
+    for (const edge of edges) {
       const clause = clauseAt(edge);
       want(edge, passedOn(clause, wanted, forwardedBy(file)), depth);
       if (clause.kind === 'star' || (clause.kind === 'names' && clause.isPassedOn)) continue;
       if (dealsInSchemas(file)) want(edge, taken(clause), 0);
-      else if (depth < GLUE_DEPTH && textOf(file).length < GLUE_LENGTH)
-        want(edge, taken(clause), depth + 1);
+      else if (isGlue && isUsed(clause)) want(edge, taken(clause), depth + 1);
     }
   }
+}
+
+/** The start of each wanted name's declaration. */
+function declarationsIn(text: string, wanted: readonly string[]): string {
+  const starts = wanted.flatMap((name) =>
+    [`const ${name} =`, `var ${name} =`, `exports.${name} =`, `function ${name}(`].map((head) =>
+      text.lastIndexOf(head),
+    ),
+  );
+  return starts
+    .map((start) => (start < 0 ? '' : text.slice(start, start + GLUE_LENGTH / 4)))
+    .join('\n');
 }
 
 /** Whether it is an `import()` inside a function, which is how heavy libraries are loaded. */
