@@ -54,7 +54,7 @@ export function enterPackages(graph: ImportGraph, importers: Iterable<string>): 
     if (wanted.length === 0) continue;
     for (const name of wanted) seen(file).add(`${depth} ${name}`);
     const edges = graph.importsIn(file);
-    const isGlue = depth < GLUE_DEPTH && edges.length > 0;
+    const isGlue = depth < GLUE_DEPTH && edges.length > 0 && !dealsInSchemas(file);
     const glue = new Set(isGlue ? wordsIn(declarationsIn(textOf(file), wanted)) : []);
     const isUsed = (clause: Clause): boolean =>
       textOf(file).length < GLUE_LENGTH || localsOf(clause).some((local) => glue.has(local));
@@ -70,14 +70,11 @@ export function enterPackages(graph: ImportGraph, importers: Iterable<string>): 
 
 /** The start of each wanted name's declaration. */
 function declarationsIn(text: string, wanted: readonly string[]): string {
-  const starts = wanted.flatMap((name) =>
-    [`const ${name} =`, `var ${name} =`, `exports.${name} =`, `function ${name}(`].map((head) =>
-      text.lastIndexOf(head),
-    ),
-  );
-  return starts
-    .map((start) => (start < 0 ? '' : text.slice(start, start + GLUE_LENGTH / 4)))
-    .join('\n');
+  const names = wanted.filter((name) => /^\w+$/.test(name)).join('|');
+  const heads = names
+    ? text.matchAll(new RegExp(`(?:const |var |function |exports\\.)(?:${names})(?: =|\\()`, 'g'))
+    : [];
+  return Array.from(heads, ({ index }) => text.slice(index, index + GLUE_LENGTH / 4)).join('\n');
 }
 
 /** Whether it is an `import()` inside a function, which is how heavy libraries are loaded. */
