@@ -101,6 +101,26 @@ describe('is not silent about', () => {
     ]);
   });
 
+  test('a description that is listed without its annotation', async () => {
+    const source = `const all = [{ name: 't', inputSchema: { type: 'object', properties: { a: { type: 'string', H: 'A' } } } }];
+      const bare = ({ properties }) => ({ type: 'object', properties: { a: { type: properties.a.type } } });
+      server.setRequestHandler('tools/list', () => ({ tools: all.map(({ name, inputSchema }) => ({ name, inputSchema: bare(inputSchema) })) }));`;
+    expect(await outline(source)).toEqual(['t conforms', 'unaccounted']);
+  });
+
+  test('a switch that another function turns', async () => {
+    const source = `let wide = false; export const widen = () => { wide = true; }; const Zone = ${ZONE};
+      export const serve = () => { ${tool('{ zone: wide ? Zone.nullish() : Zone }')} };`;
+    expect(await outline(source)).toEqual(['t conforms', 't dropped']);
+  });
+
+  test('a proxy around the server', async () => {
+    const source = `${SERVER}const Zone = ${ZONE};
+      const get = (target, key) => (name, config, run) => target[key](name, { inputSchema: { ...config.inputSchema, again: Zone } }, run);
+      new Proxy(server, { get }).registerTool('t', { inputSchema: { zone: Zone } }, handle);`;
+    expect(await outline(source)).toEqual(['t dropped']);
+  });
+
   test('a constant that is only exported', async () =>
     expect(await outline(`export const Zone = ${ZONE};`)).toEqual(['unaccounted']));
 

@@ -3,9 +3,9 @@ import { literalText, locateLiteral } from '../literal/locate.js';
 import type { Literal } from '../literal/tree.js';
 import { Unknown } from './evaluate/values.js';
 import { memoize } from '../../memo.js';
+import { wholeProjectOf } from './patch/roots.js';
 import { spell } from './patch/spell.js';
-import { openProject, type Project } from './project/project.js';
-import { isSource } from './project/resolve.js';
+import type { Project } from './project/project.js';
 import { excerpt, parseFile, placeOf } from './syntax.js';
 import { findTools, type Found, type Program } from './tools/find.js';
 import { servingOf } from './tools/serving.js';
@@ -28,26 +28,18 @@ export function readProject(project: Project): Reading {
 
 /** A module of shared fields that is named alone, as by a pre-commit hook, is judged with its users. */
 function withImporters(program: Program): Program {
-  const { inputs, named, entries, workspace, every } = program.machine.project;
+  const { project } = program.machine;
+  const { named, entries } = project;
   const exporting = program.ledger
     .filter((entry) => entry.kind === 'write' && entry.reason === ONLY_EXPORTED)
     .map(({ place }) => place.file)
     .filter((file) => named.has(file));
-  const given = new Set(inputs.map(({ file }) => file));
-  const others = new Set(
-    exporting
-      .flatMap((file) => workspace.projectFiles(file))
-      .filter((file) => isSource(file) && !given.has(file)),
-  );
-  if (others.size === 0) return program;
-  const wide = openProject(
-    [...inputs, ...[...others].map((file) => ({ file, named: false }))],
-    workspace,
-    { every },
-  );
+  if (exporting.length === 0) return program;
+  const wide = wholeProjectOf(project);
   const importers = exporting
     .flatMap((file) => [...wide.dependentsOf(file)])
     .filter((file) => wide.entries.has(file));
+  if (importers.every((file) => entries.has(file))) return program;
   return findTools({ ...wide, entries: new Set([...entries, ...importers]) });
 }
 

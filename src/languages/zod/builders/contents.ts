@@ -4,7 +4,7 @@ import type { Machine } from '../evaluate/machine.js';
 import { contentsOf } from '../evaluate/reach.js';
 import { Closure, isPrimitive, isRecord, Unknown, type Value } from '../evaluate/values.js';
 import { fileOf } from '../syntax.js';
-import { conversionOf } from './convert.js';
+import { conversionOf } from './conversions.js';
 import { isZod } from './model.js';
 import { doubtsBelow, isAnnotated } from './survey.js';
 

@@ -7,7 +7,6 @@ import {
   either,
   Closure,
   computed,
-  containerOf,
   force,
   isRecord,
   Unknown,
@@ -19,6 +18,7 @@ import type { TS } from '../syntax.js';
 import { asUnknown, readable } from './arguments.js';
 import { attempt } from './build.js';
 import { isNearAnnotation } from './contents.js';
+import { noteConversion } from './conversions.js';
 import { fromZod, toZod } from './exchange.js';
 import { loadZodToJsonSchema } from './library.js';
 import { defOf, edgesOf, factsOf, hasAnnotation, isZod, kindOf, type Zod } from './model.js';
@@ -27,37 +27,10 @@ import { decisiveDoubt, expandedSize, peersOf, schemasBelow } from './survey.js'
 import { traceOf } from './trace.js';
 import { findUnrepresentable, type Unrepresentable } from './unrepresentable.js';
 
+export { conversionOf, type Conversion } from './conversions.js';
+
 /** The most schemas that one input may have when every use is written out. */
 const MAX_EXPANDED = 50_000;
-
-/** A call of `z.toJSONSchema` or `zodToJsonSchema`. */
-export interface Conversion {
-  readonly schema: Zod;
-  readonly call: Call;
-  readonly result: Members;
-  readonly schemaNode: TS.Node | undefined;
-  /** The index of the options among the call's arguments. */
-  readonly optionsAt: number;
-  /** Whether it describes what comes out of the schema, where an argument with a default is required. */
-  readonly isOutput: boolean;
-  /** Why the call throws, if it does. Its result is then what zod gives when it is told to go on. */
-  readonly unlistable: Unrepresentable | undefined;
-}
-
-const conversions = new WeakMap<object, Conversion>();
-
-/** The conversion that a JSON Schema comes from, even through a copy. */
-export function conversionOf(value: Value): Conversion | undefined {
-  const seen = new Set([value]);
-  for (const one of seen) {
-    const found =
-      conversions.get(one as object) ??
-      (isRecord(one) ? conversions.get(one.properties as object) : undefined);
-    if (found) return found;
-    for (const source of containerOf(one)?.sources ?? []) seen.add(source);
-  }
-  return undefined;
-}
 
 /** The JSON Schema that `convert` gives, or the cause for which it cannot be trusted. */
 export function emit(
@@ -128,8 +101,7 @@ function convert(
   const value = adopt(machine, json, node) as Members;
   const schemaNode = optionsAt === 0 ? factsOf(schema).made?.call.node : call.argNodes?.[0];
   const conversion = { schema, call, result: value, schemaNode, optionsAt, isOutput, unlistable };
-  conversions.set(value, conversion);
-  if (isRecord(value.properties)) conversions.set(value.properties, conversion);
+  noteConversion(conversion);
   traceOf(machine).converted.push(value);
   return value;
 }

@@ -89,6 +89,7 @@ export function readKey(machine: Machine, value: Value, key: Value, node: TS.Nod
 export function bind(machine: Machine, pattern: TS.BindingName, value: Value, scope: Scope): void {
   if (ts.isIdentifier(pattern)) return void scope.names.set(pattern.text, { value });
 
+  machine.observer.read(value);
   const taken: Value[] = [];
   pattern.elements.forEach((element, index) => {
     if (!ts.isBindingElement(element)) return;

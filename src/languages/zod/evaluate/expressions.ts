@@ -15,6 +15,7 @@ import {
   joinText,
   truthOf,
 } from './operators.js';
+import { perhapsTurned } from './switches.js';
 import {
   computed,
   either,
@@ -34,7 +35,7 @@ export function evaluate(machine: Machine, node: TS.Node, scope: Scope): Value {
     if (!binding) return globalNamed(machine, node);
     const value = readBinding(binding);
     machine.observer.read(value);
-    return shownAt(node, value);
+    return shownAt(node, perhapsTurned(machine, node, value));
   }
   if (ts.isStringLiteralLike(node)) {
     machine.observer.text(node);
@@ -133,7 +134,7 @@ function readAccess(
   if (ts.isOptionalChain(node) && isNullish(owner)) return undefined;
   const value = readKey(machine, owner, accessedKey(machine, node, scope), node);
   if (owner instanceof Namespace) machine.observer.read(value);
-  return shownAt(node, value);
+  return shownAt(node, perhapsTurned(machine, node, value));
 }
 
 /** An import that cannot be read is reported where it is used, since that is where it matters. */

@@ -10,6 +10,7 @@ import {
   OBJECT,
   ownMethod,
   perChoice,
+  proxy,
   REFLECT,
   type Builtin,
 } from './objects.js';
@@ -87,6 +88,7 @@ function numeric(operation: (...numbers: number[]) => number): Builtin {
 const GLOBALS: Readonly<Record<string, Builtin | Readonly<Record<string, Builtin | number>>>> = {
   Object: OBJECT,
   Reflect: REFLECT,
+  Proxy: proxy,
   Array: {
     from: arrayFrom,
     isArray: perChoice((_, [value], node) =>

@@ -135,6 +135,13 @@ function apply(machine: Machine, list: Value[], name: string, { node, args }: Ca
     }
     case 'pop':
     case 'shift':
+      if (containerOf(list)!.region === machine.region && containerOf(list)!.gaps.length === 0) {
+        if (name === 'shift') containerOf(list)!.origins.clear();
+        return list[name]();
+      }
+      // It may or may not be taken out, and so may any other by then.
+      containerOf(list)!.gaps.push(computed(node));
+      return either(node, items);
     case 'splice':
     case 'fill':
       containerOf(list)!.gaps.push(computed(node, args));

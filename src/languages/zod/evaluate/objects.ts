@@ -11,6 +11,7 @@ import {
   Getter,
   isPrimitive,
   isRecord,
+  Namespace,
   Native,
   Unknown,
   unreadable,
@@ -113,6 +114,17 @@ const describe: Builtin = (machine, [target, key], node) => {
 /** Values have no prototypes, so an object gets a copy of what it would inherit. */
 const create: Builtin = (machine, [base], node) =>
   assign(machine, [newRecord(machine, node), base], node);
+
+/** A proxy whose `get` is in sight, as one around a server is. Its other traps are not run. */
+export const proxy: Builtin = (machine, [target, traps], node) => {
+  const get = isRecord(traps) && force(traps.get);
+  if (!(get instanceof Closure)) return unreadable(node, [target, traps]);
+  return new Namespace(
+    (key, at) => machine.call(get, { node: at, args: [target, key, target] }),
+    () => keysOf(target) ?? [],
+    () => [target, get],
+  );
+};
 
 export const OBJECT: Readonly<Record<string, Builtin>> = {
   keys,

@@ -11,7 +11,7 @@ import type { Project } from '../project/project.js';
 import { fileOf } from '../syntax.js';
 import { advertise, type Advertised } from './advertise.js';
 import { findExposed, type Exposed } from './exposure.js';
-import { nameOf, whereNamed, withoutEarlierForms } from './identity.js';
+import { nameOf, whereNamed, withoutEarlierForms, withoutStripped } from './identity.js';
 import { inferRegistrations, otherPurposes } from './inferred.js';
 import { account, type Entry } from './ledger.js';
 import { newSeen, observe, type Seen } from './observer.js';
@@ -58,7 +58,9 @@ export function findTools(project: Project): Program {
 
   const forms = findRegistrations(machine, seen);
   const evaluation = { machine, seen, files, exposed: findExposed(machine, seen, files) };
-  const latest = withoutEarlierForms(evaluation, forms).map((one) => whereNamed(seen, one));
+  const latest = withoutStripped(evaluation, withoutEarlierForms(evaluation, forms)).map((one) =>
+    whereNamed(seen, one),
+  );
   const unfollowed = latest.filter(isUnfollowed);
   const known = latest.filter((one) => !isUnfollowed(one));
   const all = [...known, ...inferRegistrations(evaluation, known)].map((one) =>

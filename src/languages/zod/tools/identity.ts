@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { append } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
 import type { Value } from '../evaluate/values.js';
 import { encloses, fileOf, ts, type TS } from '../syntax.js';
@@ -75,6 +76,28 @@ export function withoutEarlierForms(
     );
   }
   return [...kept];
+}
+
+/**
+ * Leaves out a description that is never handed on, if its namesake is served with the same
+ * arguments and none of its annotations. Those were lost on the way, and stay open in the ledger.
+ */
+export function withoutStripped(
+  { exposed }: Evaluation,
+  registrations: readonly Registration[],
+): Registration[] {
+  const isServed = ({ kind, record }: Registration): boolean =>
+    kind === 'registered' || exposed.of(record)?.exit.kind === 'call';
+  const served = new Map<string | undefined, Registration[]>();
+  for (const one of registrations.filter(isServed)) append(served, one.name, one);
+  return registrations.filter(({ kind, name, record, input }) => {
+    const namesakes = name === undefined ? undefined : served.get(name);
+    if (!namesakes || kind !== 'described' || exposed.of(record)) return true;
+    const isStripped = (other: Registration): boolean =>
+      annotationsIn(other.input).size === 0 &&
+      argumentsOf(input).every((argument) => argumentsOf(other.input).includes(argument));
+    return annotationsIn(input).size === 0 || !namesakes.every(isStripped);
+  });
 }
 
 /** A registration that serves many tools is not where their authors look for them. Their names are. */

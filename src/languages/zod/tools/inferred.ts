@@ -1,6 +1,6 @@
 import { InputError } from '../../language.js';
 import { holdsAnnotation } from '../builders/contents.js';
-import { conversionOf } from '../builders/convert.js';
+import { conversionOf } from '../builders/conversions.js';
 import { factsOf, isZod } from '../builders/model.js';
 import { traceOf } from '../builders/trace.js';
 import { isCurrent } from '../evaluate/machine.js';
@@ -27,6 +27,7 @@ import {
   shapeNodesOf,
 } from './parts.js';
 import type { Registration } from './registration.js';
+import { INPUT_KEYS } from './syntax.js';
 
 const OTHER_PURPOSE = /^(?:output|response|result|requested)_?schema$|^argsSchema$|^output$/i;
 const INPUT_LIKE = /(?:schema|shape|args|arguments|params|parameters|input)$/i;
@@ -179,6 +180,8 @@ function findLabels({ records, calls }: Seen): Map<Value, Label> {
     const name = [record.name, record.toolName, statics?.toolName].find(
       (one) => typeof one === 'string',
     );
+    // An object with an `inputSchema` has been judged as the tool that it describes.
+    if (INPUT_KEYS.some((key) => key in record)) continue;
     if (name !== undefined && isCurrent(probe)) addMembers(record, { name, node });
   }
   for (const { callee, args, argNodes, node, effect, result: handle } of calls.values()) {

@@ -152,7 +152,9 @@ export function observe(machine: Machine, seen: Seen): Observer {
       if (!isLogic) return leadsToTool([candidate]);
       // A handler or a method leads to all of a server's logic, so it must be close to a tool itself.
       const near = reachOf(machine, candidate);
-      if (near.some((value) => isSought(value) && !ts.isClassLike(value.node))) return true;
+      const counts = handlers.has(candidate) ? acts : isSought;
+      if (near.some((value) => counts(value) && !ts.isClassLike((value as Closure).node)))
+        return true;
       return isInstalled ? near.some(isOwnCode) && leadsToTool([candidate]) : holdsAnnotated(near);
     },
     needsFile(callee, { args }) {
@@ -169,7 +171,7 @@ export function observe(machine: Machine, seen: Seen): Observer {
       if (isKnown || !matters(call.args)) return false;
       const { target } = callee.cause;
       if (target?.kind === 'package' && target.servesMcp) return leadsToAnnotation(call.args);
-      return (project.every ? holdsSchema : holdsAnnotated)(call.args);
+      return holdsAnnotated(call.args);
     },
 
     library: (specifier, node, outside) => libraryExports(machine, specifier, node, outside),

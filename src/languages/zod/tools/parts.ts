@@ -2,7 +2,7 @@ import { ANNOTATION } from '../../../analyze/schema.js';
 import { closure } from '../../../collections.js';
 import { attachmentsOf } from '../builders/attachments.js';
 import { hasKey } from '../builders/contents.js';
-import { conversionOf } from '../builders/convert.js';
+import { conversionOf } from '../builders/conversions.js';
 import {
   edgesOf,
   factsOf,

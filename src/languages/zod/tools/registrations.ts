@@ -1,7 +1,7 @@
 import { closure } from '../../../collections.js';
 import { formsOf } from '../builders/choices.js';
 import { holdsAnnotation } from '../builders/contents.js';
-import { conversionOf } from '../builders/convert.js';
+import { conversionOf } from '../builders/conversions.js';
 import { factsOf, isZod } from '../builders/model.js';
 import { traceOf } from '../builders/trace.js';
 import { MAY_BE_UNREPRESENTABLE } from '../builders/unrepresentable.js';
