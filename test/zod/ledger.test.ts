@@ -114,6 +114,13 @@ describe('is not silent about', () => {
     expect(await outline(source)).toEqual(['t conforms', 't dropped']);
   });
 
+  test('an argument that is hidden for some callers', async () => {
+    const source = `const hidden = new Set(['zone'].flatMap((key) => (process.env[key] ? [key] : [])));
+      const shown = Object.entries({ zone: ${ZONE}.nullish() }).filter(([key]) => !hidden.has(key));
+      ${tool('Object.fromEntries(shown)')}`;
+    expect(await outline(source)).toEqual(['t dropped']);
+  });
+
   test('a proxy around the server', async () => {
     const source = `${SERVER}const Zone = ${ZONE};
       const get = (target, key) => (name, config, run) => target[key](name, { inputSchema: { ...config.inputSchema, again: Zone } }, run);

@@ -1,6 +1,6 @@
 import type { TS } from '../syntax.js';
 import { elementsOf, ITERATE } from './containers.js';
-import { mayStore, newList, type Machine } from './machine.js';
+import { mayStore, newList, noteSometimes, type Machine } from './machine.js';
 import {
   choicesOf,
   computed,
@@ -24,12 +24,13 @@ export function newCollection(
   node: TS.Node,
 ): Value {
   const entries = new Map<Value, Value>();
-  const { probe } = machine;
+  const { probe, region } = machine;
   let hasUnknownKey = false;
   const isDecided = (key: Value): boolean =>
     entries.has(key) || entries.size === 0 || !(hasUnknownKey || key instanceof Unknown);
   const add = (key: Value, value: Value): Value => {
     if (!mayStore(machine, self, probe, value) || !mayStore(machine, self, probe, key)) return self;
+    if (kind === 'set' && region !== machine.region) noteSometimes(machine, [key]);
     for (const one of kind === 'map' ? choicesOf(key) : [key]) {
       hasUnknownKey ||= one instanceof Unknown;
       const isSure = one === key || !entries.has(one);
@@ -51,7 +52,10 @@ export function newCollection(
 
   const methods: Record<string, (key: Value, value: Value, at: TS.Node) => Value> = {
     [kind === 'map' ? 'set' : 'add']: add,
-    has: (key, _, at) => (isDecided(key) ? entries.has(key) : computed(at)),
+    has(key, _, at) {
+      const isUnsure = kind === 'set' && entries.has(key) && machine.sometimes.has(key);
+      return isDecided(key) && !isUnsure ? entries.has(key) : computed(at);
+    },
     get: (key, _, at) => {
       if (choicesOf(key).length > 1)
         return either(

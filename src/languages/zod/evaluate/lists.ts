@@ -1,6 +1,6 @@
 import { elementsOf } from './containers.js';
 import { spend } from './limits.js';
-import { mayStore, newList, perhaps, type Machine } from './machine.js';
+import { mayStore, newList, noteSometimes, perhaps, type Machine } from './machine.js';
 import { joinText, truthOf } from './operators.js';
 import {
   choicesOf,
@@ -33,6 +33,7 @@ function push(machine: Machine, list: Value[], { args, argNodes }: Call): number
     if (!mayStore(machine, list, containerOf(list)!.probe, item)) break;
     const node = argNodes?.[index];
     if (node) containerOf(list)!.origins.set(String(list.length), { node, spreads: [] });
+    if (containerOf(list)!.region !== machine.region) noteSometimes(machine, [item]);
     list.push(item);
   }
   return list.length;
@@ -58,6 +59,7 @@ function apply(machine: Machine, list: Value[], name: string, { node, args }: Ca
         if (!Array.isArray(value) && !(value instanceof Unknown)) return [value];
         const elements = elementsOf(value, node);
         spend(machine, elements.length);
+        if (value instanceof Unknown) noteSometimes(machine, elements);
         return elements;
       }),
     );
@@ -79,6 +81,10 @@ function apply(machine: Machine, list: Value[], name: string, { node, args }: Ca
       return flatten([list, ...args]);
     case 'filter': {
       const answers = verdicts();
+      noteSometimes(
+        machine,
+        items.filter((_, index) => answers[index] === undefined),
+      );
       return make(items.filter((_, index) => answers[index] !== false));
     }
     case 'find': {
@@ -94,6 +100,7 @@ function apply(machine: Machine, list: Value[], name: string, { node, args }: Ca
     case 'every':
       return some(verdicts(), false);
     case 'includes':
+      if (machine.sometimes.has(first) && items.includes(first)) return computed(node);
       return some(
         items
           .map(force)

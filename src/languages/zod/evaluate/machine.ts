@@ -93,6 +93,11 @@ export interface Machine {
   readonly scopes: Map<TS.Node, Scope>;
   /** The record behind each result of `JSON.stringify`. */
   readonly stringified: Map<string, Value>;
+  /**
+   * The texts that a list or a set has only sometimes. They are read as being there, but a test for
+   * one stays undecided: an argument that is hidden for some callers is listed for the others.
+   */
+  readonly sometimes: Set<Value>;
   /** What `JSON.parse` gave for each text. */
   readonly parsed: Map<string, Value[]>;
   /** The calls of each function that ran at length, in which the observer found nothing. */
@@ -173,6 +178,10 @@ export function noteStore(machine: Machine, holder: object, value: Value): void 
 /** Tells the searches of a value that has come into reach. Without one, anything may have. */
 export function outdateSearches(machine: Machine, value?: Value): void {
   for (const outdate of machine.searches) outdate(value);
+}
+
+export function noteSometimes(machine: Machine, items: readonly Value[]): void {
+  for (const item of items) if (typeof item === 'string') machine.sometimes.add(item);
 }
 
 /** Runs code in another state of the machine, and then puts back the present one. */

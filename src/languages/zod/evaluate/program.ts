@@ -38,6 +38,7 @@ export function createMachine(project: Project, observe: (machine: Machine) => O
     scopes: new Map(),
     stringified: new Map(),
     parsed: new Map(),
+    sometimes: new Set(),
     idle: new Map(),
     costly: new Set(),
     searched: new WeakSet(),
