@@ -21,15 +21,20 @@ export const ABOUT = atEnd(`
 export const CREDENTIAL = anywhere(`
   [a-z]*pass(?:word|wd|phrase|code)s? [a-z]*secrets? credentials? creds pwd jwt t?otp bearer
   code_verifier mnemonic (?:seed|recovery)_phrase cookies? service_account_(?:json|key|info)
-  (?:access|api|auth|refresh|bot|session)_?tokens
-  (?:auth|authorization|access|security|verification|recovery|backup|mfa|2fa|one_time)_codes?
+  (?:access|api|auth|refresh|bot|session|gh|github)_?tokens
+  ${oneOf(`o?auth authorization access security verification recovery backup mfa 2fa one_time sms
+    pin unlock activation invite invitation reset`)}_?codes?
+  passkey (?:db|user|admin|root)(?:pass|pwd?) psk keystore private_pem client_assertion
+  (?:wallet|totp)_seed security_answer shared_access_signature (?:magic|reset)_link
   ${oneOf(`api access secret private priv auth signing encryption decryption license licence
     subscription session master ssh gpg pgp tls ssl hmac aes rsa app application admin client
     consumer deploy developer shared sas service service_role openai anthropic claude gemini google
     azure aws stripe sendgrid twilio mailgun slack github gitlab`)}_?keys?`);
 
 /** These are credentials only as the last word: `db_pass`, and not `pass_rate`. */
-export const CREDENTIAL_AT_END = atEnd('pass pat pw pin auth authorization kubeconfig');
+export const CREDENTIAL_AT_END = atEnd(
+  'pass pat pw pin auth authorization authentication auth_string kubeconfig',
+);
 
 export const TOKEN = anywhere('[a-z]*token');
 
@@ -41,19 +46,23 @@ export const HARMLESS_TOKEN = new RegExp(
     quote input output from to buy sell`)}_?token$|^(?:page|cursor)$`,
 );
 
+const STORE = oneOf(`
+  database db data_?source postgres(?:ql)? pg mysql mariadb mssql sql sqlalchemy jdbc odbc mongo(?:db)?
+  redis valkey amqp rabbitmq nats mqtt broker smtp ldap s?ftp oracle snowflake redshift clickhouse
+  cockroach(?:db)? cassandra couchdb neo4j elastic(?:search)? opensearch cloudinary`);
+
 /** An address that usually has a password, or is one. */
 export const CONNECTION = anywhere(`
-  dsn conn(?:ection)?_?(?:str|string|ur[il]) (?:db|database)_conn(?:ection)?
-  ${oneOf(`database db postgres(?:ql)? pg mysql mariadb mssql sql sqlalchemy jdbc odbc mongo(?:db)?
-    redis amqp rabbitmq broker smtp webhook signed presigned sas`)}_?ur[il]`);
+  dsn conn(?:ection)?_?(?:str|string|ur[il]) ${STORE}_(?:conn|connection)
+  ${STORE}_?ur[il] (?:webhook|hook|signed|presigned|sas|proxy)_?ur[il] (?:slack|discord|teams)_webhook`);
 
 export const PAYMENT = anywhere(`
-  cv[vc]2? ccv iban (?:credit|debit)_card (?:card|cc)_?(?:number|num|no|code|pin|expiry|expiration)
-  bank_account (?:account|routing)_number sort_code`);
+  cv[vc]2? ccv iban (?:credit|debit|payment|billing)_?card (?:card|cc)_?(?:number|num|no|code|pin|exp|expiry|expiration)
+  bank_(?:account|routing) (?:account|acct|routing)_(?:number|num|no) sort_code`);
 
 /** Numbers that are enough to pose as somebody. */
 export const IDENTITY = atEnd(
-  'ssn social_security(?:_number)? passport(?:_number)? (?:national|tax)_id',
+  'ssn social_security(?:_number)? passport(?:_number)? (?:national|tax)_id drivers?_licen[cs]e(?:_number)?',
 );
 
 export const PERSONAL = atEnd(`
@@ -71,16 +80,25 @@ export const ORDINARY = atEnd(`
   deduplication idempotency correlation ordering message event topic queue channel thread lock
   flag feature experiment segment metric config setting preference option property attribute field
   label tag meta metadata var variable parameter param translation locale language country category
-  product model type status state parent child source target destination old new start end next last
-  public xcom context`);
+  product type status state parent child source target destination old new start end next last
+  public xcom context cell dc data_?center geo location placement affinity sticky sharding partitioning
+  instance pool fleet domain realm market brand business unit department division
+  chain catalog schema model dashboard report campaign order sku version release`);
+
+/** Words that name a secret in some trades, and something plain in others. */
+export const DOUBTFUL = atEnd(
+  'pan sig signature salt pepper pem sas csrf xsrf assertion mfa 2fa webhook',
+);
 
 /** What a description calls a credential. A bare "token" or "key" in a sentence says too little. */
 export const DESCRIBED_TOKEN = anywhere(`
-  (?:access|api|auth|authentication|authorization|oauth2?|refresh|bot|session|security|id)_token`);
+  (?:access|api|auth|authentication|authorization|oauth2?|refresh|bot|session|security|id)_token
+  (?:github|gitlab|slack|discord|telegram|notion|figma|npm|vault|hugging_?face)_(?:token|pat)
+  token_(?:used_)?(?:for|to)_(?:authenticat|authoriz)[a-z]+ authorization_header`);
 
 /**
  * A part of every word above that makes a secret. Nearly every name and description has none, and
  * so needs no further look.
  */
 export const STEM =
-  /pass|secret|cred|pw|jwt|otp|bearer|mnemonic|phrase|cookie|account|token|code|key|auth|kubeconfig|pat|pin|dsn|conn|ur[il]|cv[vc]|ccv|iban|card|cc[\W_]?[ncpe]|routing|ssn|social|national|tax/i;
+  /pass|secret|cred|pw|jwt|otp|bearer|mnemonic|phrase|cookie|account|token|code|key|auth|kubeconfig|pat|pin|dsn|conn|ur[il]|cv[vc]|ccv|iban|card|cc[\W_]?[ncpe]|routing|ssn|social|national|tax|acct|bank|psk|pem|assertion|seed|answer|signature|link|webhook|licen/i;

@@ -9,10 +9,10 @@ export type Secret = 'a credential' | 'a connection string' | 'payment data' | '
 const VAGUE = /^(value|token|key|code|number|ur[il])$/i;
 const SECRET_FORMATS = new Set<unknown>(['password', 'secret', 'jwt']);
 const SECRET_FLAGS = ['writeOnly', 'x-secret', 'x-sensitive'];
-/** `postgres://app:hunter2@db`, or `user:password`. */
-const LOGIN = /:\/\/[^\s/:@]{0,64}:[^\s/@]{1,64}@|\buser(?:name)?:pass/i;
+/** `postgres://app:hunter2@db`, `user:password`, or `Server=db;Password=…`. */
+const LOGIN = /:\/\/[^\s/:@]{0,64}:[^\s/@]{1,64}@|\buser(?:name)?:pass|; ?(?:password|pwd)=/i;
 const WARNING =
-  /\bkeep (?:it|this) (?:secret|private)|\b(?:never|do not|don't) (?:log|share) (?:it|this)/i;
+  /\bkeep (?:it|this) (?:secret|private)|\b(?:never|do not|don't) (?:log|share|expose)(?: it| this|\W*$)|\bthis is (?:a )?(?:secret|sensitive)\W*$/i;
 const FIRST_SENTENCE = /^\W*(?:(?:optional|required)\W+)?((?:(?![.;]\s|e\.g\.).){0,300})/i;
 /** Where the subject of a phrase ends: at punctuation, which is `__`, or at one of these words. */
 const AFTER_SUBJECT =
@@ -47,6 +47,7 @@ export function mayBeSecret(path: Path, schemas: readonly Schema[]): boolean {
   if (words.ORDINARY.test(owner ?? name)) return false;
   return (
     owner !== undefined ||
+    words.DOUBTFUL.test(name) ||
     path.slice(0, -1).some((above) => secretNamed(snakeCase(above)) !== undefined) ||
     schemas.flatMap(suspectSentences).some((each) => !words.ABOUT.test(subjectOf(each)))
   );

@@ -24,15 +24,19 @@ const NAMES = {
     cardNumber card_expiry iban routing_number ssn seed_phrase pin card.number database.url
     secret.value auth.key credentials_json password_for_host db_connection account_number
     ccNumber cc_code ccv sort_code pw pwd jwt totp mnemonic cookie kubeconfig passport tax_id national_id
-    social_security_number service_account_json bearer creds`,
-  doubtful: 'acme_key openAIKey account_key datadog_keys key_acme secrets.github credentials.login',
+    social_security_number service_account_json bearer creds
+    clickhouse_url neo4j_uri redis_conn slack_webhook proxy_url dbpass passkey pin_code oauth_code
+    wifi_psk client_assertion creditcard acct_number card_exp drivers_license`,
+  doubtful:
+    'acme_key openAIKey account_key datadog_keys key_acme secrets.github credentials.login pan signature',
   personal: 'email phone_number',
   plain: `project_key issueKey target_project_key partition_key shard_key routingKey fileKey key
     idempotency_key public_key label.key secret_name secretType api_key_id token_address tokenTicker
     token_url auth_method page_token clientToken max_tokens input_token base_url url session_id
     connection_id connectionName dsn_name tenant keyspace keyword author secretary bypass pass_rate
     card_id zip_code order.number database key_type key_column auth.tenant credentials.user_id
-    db_connection_id name_of_secret`,
+    db_connection_id name_of_secret
+    cell_key affinity_key sharding_key webhook_id signature_version seed country_code`,
 };
 
 test.each(Object.entries(NAMES))('the names that are %s', (verdict, names) => {
@@ -48,6 +52,9 @@ test.each([
   ['login', { description: 'Password protecting the file' }, 'secret'],
   ['login', { description: 'Pass your API key here' }, 'doubtful'],
   ['login', { title: 'API Key' }, 'secret'],
+  ['login', { description: 'GitHub token' }, 'secret'],
+  ['login', { description: 'Token used to authenticate' }, 'doubtful'],
+  ['login', { description: 'Like Server=db;User Id=app;Password=x' }, 'secret'],
   ['login', { writeOnly: true }, 'secret'],
   ['data', { description: 'The value of the secret' }, 'secret'],
   ['target', { description: 'PostgreSQL connection string' }, 'secret'],
