@@ -1,5 +1,5 @@
 import { append } from '../collections.js';
-import { formatOf } from './foreign/formats.js';
+import { isKnownFormat } from './foreign/formats.js';
 import { isSnapshot } from './json/start.js';
 import type { Input, Language, Workspace } from './language.js';
 import { mayHoldAnnotation } from './mention.js';
@@ -46,7 +46,7 @@ function languageOfInput({ file, named }: Input, workspace: Workspace): Language
     (named || mentions) && (isSnapshot(text) || STARTS_AS_JSON.test(text.slice(0, 2 ** 16)));
   if (isJson) return 'json';
   // What is named and is of no known kind was meant to be JSON, so the error says why it is not.
-  return named && !mentions && formatOf(file) === formatOf('') ? 'json' : 'foreign';
+  return named && !mentions && !isKnownFormat(file) ? 'json' : 'foreign';
 }
 
 export async function groupByLanguage(

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { memoize } from '../memo.js';
 import { InputError, type Workspace } from '../languages/language.js';
 import { createCache } from '../run/workspace.js';
+import { languageByName } from '../languages/index.js';
 import { mayHoldAnnotation } from '../languages/mention.js';
 import { MAX_BYTES, partsOf, readBounded, TOO_LARGE } from './bytes.js';
 import { causeOf } from './cause.js';
@@ -11,6 +12,8 @@ import { walk } from './walk.js';
 
 /** Past this size, a look at a file's start for signs of binary data is worth its cost. */
 const LARGE = 2 ** 18;
+/** How text starts that has zero bytes between its letters. */
+const WIDE = /^[^\0]{0,2}(?:\0{1,3}[^\0]{1,2}){8}/;
 
 /** The files on disk. Each is read once, so that a run sees one version of it. */
 export interface Disk extends Workspace {
@@ -85,14 +88,21 @@ function orElse<T>(ask: () => T, fallback: T): T {
  */
 function glance(file: string): string {
   const stats = orElse(() => statSync(file, { throwIfNoEntry: false }), undefined);
-  if (!stats?.isFile() || (stats.size > LARGE && isBinary(file))) return '';
+  if (!stats?.isFile() || (stats.size > LARGE && !languageByName(file) && isBinary(file)))
+    return '';
   if (stats.size > MAX_BYTES) {
     if (mentionsAnnotation(file)) throw new InputError(TOO_LARGE, file);
     return '';
   }
-  const text = readFileSync(file, 'utf8');
+  const plain = readFileSync(file, 'utf8');
   // That is how the mark of UTF-16 reads.
-  return text.startsWith('\uFFFD') ? decode(readFileSync(file), false) : text;
+  const text = plain.startsWith('\uFFFD') ? decode(readFileSync(file), false) : plain;
+  if (WIDE.test(text) && mayHoldAnnotation(text.replaceAll('\0', '')))
+    throw new InputError(
+      'It is in UTF-32, or in UTF-16 with no byte-order mark. Save it as UTF-8.',
+      file,
+    );
+  return text;
 }
 
 /** As git tells it: by a zero byte near the start. */

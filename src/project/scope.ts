@@ -1,9 +1,9 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
 import { isInside, labelOf } from './top.js';
-import { INSTALL_FOLDERS } from './walk.js';
+import { isInstalled } from './walk.js';
 
 /**
  * Why a fix may not edit a file, if it may not. It may edit the working folder and the `given` files
@@ -18,7 +18,7 @@ export function editScope(
   return memoize((file: string) => {
     const real = realOrNew(file, workspace);
     const name = labelOf(workspace.real(root), real);
-    if (real.split(sep).some((folder) => INSTALL_FOLDERS.has(folder)))
+    if (isInstalled(real))
       return `The fix would edit ${name}, which belongs to an installed package.`;
     const isNew = workspace.kind(file) === undefined;
     const covers = (path: string): boolean =>

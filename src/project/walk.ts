@@ -1,5 +1,5 @@
 import { readdirSync, type Dirent } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { InputError, type Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
@@ -9,10 +9,10 @@ import { trackedIn } from './tracked.js';
 
 const GIT_IGNORE = '.gitignore';
 const IGNORE_FILES = [GIT_IGNORE, '.mcp-header-fix-ignore'];
-export const INSTALL_FOLDERS = new Set(['node_modules', 'site-packages', 'dist-packages']);
+const INSTALL_FOLDERS = new Set(['node_modules', 'site-packages', 'dist-packages']);
 const SKIPPED_FOLDERS = new Set([...INSTALL_FOLDERS, '.git', '.hg', '.svn', '__pycache__']);
 /** What a virtual environment has at its top, whatever it is called. */
-const ENVIRONMENT_MARKS = new Set(['pyvenv.cfg', 'conda-meta']);
+const ENVIRONMENT_MARKS = ['pyvenv.cfg', 'conda-meta'];
 
 /** Patterns in the syntax of .gitignore, and the folder that they start from. */
 interface Rules {
@@ -20,6 +20,13 @@ interface Rules {
   readonly patterns: Ignore;
   /** They are git's, and so say nothing of a file that it tracks. */
   readonly ofGit: boolean;
+}
+
+/** What a folder takes over from those above it. */
+interface Surroundings {
+  readonly rules: readonly Rules[];
+  readonly repository: string | undefined;
+  readonly linked: boolean;
 }
 
 export interface WalkOptions {
@@ -41,40 +48,75 @@ export function walk(top: string, options: WalkOptions): void {
       .map((name) => rulesOf(folder, workspace.peek(join(folder, name)), name === GIT_IGNORE));
   const excluded = exclude.length > 0 ? [rulesOf(workspace.root, exclude.join('\n'), false)] : [];
   const tracked = memoize(trackedIn);
+  const repository = repositoryOf(top, workspace);
+  const project = repository ?? (isInside(workspace.root, top) ? workspace.root : top);
+  const follows = linksToFollow(top, project, workspace);
 
-  const visit = (folder: string, outer: readonly Rules[], outerRepository?: string): void => {
+  const visit = (folder: string, outer: Surroundings): void => {
     let entries: Dirent[];
     try {
       entries = readdirSync(folder, { withFileTypes: true });
     } catch (error) {
       return onError?.(new InputError(`It cannot be read: ${causeOf(error)}.`, folder));
     }
-    if (folder !== top && entries.some(({ name }) => ENVIRONMENT_MARKS.has(name))) return;
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    const own = has('.git') ? folder : outerRepository;
-    const rules = [...outer, ...rulesIn(folder, has)];
+    const own = has('.git') ? folder : outer.repository;
+    const rules = [...outer.rules, ...rulesIn(folder, has)].filter(
+      (each) => folder !== top || !hides(each, top, project),
+    );
+    // Some make an environment in the folder of their source, and git tells the two apart.
+    if (folder !== top && ENVIRONMENT_MARKS.some(has)) rules.push(rulesOf(folder, '*', true));
     const innermostFirst = [...rules, ...excluded].reverse();
     const isTracked = (path: string): boolean => own !== undefined && tracked(own).has(path);
 
     for (const entry of entries) {
       const path = withSeparator(folder) + entry.name;
-      const isFolder = entry.isDirectory();
-      if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : !entry.isFile() && !isLink(path)) continue;
+      const isLink = entry.isSymbolicLink();
+      const kind = isLink ? workspace.kind(path) : undefined;
+      const isFolder = entry.isDirectory() || kind === 'folder';
+      if (isFolder ? SKIPPED_FOLDERS.has(entry.name) : !entry.isFile() && !kind) continue;
       if (isIgnored(innermostFirst, isFolder ? path + sep : path, () => isTracked(path))) continue;
-      if (isFolder) visit(path, rules, own);
-      else onFile(path, entry.isSymbolicLink());
+      const linked = outer.linked || isLink;
+      if (!isFolder) onFile(path, linked);
+      else if (!isLink || follows(path)) visit(path, { rules, repository: own, linked });
     }
   };
-  const isLink = (path: string): boolean => workspace.kind(path) === 'file';
 
-  const repository = repositoryOf(top, workspace);
-  const around = foldersFrom(top)
-    .filter((folder) => folder !== top && repository !== undefined && isInside(repository, folder))
+  const rules = foldersFrom(top)
+    .filter((folder) => folder !== top && isInside(project, folder))
     .reverse()
     .flatMap((folder) => rulesIn(folder, (name) => workspace.kind(join(folder, name)) === 'file'));
-  // A folder that is named is walked, even if the rules around it leave it out.
-  const kept = around.filter((rules) => !isIgnored([rules], withSeparator(top), () => false));
-  visit(top, kept, repository);
+  visit(top, { rules, repository, linked: false });
+}
+
+/**
+ * Whether rules would leave out a folder that was named, which is walked all the same. `build/` does
+ * that, and for git so do `build/*` and a `*` in the folder itself.
+ */
+function hides(rules: Rules, folder: string, project: string): boolean {
+  const paths = [withSeparator(folder), ...(rules.ofGit ? [join(folder, 'any name')] : [])];
+  return folder !== project && paths.some((path) => isIgnored([rules], path, () => false));
+}
+
+/** Which linked folders to enter: once each, those that lead to a part of the project beside `top`. */
+function linksToFollow(
+  top: string,
+  project: string,
+  workspace: Workspace,
+): (link: string) => boolean {
+  const entered = [workspace.real(top)];
+  return (link) => {
+    const real = workspace.real(link);
+    const base = workspace.real(project);
+    if (!isInside(base, real) || isInstalled(relative(base, real))) return false;
+    if (entered.some((one) => isInside(one, real) || isInside(real, one))) return false;
+    entered.push(real);
+    return true;
+  };
+}
+
+export function isInstalled(path: string): boolean {
+  return path.split(sep).some((folder) => INSTALL_FOLDERS.has(folder));
 }
 
 function rulesOf(folder: string, text: string, ofGit: boolean): Rules {

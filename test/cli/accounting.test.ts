@@ -55,6 +55,65 @@ test('a walk takes what git tracks, whatever .gitignore says, and runs no monito
   expect(existsSync(path('ran'))).toBe(false);
 });
 
+describe('a walk does not pass over', () => {
+  const text = pretty(broken());
+  const files = (run, ...args: string[]) =>
+    report(run, 'check', ...args).tools.map(({ file }) => file);
+
+  test.each([
+    ['.gitignore', 'build/*\n!build/.keep\n'],
+    ['build/.gitignore', '*\n'],
+  ])('a named folder that %s empties', (name, rules) => {
+    const { run } = project({ '.git/HEAD': '', [name]: rules, 'build/t.json': text });
+    expect([files(run), files(run, 'build'), files(run, 'build/*.json')]).toEqual([
+      [],
+      ['build/t.json'],
+      ['build/t.json'],
+    ]);
+  });
+
+  test('the ignore file of a working folder that is no repository', () => {
+    const { run } = project({
+      '.mcp-header-fix-ignore': 'b.json',
+      'src/a.json': text,
+      'src/b.json': text,
+    });
+    expect(files(run, 'src')).toEqual(['src/a.json']);
+  });
+
+  test('a folder that is linked from elsewhere in the project, and enters it once', () => {
+    const { run, path } = project({ 'app/.keep': '', 'shared/t.json': text });
+    for (const name of ['app/a', 'app/b', 'shared/loop']) symlinkSync(path('shared'), path(name));
+    symlinkSync(path('.'), path('app/up'));
+    expect([files(run, 'app'), files(run)]).toEqual([['app/a/t.json'], ['shared/t.json']]);
+  });
+
+  test('tracked source beside a virtual environment', () => {
+    const { run, dir } = project({
+      'app/pyvenv.cfg': '',
+      'app/t.json': text,
+      'app/share/t.json': text,
+    });
+    for (const args of ['init -q', 'add app/t.json'])
+      execFileSync('git', args.split(' '), { cwd: dir });
+    expect(files(run)).toEqual(['app/t.json']);
+  });
+
+  test('UTF-16 with no byte-order mark', () => {
+    const { run } = project({ 't.json': Buffer.from(text, 'utf16le') });
+    expect(run(['check'])).toMatchObject({ status: 1, stdout: expect.stringContaining('UTF-16') });
+  });
+});
+
+test('what the command itself has written is no finding of the next run', () => {
+  const first = project({ 'tools.go': GO, 'tools.json': pretty(broken()) });
+  const { run, write } = project();
+  for (const format of ['text', 'json', 'sarif', 'github'])
+    write(`report.${format}`, first.run(['check', '--format', format]).stdout);
+  run(['playground']);
+  expect(run(['check']).status).toBe(0);
+});
+
 describe('a root with no type', () => {
   const ping = { name: 'ping', inputSchema: {} };
 

@@ -3,16 +3,14 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Argv } from 'yargs';
 import { UsageError } from '../../errors.js';
+import { PAGE_MARK } from '../../languages/foreign/formats.js';
 import { InputError } from '../../languages/language.js';
 import { openDisk } from '../../project/disk.js';
-import { pathsOf, withUsage } from '../options.js';
-
 import { replaceFiles } from '../../project/write.js';
+import { pathsOf, withUsage } from '../options.js';
 
 const SUMMARY = 'Write out a page that checks and fixes pasted JSON, offline';
 const FILE_NAME = 'mcp-header-fix.html';
-/** Every release's page has this, so an older one may be replaced. */
-const MARK = '<meta name="generator" content="mcp-header-fix"';
 
 export function addPlayground(cli: Argv): Argv {
   return cli.command(
@@ -37,7 +35,7 @@ function writePage(path: string, page: Buffer): string {
   const isFolder = /[/\\]$/.test(path) || (existsSync(path) && statSync(path).isDirectory());
   const file = isFolder ? resolve(path, FILE_NAME) : resolve(path);
   const before = openDisk(process.cwd()).bytes(file);
-  if (before && !before.includes(MARK))
+  if (before && !before.includes(PAGE_MARK))
     throw new InputError('This file exists, and is not the page. Name another.', file);
   replaceFiles([{ file, before, after: page }]);
   return file;

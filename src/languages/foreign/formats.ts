@@ -33,8 +33,16 @@ function source(name: string, syntax: RegExp, rest?: Partial<Format>): Format {
 
 const PROSE: Format = { name: 'Prose', code: () => '' };
 const TEXT: Format = {
-  name: 'This kind of file', // A code fence shows that it is Markdown under another name, as llms.txt is.
+  name: 'This kind of file',
+  // A code fence shows that it is Markdown under another name, as llms.txt is.
   code: (text) => (/^```/m.test(text) ? '' : blankComments(text, UNKNOWN)),
+};
+
+/** The playground's page has this in every release. Its annotations are only examples. */
+export const PAGE_MARK = '<meta name="generator" content="mcp-header-fix"';
+const MARKUP: Format = {
+  name: 'A script in markup',
+  code: (text) => (text.includes(PAGE_MARK) ? '' : scriptsOf(text)),
 };
 
 const FORMATS: readonly (readonly [extensions: string, format: Format])[] = [
@@ -67,7 +75,7 @@ const FORMATS: readonly (readonly [extensions: string, format: Format])[] = [
     },
   ],
   ['ipynb', { name: 'A notebook', code: notebookCode }],
-  ['vue svelte astro html htm', { name: 'A script in markup', code: scriptsOf }],
+  ['vue svelte astro html htm', MARKUP],
   ['md mdx markdown mdc rst adoc asciidoc org tex pod rdoc', PROSE],
   // These quote code that is somewhere else, or is no more.
   ['diff patch log map', PROSE],
@@ -79,4 +87,8 @@ const BY_EXTENSION = new Map(
 
 export function formatOf(file: string): Format {
   return BY_EXTENSION.get(/\.(\w+)$/.exec(file)?.[1]?.toLowerCase() ?? '') ?? TEXT;
+}
+
+export function isKnownFormat(file: string): boolean {
+  return formatOf(file) !== TEXT;
 }

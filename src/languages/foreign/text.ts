@@ -29,8 +29,13 @@ export const HASHED = syntax(
   SINGLE,
 );
 export const DASHED = syntax(/--\[\[.*?\]\]|--[^\n]*/s, DOUBLE, SINGLE);
-/** Where the syntax is not known, only a line that starts like a comment is taken for one. */
-export const UNKNOWN = syntax(/^[ \t]*(?:\/\/|#(?!\[)|--|;|%|\* )[^\n]*|<!--.*?-->/s);
+/**
+ * Where the syntax is not known, only a line that starts like a comment is taken for one. So is a
+ * line of a code frame, `> 12 | …`, by which a saved report quotes another file.
+ */
+export const UNKNOWN = syntax(
+  /^[ \t]*(?:\/\/|#(?!\[)|--|;|%|\* |(?:> *)?\d+ \| )[^\n]*|<!--.*?-->/s,
+);
 
 export function blankComments(text: string, tokens: RegExp): string {
   return text.replace(tokens, (token, comment?: string) => (comment ? blank(token) : token));
