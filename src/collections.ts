@@ -14,3 +14,9 @@ export function closure<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): 
 export function isFilled<T>(list: readonly T[]): list is readonly [T, ...T[]] {
   return list.length > 0;
 }
+
+/** The first of the items that measure least. */
+export function least<T>(items: readonly T[], measure: (item: T) => number): T | undefined {
+  const sizes = items.map(measure);
+  return items[sizes.indexOf(sizes.reduce((a, b) => Math.min(a, b), Infinity))];
+}

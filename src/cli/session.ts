@@ -1,13 +1,15 @@
 import { isAbsolute, resolve } from 'node:path';
+import type { PlacedContract } from '../contract/contract.js';
 import { UsageError } from '../errors.js';
 import { InputError } from '../languages/language.js';
 import { SERVER, serverFrom, serverLabel, type ServerOptions } from '../live/server.js';
 import { memoize } from '../memo.js';
 import { MAX_BYTES, TOO_LARGE } from '../project/bytes.js';
+import { findContract } from '../project/contract-file.js';
 import { discover, type Discovery } from '../project/discover.js';
 import { openDisk, type Disk } from '../project/disk.js';
 import { editScope } from '../project/scope.js';
-import { labelOf, repositoryOf } from '../project/top.js';
+import { isInside, labelOf, repositoryOf } from '../project/top.js';
 import { createSources, type Sources } from '../report/sources.js';
 import { examine } from '../run/examine.js';
 import type { RunResult } from '../run/results.js';
@@ -32,16 +34,19 @@ export interface Session {
   readonly sources: Sources;
   /** The name of the one input that is not a file, if the input is such. */
   readonly stream: typeof STDIN | typeof SERVER | undefined;
+  readonly contract: PlacedContract | undefined;
   run(options: RunOptions): Promise<RunResult>;
+  /** The same for a whole folder. Undefined if that is no more, or if the input is not files alone. */
+  widenedTo(folder: string): Session | undefined;
 }
 
-export function openSession(args: InputArguments): Session {
+export function openSession(args: InputArguments, disk = openDisk(process.cwd())): Session {
   const { paths = [], exclude = [] } = args;
   const server = serverFrom(args);
   if (paths.includes('-') && (paths.length > 1 || server))
     throw new UsageError('Give "-" alone, without other paths or a server.');
 
-  const disk = openDisk(process.cwd());
+  const roots = paths.length > 0 ? paths : ['.'];
   const stream = paths[0] === '-' ? STDIN : server && paths.length === 0 ? SERVER : undefined;
   const against = args.against === undefined ? undefined : resolve(args.against);
   const label = memoize((file: string) => {
@@ -52,7 +57,7 @@ export function openSession(args: InputArguments): Session {
   async function examinePaths(options: RunOptions): Promise<RunResult> {
     const { inputs, errors, given } = stream
       ? await readStandardInput(disk)
-      : await discover(paths.length > 0 ? paths : ['.'], exclude, disk);
+      : await discover(roots, exclude, disk);
     const outOfScope = editScope(disk, given);
     const progress = createProgress();
     const peek = (file: string): string => {
@@ -74,6 +79,7 @@ export function openSession(args: InputArguments): Session {
   return {
     disk,
     stream,
+    contract: findContract(disk),
     sources: createSources(
       (file) => disk.peek(file),
       label,
@@ -83,6 +89,10 @@ export function openSession(args: InputArguments): Session {
       server
         ? examineServer(server, disk, options, stream ? undefined : examinePaths)
         : examinePaths(options),
+    widenedTo: (folder) =>
+      stream || server || roots.some((path) => isInside(resolve(path), folder))
+        ? undefined
+        : openSession({ ...args, paths: [folder] }, disk),
   };
 }
 

@@ -1,10 +1,11 @@
+import { review } from '../contract/review.js';
 import { InputError } from '../languages/language.js';
 import { serverLabel, startedServer, type ServerOptions } from '../live/server.js';
-import { printable } from '../report/printable.js';
+import { replaceFiles, reversed } from '../project/write.js';
 import { mapFixed, type Patch, type RunResult } from '../run/results.js';
+import { say } from './output.js';
 import { replacementsOf } from './patches.js';
 import type { Session } from './session.js';
-import { replaceFiles, reversed } from '../project/write.js';
 
 const REFUSAL = {
   kind: 'proof',
@@ -57,7 +58,8 @@ export async function writeAndVerify(
       );
     }
     const proved = mapFixed(result, (outcome) => ({ ...outcome, proof: 'server' }));
-    return withListing(proved, verification.listing, started);
+    const listed = withListing(proved, verification.listing, started);
+    return review(listed, { contract: session.contract, partial: true });
   }
 
   const patches = [...stuck.keys()];
@@ -79,8 +81,4 @@ export async function writeAndVerify(
 function restored({ sources }: Session, stuck: readonly Patch[]): string {
   const files = stuck.flatMap(({ changes }) => changes.map(({ file }) => sources.label(file)));
   return `Every file is restored${files.length > 0 ? `, except for ${files.join(', ')}` : ''}.`;
-}
-
-function say(text: string): void {
-  process.stderr.write(`${printable(text, '\n')}\n`);
 }

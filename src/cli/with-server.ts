@@ -2,10 +2,10 @@ import { InputError } from '../languages/language.js';
 import type { Listing } from '../live/list.js';
 import { SERVER, ServerError, type Server } from '../live/server.js';
 import type { Disk } from '../project/disk.js';
-import { printable } from '../report/printable.js';
 import { examine } from '../run/examine.js';
 import type { RunResult } from '../run/results.js';
 import type { RunOptions } from '../run/run.js';
+import { say } from './output.js';
 
 /** Beside source, the plan for a listed tool is only advice to its author, so no step is held back. */
 const BY_HAND = { unsafe: true, exact: false };
@@ -26,7 +26,7 @@ export async function examineServer(
   } catch (error) {
     if (!read || !(error instanceof ServerError)) throw error;
     // The source often shows why a server does not start.
-    process.stderr.write(`${printable(error.message, '\n')}\n`);
+    say(error.message);
     const unlisted = new InputError('It was not listed, so only the source was checked.', SERVER);
     return withLastWords({ ...read, errors: [unlisted, ...read.errors] }, error.message, disk);
   }

@@ -7,6 +7,8 @@ export interface IgnoreComment {
   readonly hasReason: boolean;
   /** The range of the next line. */
   readonly next: Place;
+  /** Its file was only imported, so the run may not have the findings that it is meant for. */
+  readonly isImported?: boolean;
 }
 
 const WORD = 'mcp-header-fix-ignore';

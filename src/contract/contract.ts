@@ -19,6 +19,12 @@ export interface Contract {
   readonly ignore?: readonly Ignore[];
 }
 
+/** One argument of one header. */
+export interface ContractLine {
+  readonly name: string;
+  readonly path: string;
+}
+
 /** The keys and indexes that lead to a part of a contract. */
 export type ContractPath = readonly (string | number)[];
 

@@ -2,8 +2,9 @@ import { finding, quote, type Finding } from '../analyze/finding.js';
 import { formatPath } from '../analyze/routes.js';
 import { keyOfName } from '../analyze/rules/unique.js';
 import { ANNOTATION, sameJson, type Header } from '../analyze/schema.js';
-import { append } from '../collections.js';
+import { append, least } from '../collections.js';
 import type { Place } from '../languages/language.js';
+import { memoize } from '../memo.js';
 import { placed, pointerTo } from '../run/diagnose.js';
 import type { Placed, RunResult, ToolResult } from '../run/results.js';
 
@@ -12,29 +13,44 @@ export interface EarlierTool {
   readonly name: string;
   readonly headers: readonly Header[];
   readonly place: Place;
+  /** The file that defined it, if that is known. */
+  readonly origin?: string;
 }
 
 /** Adds `changed-header` and `new-header`, by holding each tool against its earlier self. */
 export function withDrift(result: RunResult, earlier: readonly EarlierTool[]): RunResult {
   const byName = new Map<string, EarlierTool[]>();
   for (const tool of earlier) append(byName, tool.name, tool);
+  const present = new Map<string, ToolResult[]>();
+  for (const now of result.tools) append(present, now.tool.name, now);
+  const heirOf = memoize((was: EarlierTool) =>
+    least(present.get(was.name) ?? [], (now) => distance(now, was)),
+  );
   const tools = result.tools.map((now) => {
-    // Two servers may each have a tool of one name, so the closest namesake is taken to be this one.
-    const [drift = []] = (byName.get(now.tool.name) ?? [])
-      .map(({ headers }) => driftOf(now, headers))
-      .sort((a, b) => a.length - b.length);
+    const namesakes = byName.get(now.tool.name) ?? [];
+    // Both ways round, or a tool that lost its header would pass for a namesake that never had one.
+    const likeliest = least(namesakes, (was) => distance(now, was));
+    const selves = namesakes.filter((was) => was === likeliest || heirOf(was) === now);
+    const drifts = selves.map(({ headers }) => driftOf(now, headers));
+    const drift = least(drifts, ({ length }) => -length) ?? [];
     return drift.length > 0 ? { ...now, findings: [...now.findings, ...drift] } : now;
   });
 
-  const names = new Set(result.tools.map(({ tool }) => tool.name));
   const gone = earlier
-    .filter(({ name, headers }) => headers.length > 0 && !names.has(name))
+    .filter(({ name, headers }) => headers.length > 0 && !present.has(name))
     .map(({ name, headers, place }) => {
       const sent = headers.map((header) => quote(header.name)).join(' and ');
       const message = `The tool ${name} sent ${sent}, and is gone.`;
       return { ...finding('changed-header', message, ''), place, tool: name };
     });
   return { ...result, tools, findings: [...result.findings, ...gone] };
+}
+
+/** Two servers may each have a tool of one name. Its file tells them apart, and then its headers. */
+function distance({ tool, headers }: ToolResult, was: EarlierTool): number {
+  const alike = was.headers.filter((one) => headers.some((now) => !describeChange(one, now)));
+  const differing = was.headers.length + headers.length - 2 * alike.length;
+  return was.origin === tool.place.file ? -1 / (differing + 1) : differing;
 }
 
 function driftOf({ tool, headers }: ToolResult, earlier: readonly Header[]): Placed<Finding>[] {

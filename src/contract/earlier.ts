@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { isObject, type Header } from '../analyze/schema.js';
 import { InputError, type Workspace } from '../languages/language.js';
 import { runLanguage } from '../run/run.js';
@@ -12,13 +13,16 @@ export async function readEarlier(file: string, workspace: Workspace): Promise<E
   if (text === undefined) throw new InputError('There is no such file.', file);
   const saved = savedTools(text);
   if (saved) {
+    if (saved.length === 0) throw new InputError('This list has no tool in it.', file);
     let from = 0;
     return saved
       .filter(({ verdict }) => verdict !== 'unknown')
-      .map(({ name, headers }) => {
+      .map(({ name, headers, file: label }) => {
         const written = JSON.stringify(name);
         from = Math.max(text.indexOf(written, from), 0);
-        return { name, headers, place: { file, offset: from, end: from + written.length } };
+        const place = { file, offset: from, end: from + written.length };
+        const origin = typeof label === 'string' ? resolve(workspace.root, label) : undefined;
+        return { name, headers, place, origin };
       });
   }
 
@@ -29,7 +33,10 @@ export async function readEarlier(file: string, workspace: Workspace): Promise<E
   return tools.map(({ tool: { name, place }, headers }) => ({ name, headers, place }));
 }
 
-type SavedTool = Pick<EarlierTool, 'name' | 'headers'> & { readonly verdict: string };
+type SavedTool = Pick<EarlierTool, 'name' | 'headers'> & {
+  readonly verdict: string;
+  readonly file?: unknown;
+};
 
 function savedTools(text: string): SavedTool[] | undefined {
   let value: unknown;

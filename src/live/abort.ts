@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+import { SIGNALS } from '../project/signals.js';
 
 /**
  * Holds back Ctrl-C and its kin while `task` runs. They abort it instead, and once it has cleaned

@@ -1,10 +1,11 @@
 import { finding, quote, type Finding } from '../analyze/finding.js';
 import { isObject } from '../analyze/schema.js';
+import { least } from '../collections.js';
 import type { Place } from '../languages/language.js';
 import { keyOf, type Write } from '../run/ledger.js';
 import type { Placed, RunResult, ToolResult } from '../run/results.js';
 import { allHeadersOf, annotationsOf, headersOf, namesIn } from './annotations.js';
-import { nearest, type WriteIndex } from './writes.js';
+import type { WriteIndex } from './writes.js';
 
 function lostAt(place: Place, message: string): Placed<Finding> {
   return { ...finding('lost-annotation', message, ''), place };
@@ -75,7 +76,7 @@ export function lostWrites(
 
   /** Other writes explain all that arrived. This one is lost if its own tool has the argument bare. */
   function bareOwner(write: Write): string | undefined {
-    const owner = nearest(listed, ({ tool }) => writes.distance(write, tool.name));
+    const owner = least(listed, ({ tool }) => writes.distance(write, tool.name));
     if (owner?.tool.kind !== 'read' || !unread.includes(owner)) return undefined;
     const { name, schema } = owner.tool;
     if (writes.distance(write, name) === Infinity || !isObject(schema.properties)) return undefined;

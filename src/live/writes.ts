@@ -1,3 +1,4 @@
+import { least } from '../collections.js';
 import type { Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
 import type { Write } from '../run/ledger.js';
@@ -53,7 +54,7 @@ export function indexWrites(writes: readonly Write[], workspace: Workspace): Wri
     const candidates = onField.length > 0 ? onField : all;
     // Other writes of a header are in other tools. Otherwise the rivals are this tool's other fields.
     const weight = named.length > 0 && header !== undefined && !isRepeated ? 0 : FIELD_WEIGHT;
-    return nearest(
+    return least(
       candidates,
       (write) =>
         Math.min(distance(write, definition ?? tool), FAR) +
@@ -62,12 +63,6 @@ export function indexWrites(writes: readonly Write[], workspace: Workspace): Wri
   }
 
   return { origin, distance, isOn };
-}
-
-/** The first of the nearest. */
-export function nearest<T>(items: readonly T[], distance: (item: T) => number): T | undefined {
-  const distances = items.map(distance);
-  return items[distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity))];
 }
 
 /** `find_orders` is `FindOrders` in another part of the code. */

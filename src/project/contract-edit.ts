@@ -1,13 +1,8 @@
 import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import { keyOfName } from '../analyze/rules/unique.js';
+import type { ContractLine } from '../contract/contract.js';
 import { applyEdits, type Splice } from '../languages/edits.js';
 import { treeOf } from './contract-file.js';
-
-/** A line of a contract: one argument of one header. */
-export interface ContractLine {
-  readonly name: string;
-  readonly path: string;
-}
 
 const NEW_CONTRACT = '{\n  "headers": {}\n}\n';
 

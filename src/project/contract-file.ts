@@ -21,16 +21,11 @@ export const CONTRACT_NAME = 'mcp-header-fix.json';
 /** The parser recurses, and a contract needs three levels and a few pages. */
 const MAX_LENGTH = 2 ** 20;
 
-/** The nearest contract file, from the working folder upwards. */
-export function findContractFile(workspace: Workspace): string | undefined {
-  return foldersFrom(workspace.root)
-    .map((folder) => join(folder, CONTRACT_NAME))
-    .find((file) => workspace.kind(file) === 'file');
-}
-
-/** The contract that holds for a workspace. Throws an `InputError` at its first slip. */
+/** The nearest contract, from the working folder upwards. Throws an `InputError` at its first slip. */
 export function findContract(workspace: Workspace): PlacedContract | undefined {
-  const file = findContractFile(workspace);
+  const file = foldersFrom(workspace.root)
+    .map((folder) => join(folder, CONTRACT_NAME))
+    .find((one) => workspace.kind(one) === 'file');
   return file === undefined ? undefined : parseContract(workspace.read(file) ?? '', file);
 }
 

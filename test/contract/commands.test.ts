@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BIN } from '../support/paths.js';
 import { project } from '../support/project.js';
@@ -45,6 +45,18 @@ describe('check with a contract', () => {
     ]);
   });
 
+  test('takes a line that only another part of the project uses to be in use', () => {
+    const ignore = [{ tool: 'old', reason: 'Not behind the gateway' }];
+    const { run, write } = project({
+      [CONTRACT]: contract({ ignore }),
+      'a/tools.json': pretty([region('a', 'Region'), region('old')]),
+      'b/tools.json': pretty([tool('b', {})]),
+    });
+    expect(findings(run, 'b', '--strict')).toEqual([0]);
+    write('a/tools.json', '{"inputSchema": ');
+    expect(findings(run, 'b')).toEqual([1, 'unused-header', 'unused-ignore']);
+  });
+
   test.each(['check', 'fix', 'list', 'add Zone=zone'])('%s stops at a slip', (command) => {
     const { run, read } = project({
       [CONTRACT]: '{\n"header": {}}',
@@ -86,6 +98,14 @@ describe('an ignore', () => {
   });
 });
 
+test.each(['old-revision', 'list-rejected', 'new-header'])(
+  'an ignore of %s is not idle for a run that may not see it',
+  (rule) => {
+    const { run } = project({ [CONTRACT]: pretty({ ignore: [{ rule, reason: 'Known' }] }) });
+    expect(findings(run, '--strict')).toEqual([0]);
+  },
+);
+
 describe('add', () => {
   const tools = pretty([region('a'), region('b', undefined, { type: 'array' }), broken()]);
 
@@ -97,6 +117,30 @@ describe('add', () => {
       ...JSON.parse(tools).slice(1),
     ]);
     expect(read(CONTRACT)).toBe('{\n  "headers": {\n    "Region": ["region"]\n  }\n}\n');
+  });
+
+  test('says when no tool has an argument, though the header is in use', () => {
+    const { run, read } = project({
+      [CONTRACT]: contract(),
+      't.json': pretty(region('a', 'Region')),
+    });
+    expect([run(['add', 'Region=regoin']).status, read(CONTRACT)]).toEqual([1, contract()]);
+    const { status, stdout } = run(['add', 'Region=region', 'Region=site.region']);
+    expect([status, stdout]).toEqual([0, expect.stringContaining('from site.region')]);
+    expect(JSON.parse(read(CONTRACT)).headers.Region).toEqual(['region', 'site.region']);
+  });
+
+  test('records what it has edited, though another file cannot be read', () => {
+    const { run, read } = project({ 'a.json': pretty(region('a')), 'b.json': '{"inputSchema": ' });
+    expect(run(['add', 'Region=region', 'Zone=zone']).status).toBe(2);
+    expect(JSON.parse(read(CONTRACT))).toEqual(JSON.parse(contract()));
+  });
+
+  test('does not write to a contract that belongs to an installed package', () => {
+    const shared = 'node_modules/routing/contract.json';
+    const { run, read, path } = project({ [shared]: '{}', 'a.json': pretty(region('a')) });
+    symlinkSync(path(shared), path(CONTRACT));
+    expect([run(['add', 'Region=region']).status, read(shared)]).toEqual([2, '{}']);
   });
 
   test('shows the new contract in a dry run, and writes nothing', () => {
@@ -183,9 +227,24 @@ describe('check --against', () => {
     }
   });
 
+  test('tells the namesakes of two servers apart', () => {
+    const [sends, bare] = [pretty(region('find', 'Region')), pretty(region('find'))];
+    const { run, write } = project({ 'a.json': sends, 'b.json': bare });
+    write('released.json', run(['list', '--format=json']).stdout);
+    expect(findings(run, '--against=released.json')).toEqual([0]);
+    write('a.json', bare);
+    expect(findings(run, '--against=released.json')).toEqual([1, 'find changed-header']);
+    write('b.json', sends);
+    expect(findings(run, '--against=released.json')).toEqual([
+      1,
+      'find changed-header',
+      'find new-header',
+    ]);
+  });
+
   test('does not pass on a file with no tools', () => {
-    const { run } = project({ 'package.json': '{}' });
-    for (const name of ['package.json', 'missing.json'])
+    const { run } = project({ 'package.json': '{}', 'empty.json': '{"tools": []}' });
+    for (const name of ['package.json', 'empty.json', 'missing.json'])
       expect(run(['check', '--against', name]).status).toBe(2);
   });
 });

@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Argv } from 'yargs';
 import { keyOfName } from '../../analyze/rules/unique.js';
-import type { PlacedContract } from '../../contract/contract.js';
+import type { Contract, ContractLine } from '../../contract/contract.js';
+import { sortLines } from '../../contract/lines.js';
 import { review } from '../../contract/review.js';
 import { UsageError } from '../../errors.js';
 import { spliceBetween } from '../../languages/edits.js';
 import { InputError } from '../../languages/language.js';
-import { withLines, type ContractLine } from '../../project/contract-edit.js';
-import { CONTRACT_NAME, findContractFile, parseContract } from '../../project/contract-file.js';
+import { withLines } from '../../project/contract-edit.js';
+import { CONTRACT_NAME, parseContract } from '../../project/contract-file.js';
+import { editScope } from '../../project/scope.js';
 import type { RunResult } from '../../run/results.js';
 import type { RunOptions } from '../../run/run.js';
 import { runAndWrite, WRITE_OPTIONS } from '../fixing.js';
@@ -63,27 +65,26 @@ async function add(
   options: RunOptions,
 ): Promise<RunResult> {
   const { disk } = session;
-  const file = findContractFile(disk) ?? join(disk.root, CONTRACT_NAME);
+  const file = session.contract?.locate([]).file ?? join(disk.root, CONTRACT_NAME);
   const before = disk.read(file);
-  // A slip that is already there is reported at its own line.
-  if (before !== undefined) parseContract(before, file);
-
   const contract = contractFor(lines, before, file);
   const choose: RunOptions['choose'] = ({ findings }) =>
     findings.some(({ header, rule }) => header !== undefined || rule === 'list-rejected')
       ? {}
       : undefined;
   const run = await session.run({ ...options, contract, choose });
-  const result = review(run, { contract, partial: true });
-  if (!save || session.stream || result.errors.length > 0) return result;
+  const { kept, findings } = sortLines(lines, run, { file: ARGUMENTS, offset: 0, end: 0 });
+  const reviewed = review(run, { contract: session.contract, partial: true });
+  const result = { ...reviewed, findings: [...reviewed.findings, ...findings] };
+  if (!save || session.stream || kept.length === 0) return result;
 
-  // A header that no tool can have is a slip of the hand, and would fail every later check.
-  const unused = result.findings.flatMap(({ rule, header = '' }) =>
-    rule === 'unused-header' ? keyOfName(header) : [],
-  );
-  const kept = lines.filter(({ name }) => !unused.includes(keyOfName(name)));
   const after = withLines(before, file, kept);
-  if (kept.length === 0 || after === before || options.forbids?.(file)) return result;
+  if (after === before || options.forbids?.(file)) return result;
+  const outOfScope = editScope(disk, [dirname(file)])(file);
+  if (outOfScope) {
+    const error = new InputError(`The lines were not recorded. ${outOfScope}`, file);
+    return { ...result, errors: [...result.errors, error] };
+  }
   const changes = [{ file, before, after, edits: [spliceBetween(before ?? '', after)] }];
   return { ...result, patches: [...result.patches, { changes, tools: [] }] };
 }
@@ -93,14 +94,13 @@ function contractFor(
   lines: readonly ContractLine[],
   text: string | undefined,
   file: string,
-): PlacedContract {
+): Contract {
   try {
     const { headers = {}, ignore } = parseContract(withLines(text, file, lines), file);
     const named = Object.entries(headers).filter(([name]) =>
       lines.some((line) => keyOfName(line.name) === keyOfName(name)),
     );
-    const locate: PlacedContract['locate'] = () => ({ file: ARGUMENTS, offset: 0, end: 0 });
-    return { headers: Object.fromEntries(named), ignore, locate };
+    return { headers: Object.fromEntries(named), ignore };
   } catch (error) {
     throw error instanceof InputError ? new UsageError(error.message) : error;
   }

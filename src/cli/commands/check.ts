@@ -1,9 +1,7 @@
 import { resolve } from 'node:path';
 import type { Argv } from 'yargs';
 import { readEarlier } from '../../contract/earlier.js';
-import { review } from '../../contract/review.js';
 import { fixOptionsOf } from '../../fix-flags.js';
-import { findContract } from '../../project/contract-file.js';
 import {
   FIX_OPTIONS,
   FLAG,
@@ -15,6 +13,7 @@ import {
   withUsage,
 } from '../options.js';
 import { finish } from '../output.js';
+import { runReviewed } from '../reviewed.js';
 import { openSession } from '../session.js';
 
 const SUMMARY = 'Find the annotations that make clients drop a tool';
@@ -47,11 +46,10 @@ export function addCheck(cli: Argv): Argv {
       const options = fixOptionsOf(args);
       const session = openSession({ ...args, paths: pathsOf(args) });
       const { disk, sources } = session;
-      const contract = findContract(disk);
       const earlier =
         args.against === undefined ? undefined : await readEarlier(resolve(args.against), disk);
-      const read = await session.run({ ...options, contract, every: earlier !== undefined });
-      const result = review(read, { contract, earlier });
+      const every = earlier !== undefined;
+      const result = await runReviewed(session, { ...options, every }, earlier);
       finish({ ...result, mode: 'check', sources }, args.format, process.stdout, args.strict);
     },
   );

@@ -1,8 +1,7 @@
 import type { Argv } from 'yargs';
-import { review } from '../../contract/review.js';
-import { findContract } from '../../project/contract-file.js';
 import { runAndWrite, WRITE_OPTIONS } from '../fixing.js';
 import { pathsOf, withUsage } from '../options.js';
+import { runReviewed } from '../reviewed.js';
 
 const SUMMARY = 'Rewrite those annotations, prove the result, and write it';
 
@@ -20,10 +19,6 @@ export function addFix(cli: Argv): Argv {
         .example('$0 fix --dry-run', 'See the diff for the working folder')
         .example('$0 fix tools.json --keep Zone=to.zone', 'Choose between two arguments')
         .example('$0 fix src --verify "node src/server.js"', 'Prove the patch on the real server'),
-    (args) =>
-      runAndWrite(args, pathsOf(args), async (session, options) => {
-        const contract = findContract(session.disk);
-        return review(await session.run({ ...options, contract }), { contract });
-      }),
+    (args) => runAndWrite(args, pathsOf(args), runReviewed),
   );
 }

@@ -1,17 +1,18 @@
 import type { Argv } from 'yargs';
 import { isUnsafe } from '../../analyze/rules/safe-integer.js';
 import { isObject, type Schema } from '../../analyze/schema.js';
+import { review } from '../../contract/review.js';
 import { UsageError } from '../../errors.js';
 import { sendsHeaders } from '../../live/revision.js';
 import { SERVER, serverFrom } from '../../live/server.js';
 import { printable } from '../../report/printable.js';
-import { formatFindings, formatPlace } from '../../report/text.js';
+import { formatPlace } from '../../report/text.js';
 import { coverage } from '../../report/text-summary.js';
 import { exitCode, type ToolResult } from '../../run/results.js';
 import { FLAG, pathsOf, SERVER_OPTIONS, single, WALK_OPTIONS, withUsage } from '../options.js';
+import { printFindings, say } from '../output.js';
+import { listNames, selectTools } from '../selection.js';
 import { openSession, type Session } from '../session.js';
-import { hasColour } from '../terminal.js';
-import { listOf, namesOf, selectTools } from './explain.js';
 
 const SUMMARY = 'Print the Mcp-Param-* headers that a client sends for a call';
 
@@ -55,45 +56,45 @@ export function addHeaders(cli: Argv): Argv {
         );
 
       const session = openSession({ ...args, paths: pathsOf(args) });
-      const whole = await session.run({ choose: () => undefined });
+      // The tool that is asked for may have no annotation.
+      const run = await session.run({ every: args.tool !== undefined, choose: () => undefined });
+      const whole = review(run, { contract: session.contract, partial: true });
       const result = selectTools(session, whole, args.tool);
       process.exitCode = exitCode(result);
       if (result.tools.length === 0 && result.errors.length > 0) return;
 
-      const report = { ...result, mode: 'check', sources: session.sources } as const;
-      const others = formatFindings({ ...report, tools: [], colour: hasColour(process.stderr) });
-      say([...others, ...coverage({ ...report, passedOver: [], colour: false })]);
+      const { sources } = session;
+      printFindings({ ...result, tools: [] }, sources);
+      say(...coverage({ ...result, mode: 'check', sources, passedOver: [], colour: false }));
       const chosen = onlyTool(session, result.tools);
       const revision = result.server?.revision;
       const isOld = server?.kind === 'http' && revision !== undefined && !sendsHeaders(revision);
 
       const { formatHeaders, headersFor } = await import('../../report/headers.js');
-      const { lines, notes } = formatHeaders(chosen, values);
+      const { lines, notes, faults } = formatHeaders(chosen, values);
       if (!isOld) process.stdout.write(lines);
       if (!isOld || chosen.headers.length === 0) process.stderr.write(notes);
+      process.stderr.write(faults);
       if (server?.kind !== 'http' || (!args.call && !origin)) return;
 
       const obstacle = isOld ? 'no client sends this server a header' : obstacleTo(chosen);
       if (obstacle) {
         process.exitCode ||= 1;
-        return say([`No call was made, since ${obstacle}.`]);
+        return say(`No call was made, since ${obstacle}.`);
       }
       const { probe } = await import('../../live/probe.js');
       const call = { tool: chosen.tool.name, args: values, headers: headersFor(chosen, values) };
       const passed = await probe(server, call, { calls: args.call === true, origin }, (lines) =>
-        say(lines.map((line) => printable(line))),
+        say(...lines.map((line) => printable(line))),
       );
       if (!passed) process.exitCode ||= 1;
     },
   );
 }
 
-function say(lines: readonly string[]): void {
-  process.stderr.write(lines.map((line) => `${line}\n`).join(''));
-}
-
 function obstacleTo({ tool, verdict }: ToolResult): string | undefined {
-  if (listOf(tool) !== SERVER) return 'the server does not list this tool';
+  if (tool.place.file !== SERVER && tool.list !== SERVER)
+    return 'the server does not list this tool';
   return verdict === 'conforms' ? undefined : 'clients drop this tool: its definition is at fault';
 }
 
@@ -125,7 +126,7 @@ function onlyTool({ sources }: Session, tools: readonly ToolResult[]): ToolResul
   if (!first) throw new UsageError('No tool was found.');
   if (!second) return first;
   if (tools.some(({ tool }) => tool.name !== first.tool.name))
-    throw new UsageError(`Choose a tool with --tool: ${namesOf(tools)}.`);
+    throw new UsageError(`Choose a tool with --tool: ${listNames(tools)}.`);
   const [here, there] = [first, second].map(({ tool }) => formatPlace(sources, tool.place));
   throw new UsageError(
     `${first.tool.name} is defined at ${here} and at ${there}. Give an input that has it once.`,

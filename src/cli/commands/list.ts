@@ -1,8 +1,7 @@
 import type { Argv } from 'yargs';
 import { isError, type Finding } from '../../analyze/finding.js';
 import { review } from '../../contract/review.js';
-import { findContract } from '../../project/contract-file.js';
-import { formatError, formatFindings } from '../../report/text.js';
+import { formatError } from '../../report/text.js';
 import {
   FLAG,
   pathsOf,
@@ -11,8 +10,8 @@ import {
   WALK_OPTIONS,
   withUsage,
 } from '../options.js';
+import { printFindings } from '../output.js';
 import { openSession } from '../session.js';
-import { hasColour } from '../terminal.js';
 
 const SUMMARY = 'Show which tool sends which argument as which header';
 
@@ -32,9 +31,7 @@ export function addList(cli: Argv): Argv {
         .example('$0 list --format json > released.json', 'Save a list for check --against'),
     async (args) => {
       const session = openSession({ ...args, paths: pathsOf(args) });
-      const { sources, disk } = session;
-      const found = findContract(disk);
-      const contract = found && { ...found, headers: {} };
+      const { sources, contract } = session;
       const read = await session.run({ every: true, choose: () => undefined });
       const result = review(read, { contract, partial: true });
       const report = { ...result, mode: 'check', sources, colour: false } as const;
@@ -50,14 +47,8 @@ export function addList(cli: Argv): Argv {
         findings: each.findings.filter(qualifiesTable),
       }));
       const findings = result.findings.filter(qualifiesTable);
-      const doubts = formatFindings({
-        ...report,
-        tools,
-        findings,
-        colour: hasColour(process.stderr),
-      });
       for (const error of result.errors) process.stderr.write(formatError(error, sources));
-      for (const block of doubts) process.stderr.write(`\n${block}\n`);
+      printFindings({ ...result, tools, findings }, sources);
       const isWhole = ![...tools.flatMap((each) => each.findings), ...findings].some(isError);
       process.exitCode = result.errors.length > 0 ? 2 : Number(!isWhole);
     },

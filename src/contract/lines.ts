@@ -1,0 +1,36 @@
+import { finding, quote } from '../analyze/finding.js';
+import { buildGraph } from '../analyze/graph.js';
+import { keyOfName } from '../analyze/rules/unique.js';
+import type { Place } from '../languages/language.js';
+import { argumentsNamed, rootArgument } from '../rewrite/arguments.js';
+import type { LooseFinding, RunResult, ToolResult } from '../run/results.js';
+import type { ContractLine } from './contract.js';
+
+/**
+ * Which new lines to record. A header for arguments that no tool has is a slip of the hand, and
+ * would fail every later check. Beside an argument that is there, another may be meant for later.
+ *
+ *     Region=regoin                      // an error, and not kept
+ *     Region=region Region=site.region   // both kept, with a warning if no tool has site.region
+ */
+export function sortLines(
+  lines: readonly ContractLine[],
+  { tools, errors }: RunResult,
+  place: Place,
+): { kept: ContractLine[]; findings: LooseFinding[] } {
+  const absent = lines.filter(({ path }) => !tools.some((result) => mayHave(result, path)));
+  const present = lines.filter((line) => !absent.includes(line)).map(({ name }) => keyOfName(name));
+  const kept = lines.filter(({ name }) => present.includes(keyOfName(name)));
+  const findings = absent.map((line): LooseFinding => {
+    const message = `No tool sends ${quote(line.name)} from ${line.path}, since none has that argument.`;
+    const severity = kept.includes(line) ? 'warning' : 'error';
+    return { ...finding('unused-header', message, ''), severity, place };
+  });
+  // The argument may be in what could not be read.
+  return { kept, findings: errors.length > 0 ? [] : findings };
+}
+
+function mayHave({ tool }: ToolResult, path: string): boolean {
+  if (tool.kind === 'unknown') return true;
+  return argumentsNamed(rootArgument(buildGraph(tool.schema)), path).length > 0;
+}
