@@ -83,6 +83,11 @@ export function verdictAfter({ verdict, outcome }: ToolResult): Verdict {
   return outcome?.kind === 'fixed' ? 'conforms' : verdict;
 }
 
+/** The same for the tools that one `tools/list` reply holds. */
+export function listOf({ tool }: ToolResult): string {
+  return tool.list ?? tool.place.file;
+}
+
 /** Whether a tool's fix, if it has one, puts an end to this finding. */
 export function isMendable({ rule }: Finding, tool: Tool): boolean {
   if (rule === 'list-rejected') return !tool.unlistable;

@@ -102,20 +102,24 @@ function withoutDecided(tools: readonly Tool[], earlier: readonly Treated[]): re
   );
 }
 
-/** Every input passes through here once, which saves reading it again for its comments. */
+/** Every input and every imported file passes through here, which saves reading it again for its comments. */
 function watchForComments(
   groups: readonly Group[],
   workspace: Workspace,
   comments: IgnoreComment[],
 ): Workspace {
-  const unseen = new Set(groups.flatMap(({ inputs }) => inputs.map(({ file }) => file)));
+  const inputs = new Set(groups.flatMap((group) => group.inputs.map(({ file }) => file)));
+  const seen = new Set<string>();
   const watch = <T extends string | undefined>(file: string, text: T): T => {
-    if (text !== undefined && unseen.delete(file)) comments.push(...findIgnoreComments(file, text));
+    if (text === undefined || seen.has(file)) return text;
+    seen.add(file);
+    const isImported = !inputs.has(file);
+    for (const comment of findIgnoreComments(file, text)) comments.push({ ...comment, isImported });
     return text;
   };
   return {
     ...workspace,
     read: (file) => watch(file, workspace.read(file)),
-    peek: (file) => watch(file, workspace.peek(file)),
+    peek: (file) => (inputs.has(file) ? watch(file, workspace.peek(file)) : workspace.peek(file)),
   };
 }

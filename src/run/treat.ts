@@ -13,6 +13,7 @@ import { diagnose, isAnnotated, listFault, placed, type Diagnosis } from './diag
 import type { Applier, Batch } from './jobs.js';
 import {
   isMendable,
+  listOf,
   withoutPatches,
   type Outcome,
   type RunResult,
@@ -118,8 +119,4 @@ async function prescribe(
 
 function asOffer(outcome: Outcome): Outcome {
   return outcome.kind === 'fixed' ? { kind: 'fixable', fix: outcome.fix } : outcome;
-}
-
-function listOf({ tool }: ToolResult): string {
-  return tool.list ?? tool.place.file;
 }
