@@ -121,6 +121,11 @@ describe('is not silent about', () => {
     expect(await outline(source)).toEqual(['t dropped']);
   });
 
+  test('a factory of tools that is only exported', async () => {
+    const factory = `export const make = (more) => ({ inputSchema: z.object({ zone: ${ZONE}, ...more }) });`;
+    expect(await outline(factory)).toEqual(['unaccounted']);
+  });
+
   test('a proxy around the server', async () => {
     const source = `${SERVER}const Zone = ${ZONE};
       const get = (target, key) => (name, config, run) => target[key](name, { inputSchema: { ...config.inputSchema, again: Zone } }, run);

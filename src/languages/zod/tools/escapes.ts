@@ -19,13 +19,19 @@ export interface Escape {
   readonly values: readonly Value[];
 }
 
+/** What is called or assigned to. */
+function targetOf(node: TS.Node): TS.Node {
+  if (ts.isBinaryExpression(node)) return node.left;
+  return ts.isCallExpression(node) || ts.isNewExpression(node) ? node.expression : node;
+}
+
 function escape(
   node: TS.Node,
   reason: string,
   tools: readonly Found[],
   values: readonly Value[] = [],
 ): Escape {
-  const place = placeOf(ts.isCallExpression(node) ? node.expression : node);
+  const place = placeOf(targetOf(node));
   return { entry: { kind: 'escape', place, reason, tools }, values };
 }
 
@@ -67,16 +73,19 @@ export function findEscapes(
   const isHandedOver = ({ registration }: Found, given: readonly Value[]): boolean =>
     registration.kind === 'inferred' && given.includes(registration.input);
 
+  /** What certainly leaves with a value, down to whole schemas and tools. */
+  function leavingWith(value: Value): readonly Value[] {
+    if (isSchema(value) || descriptions.has(value) || !exposed.of(value)?.isSure) return [];
+    return value instanceof Unknown && !seen.calls.has(value)
+      ? sureContentsOf(value)
+      : exposed.partsOf(value);
+  }
+
   function judge({ kind, node, values, call }: Exit): Escape | undefined {
     if (call && (handles.has(call.result) || inTools.has(call.result))) return undefined;
     const subject = kind === 'store' ? 'is stored in' : 'is passed to';
-    const target = ts.isBinaryExpression(node)
-      ? node.left
-      : ts.isCallExpression(node) || ts.isNewExpression(node)
-        ? node.expression
-        : node;
     const reason = (risk: string): string =>
-      `An annotated schema ${subject} ${excerpt(target)}, which was not followed and may ${risk} it.`;
+      `An annotated schema ${subject} ${excerpt(targetOf(node))}, which was not followed and may ${risk} it.`;
 
     const given = values.flatMap(choicesOf).filter(isAnnotated);
     const changeable = given.filter(
@@ -88,15 +97,7 @@ export function findEscapes(
         : [];
     if (changed.length > 0) return escape(node, reason('change'), changed);
 
-    const isWhole = (value: Value): boolean => isSchema(value) || descriptions.has(value);
-    const reached = closure(values, (value) =>
-      isWhole(value) || exposed.of(value)?.isSure !== true
-        ? []
-        : value instanceof Unknown && !seen.calls.has(value)
-          ? sureContentsOf(value)
-          : exposed.partsOf(value),
-    );
-    const stray = [...reached].filter(
+    const stray = [...closure(values, leavingWith)].filter(
       (value) =>
         isSchema(value) &&
         !descriptions.has(value) &&
@@ -119,7 +120,7 @@ export function findEscapes(
 /** `handle.inputSchema = …` on what `registerTool` returned, or the same through the server. */
 function reassignments({ machine, seen, exposed }: Evaluation, tools: readonly Found[]): Escape[] {
   return seen.stores.flatMap(({ at, owner, probe }) => {
-    const target = ts.isBinaryExpression(at) ? at.left : at;
+    const target = targetOf(at);
     if (!/\binputSchema\b/.test(target.getText()) || !isCurrent(probe) || exposed.isDead(probe))
       return [];
     const owners = closure([owner], (one) =>

@@ -66,11 +66,9 @@ export function findTools(project: Project): Program {
   const all = [...known, ...inferRegistrations(evaluation, known)].map((one) =>
     resolve(evaluation, one),
   );
-  const tools = withoutRepeats(
-    evaluation,
-    all.filter((found) => isWorthReporting(machine, found)),
-  );
-  const ledger = account(evaluation, { forms, unfollowed, all, tools });
+  const reported = all.filter((found) => isWorthReporting(machine, found));
+  const tools = withoutRepeats(evaluation, reported);
+  const ledger = account(evaluation, { forms, unfollowed, all, reported, tools });
 
   return {
     machine,

@@ -1,6 +1,6 @@
 import { append, closure } from '../../../collections.js';
 import { InputError, type LedgerEntry } from '../../language.js';
-import { hasKey, holdsAnnotation } from '../builders/contents.js';
+import { holdsAnnotation } from '../builders/contents.js';
 import { traceOf } from '../builders/trace.js';
 import { isAside, isCurrent, probesAround } from '../evaluate/machine.js';
 import { isPrimitive, type Value } from '../evaluate/values.js';
@@ -30,13 +30,16 @@ export interface Catalog {
   readonly unfollowed: readonly Registration[];
   /** The others, repeats included. */
   readonly all: readonly Found[];
+  /** Those of them that are worth a report. */
+  readonly reported: readonly Found[];
+  /** The same without repeats. */
   readonly tools: readonly Found[];
 }
 
 /** Accounts for every annotation that is written, and for all that may have happened to it unseen. */
 export function account(evaluation: Evaluation, catalog: Catalog): Entry[] {
   const { machine, seen } = evaluation;
-  const inTools = partsOfAll(catalog.all.map(({ registration }) => registration.input));
+  const inTools = partsOfAll(catalog.reported.map(({ registration }) => registration.input));
   const elsewhere = partsOfAll([
     ...otherPurposes(seen),
     ...catalog.forms.map(({ output }) => output),
@@ -126,7 +129,9 @@ function writeEntries(
       return { header, reason: reasons.includes(undefined) ? undefined : reasons[0] };
     });
     const { header, reason } = faults.find((one) => one.reason) ?? faults[0] ?? {};
-    const isUnseen = !evaluated.has(node) && !wasEvaluated(evaluation, node);
+    // What looked like a write may have been evaluated, and have turned out to be none.
+    const isMember = ts.isPropertyAssignment(node) || ts.isBinaryExpression(node);
+    const isUnseen = !evaluated.has(node) && !(isMember && machine.visited.has(node.parent));
     const isOpen = reason !== undefined || isUnseen;
     // A package has many annotations that this project does not take.
     const isTaken = [...byHeader.values()].flat().some(({ holder }) => handedOver.has(holder));
@@ -134,13 +139,6 @@ function writeEntries(
     const write = { kind: 'write', place, header, reason } as const;
     return isOpen ? [write] : [write, { kind: 'settled', place }];
   });
-}
-
-/** Whether what looked like a write was evaluated, and turned out to be none. */
-function wasEvaluated({ machine }: Evaluation, node: TS.Node): boolean {
-  return ts.isPropertyAssignment(node)
-    ? machine.visited.has(node.parent)
-    : ts.isBinaryExpression(node) && machine.visited.has(node.parent);
 }
 
 /** What modules keep and nothing reads: a spare constant, or a member of a bag of fields. */
@@ -151,7 +149,7 @@ function unusedParts({ machine, seen, exposed }: Evaluation): Set<Value> {
     return [...bindings].filter(({ isImport }) => !isImport).map(({ value }) => value);
   });
   const isUnused = (value: Value): boolean =>
-    isPrimitive(value) ? hasKey(value) : !seen.used.has(value as object);
+    !isPrimitive(value) && !seen.used.has(value as object);
   const reached = closure(kept, (value) => exposed.partsOf(value));
   return partsOfAll(closure([...reached].filter(isUnused), (value) => exposed.partsOf(value)));
 }
