@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
-import { lazyHelp } from './lazy-help.js';
+import { buildCommand } from './command.js';
 import { writeNotices } from './notices.js';
 import { buildPlayground } from './playground.js';
 
@@ -31,19 +31,7 @@ const builds = await Promise.all([
     splitting: true,
     format: 'esm',
   }),
-  // One script starts sooner than many modules. A module in it still starts only when it is imported.
-  build({
-    ...common,
-    entryPoints: ['src/cli/main.ts'],
-    outfile: 'dist/cli.cjs',
-    format: 'cjs',
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'importMetaUrl' },
-    banner: {
-      js: `'use strict';const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
-    },
-    plugins: [lazyHelp],
-  }),
+  buildCommand(common),
 ]);
 
 const assets = [

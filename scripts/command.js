@@ -1,0 +1,35 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { build, transform } from 'esbuild';
+import { lazyHelp } from './lazy-help.js';
+
+/**
+ * Builds the command as CommonJS, which starts sooner than ES modules, and in parts, since V8 scans
+ * all of a script that it loads. esbuild splits only ES modules, so each part is converted after.
+ */
+export async function buildCommand(common) {
+  const result = await build({
+    ...common,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    chunkNames: 'cli/[name]-[hash]',
+    splitting: true,
+    format: 'esm',
+    plugins: [lazyHelp],
+    write: false,
+  });
+  mkdirSync('dist/cli', { recursive: true });
+  for (const { path, text } of result.outputFiles) {
+    const url = text.includes('import.meta.url')
+      ? `const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`
+      : '';
+    const { code } = await transform(text, {
+      format: 'cjs',
+      supported: { 'dynamic-import': false },
+      define: { 'import.meta.url': 'importMetaUrl' },
+      banner: `'use strict';${url}`,
+    });
+    writeFileSync(path, code);
+  }
+  return result;
+}
