@@ -196,7 +196,7 @@ function findExport(
   // An index file can pass on hundreds of modules, of which the text tells the few to parse.
   const mayExport = (file: string): boolean => {
     const text = machine.project.workspace.peek(file);
-    return text.includes(name) || /export\s*\*/.test(text);
+    return text.includes(name) || text.includes('export *') || text.includes('export*');
   };
   for (const inner of starModules(machine, module, mayExport)) {
     const found = findExport(machine, inner, name, node, seen);

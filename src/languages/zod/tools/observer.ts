@@ -99,8 +99,7 @@ export function observe(machine: Machine, seen: Seen): Observer {
   const seeks = (node: TS.Node): boolean =>
     hasMark(node, 'registrations', 'descriptions', 'writes', 'keys');
   const isServer = (value: Value): boolean => servers.has(value as object);
-  const isSought = (value: Value): value is Closure =>
-    value instanceof Closure && seeks(value.node);
+  const isSought = (value: Value): boolean => value instanceof Closure && seeks(value.node);
   // A function that only describes a tool acts on what it is given, so having one in reach is no matter.
   const acts = (value: Value): boolean =>
     value instanceof Closure && hasMark(value.node, 'registrations', 'writes', 'keys');
@@ -125,6 +124,28 @@ export function observe(machine: Machine, seen: Seen): Observer {
   const isOwnCode = (value: Value): boolean =>
     value instanceof Closure && !project.isInstalled(fileOf(value.node));
 
+  const probedHandlers = new Map<TS.Node, Closure>();
+  function needsProbe(candidate: Closure): boolean {
+    const { node } = candidate;
+    if (seeks(node)) return true;
+    const isInstalled = project.isInstalled(fileOf(node));
+    const isHandler = handlers.has(candidate);
+    if (!isInstalled && !isHandler && !ts.isClassLike(node.parent)) return leadsToTool([candidate]);
+
+    // A handler or a method leads to all of a server's logic, so it must be close to a tool itself.
+    const near = reachOf(machine, candidate);
+    const functions = near.filter(
+      (value) => value instanceof Closure && !ts.isClassLike(value.node),
+    );
+    if (functions.some(isHandler ? acts : isSought)) return true;
+    if (isInstalled) return near.some(isOwnCode) && leadsToTool([candidate]);
+    if (!holdsAnnotated(near)) return false;
+    if (!isHandler) return true;
+    // A wrapper makes one handler for each tool, and they all treat their schemas alike.
+    if (!probedHandlers.has(node)) probedHandlers.set(node, candidate);
+    return probedHandlers.get(node) === candidate;
+  }
+
   const event = (node: TS.Node): Event => {
     const isOwn = (one: TS.Node): boolean => !project.isInstalled(fileOf(one));
     const at = isOwn(node) ? node : machine.stack.findLast(({ site }) => isOwn(site))?.site;
@@ -144,19 +165,7 @@ export function observe(machine: Machine, seen: Seen): Observer {
     progress: () => schemas.length + sightings,
     matters,
     seeks,
-    needsProbe(candidate) {
-      const { node } = candidate;
-      if (seeks(node)) return true;
-      const isInstalled = project.isInstalled(fileOf(node));
-      const isLogic = isInstalled || handlers.has(candidate) || ts.isClassLike(node.parent);
-      if (!isLogic) return leadsToTool([candidate]);
-      // A handler or a method leads to all of a server's logic, so it must be close to a tool itself.
-      const near = reachOf(machine, candidate);
-      const counts = handlers.has(candidate) ? acts : isSought;
-      if (near.some((value) => counts(value) && !ts.isClassLike((value as Closure).node)))
-        return true;
-      return isInstalled ? near.some(isOwnCode) && leadsToTool([candidate]) : holdsAnnotated(near);
-    },
+    needsProbe,
     needsFile(callee, { args }) {
       if (holdsSchema(args) || leadsToTool([callee, ...args])) return true;
       if (project.every && matters(args)) return true;
