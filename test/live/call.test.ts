@@ -1,7 +1,5 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { createMcpHandler } from '@modelcontextprotocol/server';
 import { describe, expect, test, vi } from 'vitest';
-import { z } from 'zod';
 import { sdk2 } from '../../fixtures/live/definitions.js';
 import { fromFetch } from '../../fixtures/live/http.js';
 import { callOnce } from '../../src/live/call.js';
@@ -10,22 +8,8 @@ import { serverFrom, type HttpServer } from '../../src/live/server.js';
 import { describeAnswer } from '../../src/report/call.js';
 import { project } from '../support/project.js';
 import { behindNginx, lacksNginx } from './nginx.js';
+import { official } from './official.js';
 import { NULLABLE_ZONE, scripted, serve, start, TOKEN, tool, ZONE } from './support.js';
-
-/** The official server, which checks each header against the body. */
-function official(headers: Record<string, string>) {
-  const ran = vi.fn(() => ({ content: [] }));
-  const shape = Object.entries(headers).map(([argument, name]) => [
-    argument,
-    z.string().optional().meta({ 'x-mcp-header': name }),
-  ]);
-  const handler = createMcpHandler(() => {
-    const server = new McpServer({ name: 'official', version: '1' });
-    server.registerTool('go', { inputSchema: z.object(Object.fromEntries(shape)) }, ran);
-    return server;
-  });
-  return { ran, handle: fromFetch(handler.fetch) };
-}
 
 const headers = (url: string, args: object | string, ...flags: string[]) => {
   const json = typeof args === 'string' ? args : JSON.stringify(args);
@@ -59,6 +43,8 @@ describe('headers', () => {
       stdout: '',
       stderr: expect.stringMatching(/negotiated 2025-11-25.*No call was made/s),
     });
+    const { stdout } = await start(['list', '--url', url], project().dir).result;
+    expect(stdout).toMatch(/\| not sent \|.*0 of 1 tool/s);
   });
 
   test('blames the definition of a tool that clients drop, and makes no call', async () => {
@@ -169,24 +155,6 @@ describe('the answer to a call', () => {
       /-32602: zone is unknown\. That is no complaint about a header/,
     );
   });
-});
-
-test('the official client sends no header where it finds a window, as the report says', async ({
-  onTestFinished,
-}) => {
-  const url = await serve(official({ zone: 'Zone' }).handle);
-  const client = new Client(
-    { name: 'page', version: '1' },
-    { versionNegotiation: { mode: 'auto' } },
-  );
-  await client.connect(new StreamableHTTPClientTransport(new URL(url)));
-  await client.listTools();
-  const call = () => client.callTool({ name: 'go', arguments: { zone: 'eu' } });
-  await call();
-
-  vi.stubGlobal('window', {}).stubGlobal('document', {});
-  onTestFinished(() => void vi.unstubAllGlobals());
-  await expect(call()).rejects.toMatchObject({ code: -32020 });
 });
 
 describe('a preflight', () => {

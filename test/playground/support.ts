@@ -27,11 +27,12 @@ if (!hasBrowser) {
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
 
+export const launchedBrowser = () => (browser ??= chromium.launch({ executablePath }));
+
 /** Opens the page from disk. The test fails if the page requests, logs or throws anything. */
 export async function openPage(options: BrowserContextOptions = {}) {
-  browser ??= chromium.launch({ executablePath });
   const permissions = ['clipboard-read', 'clipboard-write'];
-  const page = await (await browser).newPage({ permissions, ...options });
+  const page = await (await launchedBrowser()).newPage({ permissions, ...options });
   const events: string[] = [];
   page.on('request', (request) => events.push(request.url()));
   page.on('console', (message) => events.push(message.text()));
