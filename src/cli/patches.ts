@@ -1,11 +1,12 @@
 import { InputError } from '../languages/language.js';
 import { memoize } from '../memo.js';
-import { labelOf } from '../project/top.js';
+import { foldersFrom, isInside, labelOf } from '../project/top.js';
 import { encode } from '../project/encoding.js';
 import { isReadOnly } from '../project/scope.js';
 import { replaceFiles, type Replacement } from '../project/write.js';
 import { printable } from '../report/printable.js';
 import { withoutPatches, type FileChange, type Patch, type RunResult } from '../run/results.js';
+import { say } from './output.js';
 import type { Session } from './session.js';
 
 /** Why a fix may not write a file. A read-only one is also an error, which goes into `errors`. */
@@ -50,9 +51,16 @@ export async function printDiff(
   patches: readonly Patch[],
 ): Promise<void> {
   const { unifiedDiff } = await import('../report/diff.js');
-  for (const { file, before, edits } of patches.flatMap(({ changes }) => changes)) {
-    // `git apply` does not follow links.
-    const name = stream ? 'tools.json' : labelOf(disk.root, disk.real(file));
+  const changes = patches.flatMap((patch) => patch.changes);
+  // `git apply` follows no link, and takes no path that leads upwards.
+  const files = stream ? [] : changes.map(({ file }) => disk.real(file));
+  const base =
+    foldersFrom(disk.root).find((folder) => files.every((file) => isInside(folder, file))) ??
+    disk.root;
+  if (base !== disk.root)
+    say(`Apply this diff in ${labelOf(disk.root, base)}, where its paths start.`);
+  for (const { file, before, edits } of changes) {
+    const name = stream ? 'tools.json' : labelOf(base, disk.real(file));
     const encoding = disk.encoding(file);
     if (process.stdout.isTTY)
       process.stdout.write(printable(unifiedDiff(name, before, edits), '\t\r\n'));

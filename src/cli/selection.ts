@@ -2,7 +2,7 @@ import { isError } from '../analyze/finding.js';
 import { UsageError } from '../errors.js';
 import { plural, printable } from '../report/printable.js';
 import { formatError } from '../report/text.js';
-import type { LooseFinding, RunResult, ToolResult } from '../run/results.js';
+import { listOf, type LooseFinding, type RunResult, type ToolResult } from '../run/results.js';
 import { printFindings, say } from './output.js';
 import type { Session } from './session.js';
 
@@ -42,10 +42,6 @@ function siblingFaults({ tools }: RunResult, selected: readonly ToolResult[]): L
         .filter((one) => one.rule === 'list-rejected' && isError(one))
         .map((one) => ({ ...one, message: `${tool.name}: ${one.message}` })),
     );
-}
-
-function listOf({ tool }: ToolResult): string {
-  return tool.list ?? tool.place.file;
 }
 
 export function listNames(tools: readonly ToolResult[]): string {

@@ -3,6 +3,8 @@ import type { HeaderType } from '../analyze/schema.js';
 import { append } from '../collections.js';
 import { listArguments, type ArgumentInfo } from '../explain/arguments.js';
 import type { ToolResult } from '../run/results.js';
+import type { Contract } from './contract.js';
+import { routesOf } from './routes.js';
 
 /** An argument that could carry a header in more tools than it does. */
 export interface Candidate {
@@ -11,7 +13,7 @@ export interface Candidate {
   readonly types: readonly HeaderType[];
   /** The tools in which it could. */
   readonly tools: readonly string[];
-  /** The name that some tool already gives it, or else one made from its own. */
+  /** The name that the contract or the tools already give it, or else one made from its own. */
   readonly header: string;
   /** The `add` command that gives it that header. */
   readonly command: string;
@@ -20,17 +22,19 @@ export interface Candidate {
 type Use = ArgumentInfo & { readonly tool: string };
 
 /** The most widely shared first. One tool that takes it for a secret or for free text rules it out. */
-export function findCandidates(results: readonly ToolResult[]): Candidate[] {
+export function findCandidates(
+  results: readonly ToolResult[],
+  contract: Contract = {},
+): Candidate[] {
   const byPath = new Map<string, Use[]>();
   for (const { tool } of results) {
     if (tool.kind !== 'read') continue;
     for (const one of listArguments(tool.schema, tool.host))
       append(byPath, one.path.join('.'), { ...one, tool: tool.name });
   }
-  const all = [...byPath.values()].flat();
-  const taken = new Set(
-    all.flatMap(({ header }) => (header === undefined ? [] : keyOfName(header))),
-  );
+  const routes = routesOf(results, contract);
+  const written = [...byPath.values()].flat().flatMap(({ header }) => header ?? []);
+  const taken = new Set([...written, ...Object.keys(contract.headers ?? {})].map(keyOfName));
 
   return [...byPath]
     .filter(([, uses]) => !uses.some(({ secret, freeText }) => secret || freeText))
@@ -39,7 +43,9 @@ export function findCandidates(results: readonly ToolResult[]): Candidate[] {
     .sort((a, b) => b.uses.length - a.uses.length)
     .map(({ argument, uses }) => {
       const header =
-        uses.find((use) => use.header !== undefined)?.header ?? nameFor(argument, taken);
+        routes.get(argument)?.name ??
+        uses.find((use) => use.header !== undefined)?.header ??
+        nameFor(argument, taken);
       taken.add(keyOfName(header));
       return {
         argument,

@@ -13,7 +13,7 @@ export interface IgnoreComment {
 
 const WORD = 'mcp-header-fix-ignore';
 /** What stands before the word on a line that is a comment and nothing else. */
-const OPENING = /^\s*(?:\/\/+|#+|\/\*+|\{\/\*|<!--|--)\s*$/;
+const OPENING = /(?<=^[^\S\r\n]*(?:\/\/+|#+|\/\*+|\{\/\*|<!--|--)[ \t]*)/my;
 /** Documentation only quotes such comments. */
 const DOCUMENTATION = /\.(?:mdx?|markdown|rst|adoc)$/i;
 const REST = /(:[^\S\r\n]*(?!\*\/|-->)\S)?[^\r\n]*(\r\n?|\n)?([^\r\n]*)/y;
@@ -22,7 +22,8 @@ export function findIgnoreComments(file: string, text: string): IgnoreComment[] 
   if (DOCUMENTATION.test(file)) return [];
   const comments: IgnoreComment[] = [];
   for (let at = text.indexOf(WORD); at >= 0; at = text.indexOf(WORD, at + 1)) {
-    if (!OPENING.test(text.slice(text.lastIndexOf('\n', at) + 1, at))) continue;
+    OPENING.lastIndex = at;
+    if (!OPENING.test(text)) continue;
     REST.lastIndex = at + WORD.length;
     const [, reason, lineEnd = '', next = ''] = REST.exec(text) ?? [];
     const end = REST.lastIndex;

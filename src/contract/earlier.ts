@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { parse, type ParseError } from 'jsonc-parser';
 import { isObject, type Header } from '../analyze/schema.js';
 import { InputError, type Workspace } from '../languages/language.js';
 import { runLanguage } from '../run/run.js';
@@ -39,13 +40,16 @@ type SavedTool = Pick<EarlierTool, 'name' | 'headers'> & {
 };
 
 function savedTools(text: string): SavedTool[] | undefined {
+  if (!text.includes('"verdict"')) return undefined;
+  const errors: ParseError[] = [];
   let value: unknown;
   try {
-    value = JSON.parse(text.trim());
+    value = parse(text.trim(), errors, { allowTrailingComma: true });
   } catch {
+    // It is nested too deeply, as the JSON reader will say.
     return undefined;
   }
-  const tools = isObject(value) ? value.tools : undefined;
+  const tools = errors.length === 0 && isObject(value) ? value.tools : undefined;
   return Array.isArray(tools) && tools.every(isSavedTool) ? tools : undefined;
 }
 

@@ -1,9 +1,12 @@
+import { isError } from '../analyze/finding.js';
 import { keyOfName } from '../analyze/rules/unique.js';
 import type { HeaderType } from '../analyze/schema.js';
 import { listArguments } from '../explain/arguments.js';
 import type { WantedHeader } from '../rewrite/types.js';
 import { unmet } from '../rewrite/wanted.js';
-import type { ToolResult } from '../run/results.js';
+import type { RunResult, ToolResult } from '../run/results.js';
+import type { Contract } from './contract.js';
+import { routesOf } from './routes.js';
 
 /** One header of one tool, or one tool that sends none. */
 export interface InventoryRow {
@@ -17,7 +20,7 @@ export interface InventoryRow {
 
 export type RowStatus =
   | 'sent'
-  /** The tool has an argument that others send as this header, and does not send it. */
+  /** The argument is routed by this header elsewhere, or the server's revision has no headers. */
   | 'not sent'
   /** The tool asks for the header, and clients drop it. */
   | 'dropped'
@@ -25,17 +28,19 @@ export type RowStatus =
   | 'no header';
 
 /** Who sends what, by header, argument and tool. Every tool has at least one row. */
-export function takeInventory(results: readonly ToolResult[]): InventoryRow[] {
-  const routed = new Map<string, WantedHeader>();
-  for (const { name, path } of results.flatMap(({ headers }) => headers)) {
-    const argument = path.join('.');
-    if (!routed.has(argument)) routed.set(argument, { name, path });
-  }
-  const wanted = [...routed.values()];
+export function takeInventory(
+  { tools: results, findings }: RunResult,
+  contract: Contract = {},
+): InventoryRow[] {
+  const wanted = [...routesOf(results, contract).values()];
+  const isOld = findings.some((one) => one.rule === 'old-revision' && isError(one));
   const order = ({ header, argument }: InventoryRow): string =>
     header === undefined ? '1' : `0${keyOfName(header)} ${argument}`;
   return results
     .flatMap((result) => rowsOf(result, wanted))
+    .map((row): InventoryRow =>
+      isOld && row.status === 'sent' ? { ...row, status: 'not sent' } : row,
+    )
     .sort((a, b) => Number(order(a) > order(b)) - Number(order(a) < order(b)));
 }
 

@@ -7,8 +7,8 @@ import { mayHoldAnnotation } from '../languages/mention.js';
 import { MAX_BYTES, partsOf, readBounded, TOO_LARGE } from './bytes.js';
 import { causeOf } from './cause.js';
 import { decode, encodingOf, type Encoding } from './encoding.js';
-import { topOf } from './top.js';
-import { walk } from './walk.js';
+import { isInside, projectOf, topOf } from './top.js';
+import { isInstalled, walk } from './walk.js';
 
 /** Past this size, a look at a file's start for signs of binary data is worth its cost. */
 const LARGE = 2 ** 18;
@@ -39,6 +39,14 @@ export function openDisk(root: string, cached = createCache()): Disk {
     walk(top, { workspace: disk, unchecked: true, onFile });
     return files;
   });
+  const projectFiles = memoize((file: string) => {
+    const top = topOf(file, disk);
+    const files = filesUnder(top);
+    if (isInstalled(file) || files.includes(file)) return files;
+    // A project may lie in a folder that another's repository ignores.
+    const own = projectOf(file, disk);
+    return isInside(top, own) ? [...new Set([...files, ...filesUnder(own)])] : files;
+  });
   const peek = memoize((file: string) => {
     try {
       return glance(file);
@@ -54,7 +62,7 @@ export function openDisk(root: string, cached = createCache()): Disk {
     list: memoize((folder: string) => orElse(() => readdirSync(folder).sort(), [])),
     real: memoize((path: string) => orElse(() => realpathSync.native(path), path)),
     variable: (name) => process.env[name],
-    projectFiles: (file) => filesUnder(topOf(file, disk)),
+    projectFiles,
     bytes,
     add: (name, content) => void loaded.set(name, content),
     encoding: (file) => encodingOf(bytes(file) ?? new Uint8Array()),

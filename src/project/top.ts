@@ -12,13 +12,18 @@ const MANIFESTS = ['package.json', 'pyproject.toml'];
 
 /** The folder that holds all the code that may use `file`: its repository, monorepo or package. */
 export function topOf(file: string, workspace: Workspace): string {
+  return repositoryOf(dirname(file), workspace) ?? projectOf(file, workspace);
+}
+
+/** The same where git has no say. */
+export function projectOf(file: string, workspace: Workspace): string {
   const folders = foldersFrom(dirname(file));
   const has = (folder: string, name: string): boolean =>
     workspace.kind(join(folder, name)) !== undefined;
   const isMonorepo = (folder: string): boolean =>
     MONOREPO_MARKS.some(([name, mark]) => mark.test(workspace.peek(join(folder, name))));
-  const top = repositoryOf(dirname(file), workspace) ?? folders.findLast(isMonorepo);
-  if (top) return top;
+  const monorepo = folders.findLast(isMonorepo);
+  if (monorepo) return monorepo;
   const own = folders.find((folder) => MANIFESTS.some((name) => has(folder, name)));
   if (!isInside(workspace.root, file)) return own ?? dirname(file);
   return own && isInside(own, workspace.root) ? own : workspace.root;

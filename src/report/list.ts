@@ -1,4 +1,5 @@
 import { findCandidates } from '../contract/candidates.js';
+import type { Contract } from '../contract/contract.js';
 import { takeInventory } from '../contract/inventory.js';
 import { describeReport, stringify } from './json.js';
 import { plural, printable } from './printable.js';
@@ -8,9 +9,10 @@ import { coverage } from './text-summary.js';
 /** How many candidates the table has. The JSON has all. */
 const SHOWN = 20;
 
-export function formatInventory(report: Report): string {
-  const rows = takeInventory(report.tools);
-  const sending = report.tools.filter(({ headers }) => headers.length > 0).length;
+export function formatInventory(report: Report, contract?: Contract): string {
+  const rows = takeInventory(report, contract);
+  const isAnySent = rows.some(({ status }) => status === 'sent');
+  const sending = isAnySent ? report.tools.filter(({ headers }) => headers.length > 0).length : 0;
   const cells = rows.map(({ header = '', argument = '', type = '', tool, status }) =>
     [header, argument, type, tool, status].map(escape),
   );
@@ -20,8 +22,8 @@ export function formatInventory(report: Report): string {
   ]);
 }
 
-export function formatCandidates(report: Report): string {
-  const candidates = findCandidates(report.tools);
+export function formatCandidates(report: Report, contract?: Contract): string {
+  const candidates = findCandidates(report.tools, contract);
   const all = plural(report.tools.length, 'tool');
   const cells = candidates
     .slice(0, SHOWN)
@@ -37,10 +39,10 @@ export function formatCandidates(report: Report): string {
 }
 
 /** The JSON report, which `check --against` reads back, with the table's rows or the candidates. */
-export function formatListJson(report: Report, candidates: boolean): string {
+export function formatListJson(report: Report, candidates: boolean, contract?: Contract): string {
   const own = candidates
-    ? { candidates: findCandidates(report.tools) }
-    : { rows: takeInventory(report.tools) };
+    ? { candidates: findCandidates(report.tools, contract) }
+    : { rows: takeInventory(report, contract) };
   return stringify({ ...own, ...describeReport(report) });
 }
 

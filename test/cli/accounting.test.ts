@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { openDisk } from '../../src/project/disk.js';
 import { BIN } from '../support/paths.js';
 import { project } from '../support/project.js';
 import { broken, H, pretty, sound, tool } from '../support/tools.js';
@@ -192,4 +193,17 @@ test.skipIf(process.platform === 'win32')('a signal between two renames waits fo
     script,
   ]);
   expect([signal, read('a'), read('b')]).toEqual(['SIGTERM', after, after]);
+});
+
+test('a project in a folder that another repository ignores still has its files', () => {
+  const { path } = project({
+    '.git/HEAD': '',
+    '.gitignore': 'work/\n',
+    'work/app/package.json': '{}',
+    'work/app/a.ts': '',
+    'work/app/lib/b.ts': '',
+  });
+  expect(openDisk(path('work/app')).projectFiles(path('work/app/lib/b.ts'))).toContain(
+    path('work/app/a.ts'),
+  );
 });

@@ -98,7 +98,7 @@ test('a closed pipe prints nothing', () => {
 
 describe('--dry-run', () => {
   const many = pretty([broken(), ...Array.from({ length: 9 }, () => sound()), broken(), broken()]);
-  test.each<[string, string, string | Buffer]>([
+  test.each<[string, string, string | Uint8Array]>([
     ['a path with spaces and accents', 'a dir/outils é.json', many],
     ['CRLF and a byte-order mark', 'tools.json', `\uFEFF${many.replaceAll('\n', '\r\n')}`],
     ['one line with no end', 'tools.json', JSON.stringify(JSON.parse(many))],

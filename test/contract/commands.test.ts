@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BIN } from '../support/paths.js';
@@ -87,6 +87,7 @@ describe('an ignore', () => {
 
   test.each([
     ['# mcp-header-fix-ignore: checked on the server\r\n', [0]],
+    ['# Hubs\r# mcp-header-fix-ignore: an old line end\r', [0]],
     ['# mcp-header-fix-ignore\n', [1, 'unaccounted', 'unused-ignore']],
     ['# mcp-header-fix-ignore: too early\n\n', [1, 'unaccounted', 'unused-ignore']],
   ])('in the comment %j', (comment, expected) => {
@@ -141,6 +142,15 @@ describe('add', () => {
     const { run, read, path } = project({ [shared]: '{}', 'a.json': pretty(region('a')) });
     symlinkSync(path(shared), path(CONTRACT));
     expect([run(['add', 'Region=region']).status, read(shared)]).toEqual([2, '{}']);
+  });
+
+  test('gives a diff that git takes, when the contract is in a folder above', () => {
+    const { dir, path, read } = project({ [CONTRACT]: '{}\n', 'app/t.json': pretty(region('a')) });
+    const args = [BIN, 'add', 'Region=region', '--dry-run'];
+    const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: path('app') });
+    expect(String(stderr)).toContain('Apply this diff in ..');
+    execFileSync('git', ['apply'], { cwd: dir, input: stdout });
+    for (const name of [CONTRACT, 'app/t.json']) expect(read(name)).toContain('"Region"');
   });
 
   test('shows the new contract in a dry run, and writes nothing', () => {
@@ -200,6 +210,30 @@ describe('list', () => {
     ]);
   });
 
+  test('goes by the contract, and then by the name that most tools send', () => {
+    const tools = [
+      region('a', 'Regoin'),
+      region('b', 'Region'),
+      region('c', 'Region'),
+      region('d'),
+      tool('e', { area: TEXT }),
+    ];
+    const { run } = project({
+      't.json': pretty(tools),
+      [CONTRACT]: '{"headers": {"Zone": ["area"]}}',
+    });
+    const listed = (...flags: string[]) =>
+      JSON.parse(run(['list', '--format=json', ...flags]).stdout);
+    expect(listed().rows.filter(({ status }) => status === 'not sent')).toMatchObject([
+      { header: 'Region', tool: 'd' },
+      { header: 'Zone', tool: 'e' },
+    ]);
+    expect(listed('--candidates').candidates).toMatchObject([
+      { header: 'Region' },
+      { header: 'Zone' },
+    ]);
+  });
+
   test('fails when it may not be whole', () => {
     const { status, stderr } = project({ ...files, 'a.yaml': `${H}: Hub\n` }).run(['list']);
     expect([status, stderr]).toEqual([1, expect.stringContaining('a.yaml:1:1')]);
@@ -221,7 +255,7 @@ describe('check --against', () => {
     const { run, write } = project({ 'tools.json': pretty(released) });
     const saved = run(['list', '--format=json']).stdout;
     write('tools.json', pretty(now));
-    for (const earlier of [saved, pretty(released)]) {
+    for (const earlier of [`// v1\n${saved}`, pretty(released)]) {
       write('released.json', earlier);
       expect(findings(run, '--against', 'released.json')).toEqual(expected);
     }

@@ -39,8 +39,10 @@ export function addList(cli: Argv): Argv {
       const { formatCandidates, formatInventory, formatListJson } =
         await import('../../report/list.js');
       const { candidates = false } = args;
-      if (args.format === 'json') process.stdout.write(formatListJson(report, candidates));
-      else process.stdout.write((candidates ? formatCandidates : formatInventory)(report));
+      if (args.format === 'json')
+        process.stdout.write(formatListJson(report, candidates, contract));
+      else
+        process.stdout.write((candidates ? formatCandidates : formatInventory)(report, contract));
 
       const tools = result.tools.map((each) => ({
         ...each,

@@ -30,7 +30,7 @@ function entriesOf(files: readonly string[], format: Format, workspace: Workspac
     const used = shared.filter((name) => text.includes(name));
     // A compiled server holds the key too, and nobody can edit it there.
     if ((used.length === 0 && !mayHoldAnnotation(text)) || text.includes('\0')) return [];
-    const code = format.code(text);
+    const code = codeOf(text, format);
     const aliases = aliasesIn(code);
     const imported = used.filter((name) => !new RegExp(`\\b${name} *:?= `).test(code));
     const constants = [...aliases.constants, ...imported];
@@ -52,7 +52,11 @@ function sharedConstants(files: readonly string[], format: Format, workspace: Wo
   const others = workspace.projectFiles(near).filter((file) => formatOf(file) === format);
   const names = [...new Set([...files, ...others])].flatMap((file) => {
     const text = workspace.peek(file);
-    return mayHoldAnnotation(text) ? aliasesIn(format.code(text)).shared : [];
+    return mayHoldAnnotation(text) ? aliasesIn(codeOf(text, format)).shared : [];
   });
   return [...new Set(names)];
+}
+
+function codeOf(text: string, format: Format): string {
+  return format.code(text.replace(/\r(?!\n)/g, '\n'));
 }
