@@ -269,6 +269,35 @@ describe('a null default', () => {
     expect(await refusal(files)).toContain('cli.py:2 (`t(None, "q")`)');
   });
 
+  describe('of a function that is wrapped', () => {
+    const wrapping = (parameters: string) =>
+      `import functools\ndef logged(fn):\n    @functools.wraps(fn)\n    def run(${parameters}):\n        return fn(${parameters})\n    return run\n`;
+    const decorated = (parameters: string) =>
+      tool(parameters, 't', 'return site.zone').replace('def ', '@logged\ndef ');
+
+    test.each([
+      decorated('zone: Zone, q: str'),
+      'def t(zone: Zone, q: str): ...\nmcp.tool(logged(t))\n',
+    ])('is refused if the wrapper passes the next parameter by position', async (registered) => {
+      const files = server(FAST, ZONE, wrapping('zone, q'), registered);
+      expect(await refusal(files)).toContain('(`return fn(zone, q)`)');
+    });
+    test('is not if it passes on what it gets', async () => {
+      const files = server(FAST, ZONE, wrapping('*a, **k'), decorated('zone: Zone, q: str'));
+      expect(await written(files)).toContain('def t(zone: Zone = None, *, q: str) -> str:');
+    });
+    test('is supplied at the tool, since the wrapper sees the model too', async () => {
+      const files = server(FAST, SITE, wrapping('*a, **k'), decorated('site: Site'));
+      expect(await written(files)).toEqual([filled]);
+    });
+  });
+
+  test('is refused where a method would no longer fit the one that it overrides', async () => {
+    const classes =
+      'class A:\n    def t(self, zone, q): ...\nclass B(A):\n    def t(self, zone: Zone, q: str): ...\nmcp.tool(B().t)\n';
+    expect(await refusal(server(FAST, ZONE, classes))).toContain('(`def t(self, zone, q): ...`)');
+  });
+
   describe('of a low-level server', () => {
     const listed = `from mcp.types import Tool\n${SITE}T = Tool(name="t", input_schema=Site.model_json_schema())\n`;
     const parses =
@@ -321,7 +350,7 @@ describe('a FastMCP that would undo the fix', () => {
 describe('a header is added', () => {
   test.each([
     ['zone: str', `zone: Annotated[str, Field(${H})]`],
-    ['zone', `zone: Annotated[str, Field(${H})]`],
+    ['zone', `zone: Annotated[Any, Field(${TYPED})]`],
     ['zone: "str"', `zone: "Annotated[str, Field(${H.replaceAll('"', "'")})]"`],
     ['zone: Optional[str] = None', `zone: Annotated[Optional[str], Field(${TYPED})] = None`],
     ['zone: str | None', `zone: Annotated[str | None, Field(${TYPED})] = None`],
@@ -349,6 +378,58 @@ describe('a header is added', () => {
     expect(after['server.py']).toMatch(
       /^from typing import Annotated\n\nfrom mcp.*\nfrom pydantic import Field\n/,
     );
+  });
+
+  test('where one tool adds a name to the import that another adds a line after', async () => {
+    const text = `${SDK}from pydantic import BaseModel\n${site}${tool('site: Site', 'a')}${tool('zone: str', 'b')}print(Site)\n`;
+    const { outcomes } = await fix({ 'server.py': text }, adding('zone', 'site.zone'));
+    expect(outcomes).toEqual({ a: 'fixed', b: 'fixed' });
+  });
+
+  test.each([
+    ['a wildcard', 'from base import *\n', 'return ""'],
+    ["a library's wildcard", 'from dataclasses import *\n', 'return Field.__name__'],
+  ])('under another name, where Field comes from %s', async (_, head, body) => {
+    const files = {
+      'base.py': 'class Field: ...\n',
+      'server.py': SDK + head + tool('zone: str', 't', body),
+    };
+    expect(await written(files, adding('zone'))).toEqual([
+      `def t(zone: Annotated[str, _Field(${H})]) -> str:`,
+    ]);
+  });
+
+  test.each([
+    ['[]', `def t(zone: Annotated[Zone, Field(${H})]) -> str:`],
+    ['["pydantic"]', `Zone = Annotated[Literal["a"], Field(${H})]`],
+  ])('to an alias in another package only if that depends on Pydantic: %s', async (needs, line) => {
+    const files = {
+      ...server('from common.zones import Zone\n', SDK, tool('zone: Zone')),
+      'common/pyproject.toml': `[project]\nname = "mcp-common"\ndependencies = ${needs}\n`,
+      'common/zones.py': 'from typing import Literal\nZone = Literal["a"]\n',
+    };
+    expect(await written(files, adding('zone'))).toEqual([line]);
+  });
+
+  test('once to an alias with a description, although one tool makes it optional', async () => {
+    const tools = tool('zone: Z', 'a') + tool('zone: Z | None = None', 'b');
+    expect(
+      await written(server(FAST, 'Z = Annotated[str, "Where"]\n', tools), adding('zone')),
+    ).toContain(`Z = Annotated[str, Field(description="Where", ${H})]`);
+  });
+
+  test.each([
+    [
+      '@dataclass\nclass Site:\n    zone: str | None\n    n: int\n',
+      `zone: Annotated[str | None, Field(default=None, ${TYPED})]`,
+    ],
+    [
+      'class Site(BaseModel):\n    zone: str | None = Field()\n',
+      `zone: str | None = Field(default=None, ${TYPED})`,
+    ],
+  ])('in one Field with the default that it needs', async (model, line) => {
+    const files = server('from dataclasses import dataclass\n', FAST, model, tool('site: Site'));
+    expect(await written(files, adding('site.zone'))).toEqual([line]);
   });
 
   test('with none that a condition already makes', async () => {
@@ -589,4 +670,15 @@ test.each([
 ])('a project that publishes single modules publishes the marker too', async (manifest, listed) => {
   const files = { ...server(SDK, SITE, tool('site: Site')), 'pyproject.toml': manifest };
   expect((await fix(files)).after['pyproject.toml']).toContain(listed);
+});
+
+test.each([
+  ['COPY a.txt server.py ./', 'COPY inline_headers.py ./'],
+  [
+    'COPY --chown=app server.py /app/main.py',
+    'COPY --chown=app inline_headers.py /app/inline_headers.py',
+  ],
+])('an image that copies single modules copies the marker too', async (line, added) => {
+  const files = { ...server(SDK, SITE, tool('site: Site')), Dockerfile: `${line}\nUSER app\n` };
+  expect((await fix(files)).after.Dockerfile).toBe(`${line}\n${added}\nUSER app\n`);
 });

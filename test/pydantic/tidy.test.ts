@@ -147,6 +147,54 @@ test.each(['', 'x  = 1\n'])("a type checker's comment stays on the line of def",
   );
 });
 
+describe('a comment for a line that would be wrapped', () => {
+  const signature = async (line: string) => {
+    const server = FLAT['server.py'].replace(/def place.*/, line);
+    const { after } = await fix({
+      ...FLAT,
+      'server.py': server,
+      'ruff.toml': 'lint.select = ["A", "E"]\n',
+    });
+    return /def place[^]*?(?=\n    """)/.exec(after['server.py']!)![0];
+  };
+
+  test("keeps it whole if it is a type checker's", async () => {
+    expect(
+      await signature('def place(site: Site, replicas: list, image="", spot=""):  # type: ignore'),
+    ).toMatch(/^def place.*:  # type: ignore  # fmt: skip  # noqa: E501$/);
+  });
+
+  test('follows what ruff objects to', async () => {
+    const wrapped = await signature(
+      'def place(site: Site, replicas=1, id=1, image="latest", spot="no"):  # noqa: A002',
+    );
+    expect(wrapped.match(/.*noqa.*/g)).toEqual(['    id=1,  # noqa: A002']);
+  });
+});
+
+describe('a project with no sign of ruff', () => {
+  const loose = FLAT['server.py'].replace('("s")', "('s')");
+  const placeIn = async (files: Files) =>
+    /def place.*/.exec((await fix({ ...FLAT, ...files })).after['server.py']!)![0];
+
+  test('keeps its long lines, if it is not formatted', async () => {
+    expect(await placeIn({ 'server.py': loose })).toMatch(/InlineHeaders.*-> str:$/);
+  });
+
+  test("keeps to another linter's width", async () => {
+    const flake8 = '[flake8]\nmax-line-length = 100\n';
+    expect(await placeIn({ 'server.py': loose, '.flake8': flake8 })).toBe('def place(');
+  });
+
+  test('loses the import that a fix leaves unused, unless another file takes it', async () => {
+    const files = { ...FLAT, 'server.py': loose };
+    expect((await fix(files)).after['server.py']).not.toContain('Optional');
+    const other = 'from server import *\ndef f():\n    return Optional\n';
+    const { after } = await fix({ ...files, 'other.py': other });
+    expect(after['server.py']).toContain('from typing import Annotated, Optional\n');
+  });
+});
+
 describe('a constant whose last use a fix takes away', () => {
   const server = `from mcp.types import Tool
 

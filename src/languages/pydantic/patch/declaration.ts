@@ -227,15 +227,15 @@ function addMetadata(
   if (annotated && last) return [insert(source, last.start, `${list}, `)];
   if (annotated)
     return items.flatMap((item) => appendItem(annotated.items.at(-1)!, annotated.end, item));
-  const { name, edits } = importer(project, spanOf(written)).library('typing', 'Annotated');
+  const { library } = importer(project, spanOf(written));
+  const { name, edits } = library('typing', 'Annotated');
   if (type)
     return [
       ...edits,
       insert(source, type.start, `${name}[`),
       insert(source, type.end, `, ${list}]`),
     ];
-  return [
-    ...edits,
-    insert(source, declaration!.start + declaration!.name.length, `: ${name}[str, ${list}]`),
-  ];
+  const any = library('typing', 'Any');
+  const end = declaration!.start + declaration!.name.length;
+  return [...edits, ...any.edits, insert(source, end, `: ${name}[${any.name}, ${list}]`)];
 }

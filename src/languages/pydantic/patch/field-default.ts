@@ -1,25 +1,24 @@
 import { formatPath } from '../../../analyze/routes.js';
 import type { Path } from '../../../analyze/schema.js';
-import type { Edit } from '../../language.js';
 import { slotsOf } from '../evaluate/classes.js';
 import { nameOf, type Class, type Slot } from '../evaluate/values.js';
-import { type FunctionDefinition, type Span } from '../python/ast.js';
+import type { FunctionDefinition, Span } from '../python/ast.js';
 import { kindOf } from '../schema/classes.js';
 import type { Node } from '../schema/node.js';
-import { amend, writtenType } from './declaration.js';
+import { writtenType } from './declaration.js';
 import { fieldsAt } from './fields.js';
+import { FIELD, writeDefault } from './null-default.js';
 import { parseAt, readsKey } from './parses.js';
 import { mayWrite, type Editing } from './permission.js';
 import type { Project } from './project.js';
 import { cite, RefusalError } from './refusal.js';
 import { bindingOf } from './syntax.js';
 import { hintOf, isPlain } from './types.js';
-import { type Use, type Uses } from './uses.js';
-
-import { FIELD, writeDefault } from './null-default.js';
+import { wrappersOf, type Use, type Uses } from './uses.js';
+import { amended, type Way } from './way.js';
 
 /** Makes a required field default to None, where nothing can tell that from a null that was sent. */
-export function defaultField(editing: Editing, whole: Node, path: Path): Edit[] {
+export function defaultField(editing: Editing, whole: Node, path: Path): Way[] {
   const { project } = editing;
   const { machine, workspace } = project;
   const where = formatPath(path);
@@ -61,7 +60,7 @@ export function defaultField(editing: Editing, whole: Node, path: Path): Edit[] 
       written,
       mayPrecedeRequired(owner, slot, uses),
     );
-    return [...amend(project, written, { keywords }), ...edits];
+    return [amended(slot, { keywords }, edits)];
   });
 }
 
@@ -98,6 +97,7 @@ function obstacleAt(project: Project, use: Use, uses: Uses): Obstacle | undefine
   if (use.kind === 'parameter') {
     const slot = project.handlerAt(use.handler).slots.find(({ name }) => name === use.name)!;
     if (!isPlain(machine, hintOf(machine, slot), along)) return validated;
+    if (wrappersOf(project.references, use.handler).length > 1) return { span, why: HANDS_ON };
     return escapeOf(project, use.name, use.handler, uses);
   }
   if (use.kind === 'schema') {

@@ -2,13 +2,15 @@ import { dirname, join } from 'node:path';
 import type { Edit, EditScope } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import { canonical } from '../evaluate/attributes.js';
-import { nameOf, type Scope } from '../evaluate/values.js';
+import { lookup } from '../evaluate/scope.js';
+import { is, nameOf, type Scope } from '../evaluate/values.js';
 import { MARKER, MARKER_CLASS, markerSource } from '../marker.js';
 import { textOf, type Import, type Span, type Statement } from '../python/ast.js';
 import { STANDARD_LIBRARY } from '../python/libraries.js';
 import { inside, type Modules } from '../python/modules.js';
 import { publishBeside } from './packaging.js';
 import type { Project } from './project.js';
+import type { Setting } from './references.js';
 import { bindingOf } from './syntax.js';
 import { appendItem, insert, lineEnd, lineStart, newlineOf } from './text.js';
 
@@ -83,12 +85,24 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
     return undefined;
   }
 
-  /** `member`, or another name for it if the file uses that one for something else. */
+  /** Whether the file means something else by `name`: at its top, through a `*`, or in a function. */
+  function isTaken(name: string, full: string): boolean {
+    const whole = { source, start: 0, end: source.text.length };
+    const value = lookup(project.machine, scope, name, whole);
+    if (scope.names.has(name) || !is(value, 'unknown')) return nameOf(value) !== full;
+    const settings = project.references.within(name, whole);
+    const isImport = ({ statements }: Setting): boolean =>
+      statements.some(
+        (each) => each.kind === 'import' && canonical(`${moduleOf(each)}.${name}`) === full,
+      );
+    const isBare = ({ span }: Setting): boolean => source.text[span.start - 1] !== '.';
+    return settings.some(isBare) && !settings.some(isImport);
+  }
+
+  /** `member`, or another name for it if that one is taken. */
   function free(full: string, member: string): { name: string; clause: string } {
     let name = member;
-    const isTaken = (): boolean =>
-      scope.names.has(name) && nameOf(scope.names.get(name)!.get()) !== full;
-    while (isTaken()) name = `_${name}`;
+    while (isTaken(name, full)) name = `_${name}`;
     return { name, clause: name === member ? member : `${member} as ${name}` };
   }
 
@@ -115,11 +129,12 @@ function createImporter(project: Project, source: Source, scope: Scope): Importe
               sectionOf(each) < section &&
               imports.slice(0, at).every((before) => sectionOf(before) < section),
           ));
+    // Not at the end of that line, where another edit may add a name to it.
     if (previous)
       return insert(
         source,
-        endOfLine(previous, body),
-        newline.repeat(peers.length > 0 ? 1 : 2) + text,
+        nextLine(previous, body),
+        (peers.length > 0 ? '' : newline) + text + newline,
       );
     const [first, second] = body;
     const isDocstring = first?.kind === 'expression' && first.value.kind === 'constant';
@@ -258,14 +273,14 @@ function mayNeedImport(statement: Statement): boolean {
   );
 }
 
-/** The end of the logical line, which other statements may share after a semicolon. */
-function endOfLine(statement: Statement, body: readonly Statement[]): number {
+/** The start of the line after a statement, and after any that follow it behind a semicolon. */
+function nextLine(statement: Statement, body: readonly Statement[]): number {
   let end = lineEnd(statement.source, statement.end);
   for (const next of body.slice(body.indexOf(statement) + 1)) {
     if (next.start >= end) break;
     end = lineEnd(next.source, next.end);
   }
-  return end;
+  return end + (statement.source.text.startsWith('\r\n', end) ? 2 : 1);
 }
 
 /** A comment just above an import belongs to it, unless it heads the file. */
@@ -279,12 +294,16 @@ function startWithComments(source: Source, offset: number, isFirst: boolean): nu
   return start;
 }
 
-/** In isort's order: constants, then classes, then the rest. */
-function addName(statement: Import, clause: string): Edit[] {
-  const { source, names, end } = statement;
+/** isort's order for the names of one import: constants, then classes, then the rest. */
+export function compareImported(a: string, b: string): number {
   const key = (name: string): string =>
     `${/^[A-Z_]{2,}$/.test(name) ? 0 : /^[A-Z]/.test(name) ? 1 : 2}${name.toLowerCase()}`;
-  const next = names.find(({ name }) => key(name) > key(clause.split(' ')[0]!));
+  return key(a) < key(b) ? -1 : Number(key(a) > key(b));
+}
+
+function addName(statement: Import, clause: string): Edit[] {
+  const { source, names, end } = statement;
+  const next = names.find(({ name }) => compareImported(name, clause.split(' ')[0]!) > 0);
   if (!next) {
     const last = names.at(-1)!;
     return last.end === end ? [insert(source, end, `, ${clause}`)] : appendItem(last, end, clause);

@@ -1,15 +1,38 @@
-import { isObject, type Schema as Table } from '../../../analyze/schema.js';
+import { isObject } from '../../../analyze/schema.js';
 import { applyEdits } from '../../edits.js';
+import { isPinned, keepOnDef, skipPinned } from './pragmas.js';
 import type { RuffSettings } from './ruff-settings.js';
-import { format } from './ruff.js';
+import type { Ruff } from './ruff.js';
 import { lineStart, statementsOf } from './text.js';
 
 /** The line lengths that projects use, black's and ruff's default first. */
 const WIDTHS = [88, 100, 120];
 const WIDEST = 320;
 
+/** What black and ruff leave in no file: a tab, a needless single quote, a cramped definition. */
+const UNFORMATTED =
+  /^\t|^[^#"\n]*[(=,[] ?'[^'"\n]*'[),\]]|^[^\s#@)].*\n\n?(?:@|class |(?:async )?def )/m;
+
+/**
+ * Whether a formatter would have work to do after the edit, where the project keeps to a layout.
+ * It would not if lines only grew within the width, and the imports are the same.
+ */
+export function mayDisturbLayout(before: string, after: string, { layout }: RuffSettings): boolean {
+  const [was, now] = [before.split(/\r\n?|\n/), after.split(/\r\n?|\n/)];
+  const code = was.join('\n').replace(/"""[^]*?"""/g, '""');
+  if (layout['line-length'] === undefined && UNFORMATTED.test(code)) return false;
+  const width = Number(layout['line-length'] ?? WIDTHS[0]);
+  const isHarmless = (line: string, old = ''): boolean =>
+    line === old || (line.length > old.length && line.length <= width && !line.startsWith('from '));
+  return was.length !== now.length || !now.every((line, at) => isHarmless(line, was[at]));
+}
+
 /** Formats all of a file that was formatted. In any other, wraps the lines that became too long. */
-export function formatterFor(before: string, settings: RuffSettings): (text: string) => string {
+export function formatterFor(
+  before: string,
+  settings: RuffSettings,
+  { format }: Ruff,
+): (text: string) => string {
   const lines = before.split(/\r\n?|\n/);
   const stated = settings.layout['line-length'];
   const layouts = (stated === undefined ? WIDTHS : [stated]).map((each) => ({
@@ -17,8 +40,10 @@ export function formatterFor(before: string, settings: RuffSettings): (text: str
     'line-length': each,
   }));
   const kept = layouts.find((each) => format(before, each) === before);
-  if (kept)
-    return (text) => format(keepPragmas(text, before, Number(kept['line-length'])), kept) ?? text;
+  if (kept) {
+    const most = Number(kept['line-length']);
+    return (text) => format(skipPinned(keepOnDef(text, before, most), before, most), kept) ?? text;
+  }
 
   const width = Number(stated ?? widthOf(lines));
   const old = new Set(lines);
@@ -35,14 +60,15 @@ export function formatterFor(before: string, settings: RuffSettings): (text: str
     },
   };
   const newline = /\r\n?|\n/.exec(before)?.[0] ?? '\n';
-  const isLong = (line: string): boolean => line.length > width && !old.has(line);
+  const isLong = (line: string): boolean =>
+    line.length > width && !old.has(line) && !isPinned(line);
   const wrapped = (code: string, frames: readonly Frame[]): string | undefined =>
     frames.reduce<string | undefined>(
-      (done, frame) => done ?? formatIn(frame, code, unit, newline, style),
+      (done, frame) => done ?? formatIn(frame, code, unit, newline, (text) => format(text, style)),
       undefined,
     );
   return (edited) => {
-    const text = keepPragmas(edited, before, width);
+    const text = keepOnDef(edited, before, width);
     const edits = statementsOf(text).flatMap(({ start, end }) => {
       const from = lineStart({ file: '', text }, start);
       const statement = text.slice(from, end);
@@ -57,22 +83,6 @@ export function formatterFor(before: string, settings: RuffSettings): (text: str
     });
     return applyEdits(text, edits);
   };
-}
-
-/**
- * A type checker's comment on a signature counts on the line of `def`, and wrapping would take it
- * to the last one. So it moves behind the opening parenthesis first.
- */
-function keepPragmas(text: string, before: string, width: number): string {
-  const signature =
-    /^([ \t]*)((?:async )?def \w+\()([^#\r\n]+:)( +# *(?:type|pyright|ty): *ignore.*)(\r\n?|\n)/gm;
-  return text.replace(
-    signature,
-    (line, indentation: string, head: string, rest: string, comment: string, newline: string) =>
-      line.length - comment.length - newline.length <= width || before.includes(line)
-        ? line
-        : [indentation + head + comment, `${indentation}    ${rest}`, ''].join(newline),
-  );
 }
 
 /** The line before and the line after that make a piece of code parse. A tab stands for an indent. */
@@ -95,7 +105,7 @@ function formatIn(
   code: string,
   unit: string,
   newline: string,
-  style: Table,
+  format: (text: string) => string | undefined,
 ): string | undefined {
   const indentation = /^[ \t]*/.exec(code)![0];
   const depth = indentation.length / unit.length - Number(open !== '');
@@ -110,7 +120,7 @@ function formatIn(
       .join('');
   const outer = Array.from({ length: depth }, (_, at) => `${unit.repeat(at)}if x:${newline}`);
   const [head, tail] = [outer.join('') + indented(open), newline + indented(close)];
-  const formatted = format(head + code + tail, style);
+  const formatted = format(head + code + tail);
   return formatted?.startsWith(head) && formatted.endsWith(tail)
     ? formatted.slice(head.length, -tail.length).replace(/^[\r\n]+/, '')
     : undefined;

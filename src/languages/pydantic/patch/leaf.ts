@@ -1,7 +1,6 @@
 import { ANNOTATION, own, type Path } from '../../../analyze/schema.js';
 import { closure } from '../../../collections.js';
 import type { Fix, PlannedHeader, StepKind } from '../../../rewrite/types.js';
-import type { Edit } from '../../language.js';
 import { argument, is, itemsOf, nameOf, valueIn, type Slot } from '../evaluate/values.js';
 import type { Expression, ExpressionOf, Span } from '../python/ast.js';
 import { reachableNodes, splitDefinitions, type Node } from '../schema/node.js';
@@ -15,12 +14,7 @@ import { attempt, RefusalError } from './refusal.js';
 import { isSameSpan, partsOf } from './syntax.js';
 import { replace } from './text.js';
 import { fieldCalls, hasNone, typeOf } from './types.js';
-
-/** Edits, and keys for the `json_schema_extra` of a parameter, which may have other changes coming. */
-export interface Way {
-  readonly edits: readonly Edit[];
-  readonly extra: Extra;
-}
+import { amended, edited, joined, NOTHING, type Way } from './way.js';
 
 /** One header in Pydantic's own words. Where a part is undefined, only the marker can do it. */
 export interface LeafSpelling {
@@ -31,17 +25,7 @@ export interface LeafSpelling {
   readonly reaching: Way | undefined;
 }
 
-const NOTHING: Way = { edits: [], extra: [] };
 const ABOUT_THE_LEAF = new Set<StepKind>(['annotate', 'rename', 'send-credential']);
-
-export function edited(edits: readonly Edit[] | undefined): Way | undefined {
-  return edits && { edits, extra: [] };
-}
-
-export function joined(ways: readonly (Way | undefined)[]): Way | undefined {
-  if (!ways.every((way) => way !== undefined)) return undefined;
-  return { edits: ways.flatMap(({ edits }) => edits), extra: ways.flatMap(({ extra }) => extra) };
-}
 
 export function spellLeaf(
   editing: Editing,
@@ -105,8 +89,11 @@ function annotate(
   keys: Extra | undefined,
 ): Omit<LeafSpelling, 'header'> {
   const { project } = editing;
-  const { slot, shorthand } = leaf.field;
+  const { slot } = leaf.field;
   const annotation = [ANNOTATION, name] as const;
+  // The SDK advertises a parameter with no type as a string, and hands it any value.
+  if (!slot.type)
+    return { naming: declare(editing, leaf, [annotation, ['type', type]]), reaching: NOTHING };
   const stated = statedSchemaOf(project, slot);
   if (stated && keys && servesOne(editing, stated, keys)) {
     const edits = extend(
@@ -123,6 +110,8 @@ function annotate(
   // What is shared gets an edit that depends on it alone, so that all its tools ask for the same.
   const typed: Extra = alias && hasNone(alias.type) ? [['type', type]] : [];
   if (alias && servesOne(editing, alias.written.type!, typed)) {
+    const [text, more] = alias.type.metadata;
+    const shorthand = editing.isFastMcp && typeof text === 'string' && !more ? text : undefined;
     const naming = edited(
       amend(project, alias.written, { extra: [annotation, ...typed], shorthand }),
     );
@@ -220,14 +209,14 @@ function declare(editing: Editing, leaf: FieldNode, extra: Extra): Way | undefin
   const { slot, owner } = leaf.field;
   if (extra.length === 0) return NOTHING;
   if (hasCallableExtra(project, leaf)) return undefined;
-  if (!owner) return { edits: [], extra };
+  if (!owner) return amended(slot, { extra });
   const written = attempt(() => writtenType(project.machine, slot));
   if (
     written instanceof RefusalError ||
     !mayEdit(editing, slot.declaration!.annotation!, effectOf(extra))
   )
     return undefined;
-  return edited(amend(project, written, { extra }));
+  return amended(slot, { extra });
 }
 
 /** Pydantic drops a callable `json_schema_extra` that meets a dict. */

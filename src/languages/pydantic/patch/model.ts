@@ -10,13 +10,14 @@ import type { Origin } from '../tools/describe.js';
 import { quoteIn } from './declaration.js';
 import { fieldsAt, isBehindChoice, isDefaulted, remark } from './fields.js';
 import { importer } from './imports.js';
-import { joined, spellLeaf, type LeafSpelling } from './leaf.js';
+import { spellLeaf, type LeafSpelling } from './leaf.js';
 import { formatMarking, markingFor, needsCurrent, removalsOf } from './markings.js';
 import { defaultField } from './field-default.js';
 import { parseAt, readsKey } from './parses.js';
 import type { Editing } from './permission.js';
 import { attempt, RefusalError } from './refusal.js';
 import { indentationOf, insert, newlineOf } from './text.js';
+import { edited, editsOf, joined, type Way } from './way.js';
 
 type Model = Extract<Origin, { kind: 'model' }>;
 
@@ -32,7 +33,7 @@ export function spellModel(
   fix: Fix,
 ): Edit[][] {
   const { marker, call } = origin.generation;
-  const { edits: defaults, optional } = supplyNull(editing, origin, advertised, fix);
+  const { defaults, optional } = supplyNull(editing, origin, advertised, fix);
   const removals = removalsOf(schema, fix);
   const drop = removals.flatMap(({ name, keeper }) => (keeper === undefined ? [name] : []));
   const leavesOf = (attempted: Editing): LeafSpelling[] =>
@@ -45,13 +46,14 @@ export function spellModel(
     : joined(leaves.flatMap(({ naming, reaching }) => [naming, reaching]));
 
   const marked = [leaves, leavesOf({ ...editing, within: call })].flatMap((each) => {
-    const namings = each.flatMap(({ naming }) => naming?.edits ?? []);
+    const namings = each.flatMap(({ naming }) => naming ?? []);
     const added = each.flatMap(({ naming, header }) => (naming ? [] : [header.path]));
     const marking = markingFor(fix.headers, marker && markingOf(marker), { added, drop, optional });
-    return mark(editing, origin, marking).map((edits) => [...namings, ...edits]);
+    return mark(editing, origin, marking).map((edits) => [...namings, edited(edits)]);
   });
-  const candidates = [...(unmarked ? [unmarked.edits] : []), ...marked];
-  if (candidates.length > 0) return candidates.map((edits) => [...edits, ...defaults]);
+  const candidates = [...(unmarked ? [[unmarked]] : []), ...marked];
+  if (candidates.length > 0)
+    return candidates.map((ways) => editsOf(editing.project, [...ways, ...defaults]));
   throw new RefusalError(
     'The call that makes this schema is not written out.',
     'Call model_json_schema() on the model itself.',
@@ -70,10 +72,10 @@ function supplyNull(
   { generation: { type } }: Model,
   advertised: Node,
   fix: Fix,
-): { edits: Edit[]; optional: Path[] } {
+): { defaults: Way[]; optional: Path[] } {
   const paths = fix.steps.flatMap(({ kind, path }) => (isDefaulted(kind) && path ? [path] : []));
   const defaults = attempt(() => paths.flatMap((path) => defaultField(editing, advertised, path)));
-  if (!(defaults instanceof RefusalError)) return { edits: defaults, optional: [] };
+  if (!(defaults instanceof RefusalError)) return { defaults, optional: [] };
 
   const model = is(type, 'class') && kindOf(type) === 'model' ? type.definition : undefined;
   const parses = (
@@ -87,7 +89,7 @@ function supplyNull(
   if (parses.length === 0 || !paths.every(isFillable)) throw defaults;
   const marking = { paths: [], add: [], drop: [], optional: paths };
   return {
-    edits: parses.flatMap(({ given }) => passThrough(editing, given, marking, 'fill')),
+    defaults: parses.map(({ given }) => edited(passThrough(editing, given, marking, 'fill'))),
     optional: paths,
   };
 }

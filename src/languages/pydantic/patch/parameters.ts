@@ -5,18 +5,20 @@ import { valueIn, type Slot, type UserFunction } from '../evaluate/values.js';
 import { markingOf, type Marking } from '../schema/marked.js';
 import { entriesOf, type FieldOrigin, type Node } from '../schema/node.js';
 import type { Origin } from '../tools/describe.js';
-import { amend, writtenType, type Extra, type Written } from './declaration.js';
+import { writtenType, type Extra, type Written } from './declaration.js';
 import { isBehindChoice, isDefaulted, remark, type FieldNode } from './fields.js';
 import { checkFramework } from './framework.js';
 import { importer } from './imports.js';
-import { edited, joined, spellLeaf, type LeafSpelling, type Way } from './leaf.js';
+import { keepOrder } from './keyword-only.js';
+import { spellLeaf, type LeafSpelling } from './leaf.js';
 import { formatMarking, markingFor, needsCurrent } from './markings.js';
 import { defaultField } from './field-default.js';
-import { defaultParameter, keepOrder } from './null-default.js';
+import { defaultParameter } from './null-default.js';
 import type { Editing } from './permission.js';
 import { attempt, RefusalError } from './refusal.js';
 import { spellRemovals } from './removals.js';
 import { isInside } from './syntax.js';
+import { amended, edited, editsOf, joined, type Way } from './way.js';
 
 /** What all the attempts at one tool's fix go by. */
 interface Task {
@@ -92,26 +94,22 @@ export function spellParameters(
     star: order?.star,
   };
 
-  const candidate = (
-    attempted: Editing,
-    marked: ReadonlySet<string>,
-    drops = [dropped],
-  ): Edit[] => [
-    ...edits,
-    ...(order?.edits ?? []),
-    ...[...fields].flatMap(([name, field]) => {
-      const drop = drops.flatMap((each) => each.get(name) ?? []);
-      const isMarked = marked.has(name);
-      return editParameter(attempted, task, {
-        name,
-        field,
-        isMarked,
-        drop,
-        reset: resets.get(name),
-      });
-    }),
-    ...defaults,
-  ];
+  const candidate = (attempted: Editing, marked: ReadonlySet<string>, drops = [dropped]): Edit[] =>
+    editsOf(project, [
+      edited([...edits, ...(order?.edits ?? [])]),
+      ...[...fields].flatMap(([name, field]) => {
+        const drop = drops.flatMap((each) => each.get(name) ?? []);
+        const isMarked = marked.has(name);
+        return editParameter(attempted, task, {
+          name,
+          field,
+          isMarked,
+          drop,
+          reset: resets.get(name),
+        });
+      }),
+      ...defaults,
+    ]);
   const local = { ...editing, within: handler.definition };
   const results = [
     () => candidate(editing, keepers),
@@ -125,7 +123,7 @@ export function spellParameters(
   return candidates;
 }
 
-function editParameter(editing: Editing, task: Task, change: Change): Edit[] {
+function editParameter(editing: Editing, task: Task, change: Change): Way[] {
   const { project } = editing;
   const { advertised, generated, fix } = task;
   const { name, field, isMarked, drop, reset } = change;
@@ -140,9 +138,10 @@ function editParameter(editing: Editing, task: Task, change: Change): Edit[] {
           ...leaves.flatMap(({ naming, reaching }) => [naming, reaching]),
           ...optional.map((path) => defaultInModel(editing, generated, path)),
         ]);
-  const { edits, extra } = unmarked ?? joined(leaves.flatMap(({ naming }) => naming ?? []))!;
+  const ways = unmarked ? [unmarked] : leaves.flatMap(({ naming }) => naming ?? []);
   const isDefaultedHere = task.defaulted.has(slot);
-  if (unmarked && extra.length === 0 && !reset && !isDefaultedHere) return [...edits];
+  const isAmended = unmarked?.amendments.some(([each]) => each === slot);
+  if (unmarked && !isAmended && !reset && !isDefaultedHere) return ways;
 
   const written = writtenType(project.machine, slot);
   const marked = unmarked
@@ -151,16 +150,17 @@ function editParameter(editing: Editing, task: Task, change: Change): Edit[] {
   const defaults = isDefaultedHere
     ? defaultParameter(project, task.handler, slot, task.star)
     : undefined;
-  const amended = amend(project, written, {
-    extra,
+  const amendment = {
     reset,
     keywords: defaults?.keywords ?? [],
     after: marked?.items ?? [],
     shorthand,
     last: marker && isInside(marker.span, slot.span) ? marker.span : undefined,
-  });
-  // The closing bracket of a new `Annotated` goes before a new default at the same offset.
-  return [...amended, ...edits, ...(marked?.edits ?? []), ...(defaults?.edits ?? [])];
+  };
+  return [
+    amended(slot, amendment, [...(marked?.edits ?? []), ...(defaults?.edits ?? [])]),
+    ...ways,
+  ];
 }
 
 /** What the parameter's marker must say, with paths that start at the parameter. */
@@ -196,6 +196,6 @@ function mark(
 
 /** A default reads best on its field. Where it cannot stand there, the marker supplies the null. */
 function defaultInModel(editing: Editing, generated: Node, path: Path): Way | undefined {
-  const edits = attempt(() => defaultField(editing, generated, path));
-  return edits instanceof RefusalError ? undefined : edited(edits);
+  const ways = attempt(() => defaultField(editing, generated, path));
+  return ways instanceof RefusalError ? undefined : joined(ways);
 }

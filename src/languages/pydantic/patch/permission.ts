@@ -13,6 +13,7 @@ export interface Editing {
   readonly within?: Span;
   /** It may still write a new alias beside one that it leaves alone. */
   readonly addsAliases?: boolean;
+  readonly isFastMcp?: boolean;
 }
 
 /** What an edit changes: only an annotation, or also what a schema accepts. */
@@ -25,10 +26,13 @@ const HARMED: Record<Effect, readonly Use['kind'][]> = {
   schema: ['other', 'result'],
 };
 
-export function mayWrite({ scope, within }: Editing, span: Span): boolean {
+export function mayWrite({ project, scope, within }: Editing, span: Span): boolean {
   const { file } = span.source;
   return (
-    (!within || isInside(span, within)) && !isInstalled(file) && scope.forbids(file) === undefined
+    (!within || isInside(span, within)) &&
+    !isInstalled(file) &&
+    scope.forbids(file) === undefined &&
+    !project.lacksPydantic(span.source)
   );
 }
 

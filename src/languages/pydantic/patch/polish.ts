@@ -3,11 +3,12 @@ import { applyEdits, sortEdits, type Splice } from '../../edits.js';
 import type { Workspace } from '../../language.js';
 import { isMarkerFile } from '../marker.js';
 import { isKnownLibrary } from '../python/libraries.js';
-import { formatterFor } from './layout.js';
+import { compareImported } from './imports.js';
+import { formatterFor, mayDisturbLayout } from './layout.js';
 import { ruffSettingsFor } from './ruff-settings.js';
-import { lint, withFirstParty, type Objection } from './ruff.js';
+import type { Objection } from './ruff.js';
 import { lineEnd, lineStart } from './text.js';
-import { isExported, withoutUnusedConstants } from './unused.js';
+import { isExported, leavesImportUnused, withoutUnusedConstants } from './unused.js';
 
 /** The rules whose own fixes only tidy: imports, commas, quotes, and a `noqa` that has moved. */
 const TIDYING = /^(F401|I001|COM81\d|Q00\d|RUF100)$/;
@@ -19,34 +20,40 @@ const ROUNDS = 6;
  * Leaves an edited file as clean under the project's ruff settings as it was. The rest of a file
  * that was not formatted, or whose imports were not sorted, stays as it is.
  */
-export function polish(
+export async function polish(
   file: string,
   original: string,
   edited: string,
   workspace: Workspace,
-): string {
+): Promise<string> {
   if (!file.endsWith('.py') || isMarkerFile(edited)) return edited;
   const mark = original.startsWith('\uFEFF') ? '\uFEFF' : '';
   const before = original.slice(mark.length);
-  let text = withoutUnusedConstants(file, before, edited.slice(mark.length), workspace);
-  const settings = withFirstParty(ruffSettingsFor(file, workspace), file, text, workspace);
-  const layOut = formatterFor(before, settings);
-  const old = lint(before, settings);
-  const broken = new Set(old.map(({ code }) => code));
-  const unused = new Set(old.map(({ message }) => message));
+  const after = mergeImports(before, edited.slice(mark.length));
+  let text = withoutUnusedConstants(file, before, after, workspace);
+  const settings = ruffSettingsFor(file, workspace);
+  const keepsLayout = settings.isUsed || mayDisturbLayout(before, text, settings);
+  // Starting ruff costs as much as the rest of most fixes.
+  if (!keepsLayout && !leavesImportUnused(before, text)) return mark + text;
+
+  const ruff = (await import('./ruff.js')).ruffFor(file, text, settings, workspace);
+  const layOut = keepsLayout ? formatterFor(before, settings, ruff) : undefined;
+  let old: readonly Objection[] | undefined;
   const isNew = ({ code, message }: Objection): boolean =>
-    code === 'F401' ? !unused.has(message) : !broken.has(code);
+    !(old ??= ruff.lint(before)).some((each) =>
+      code === 'F401' ? each.message === message : each.code === code,
+    );
   const mayFix = ({ code, message, fix }: Objection): boolean => {
     const [module = '', name = module] = /`(.*?)`/.exec(message)?.[1]?.split(/\.(?:.*\.)?/) ?? [];
     if (!fix || !TIDYING.test(code)) return false;
-    return code !== 'F401' || isKnownLibrary(module) || !isExported(name, file, workspace);
+    return code !== 'F401' || !isExported(name, file, workspace, isKnownLibrary(module));
   };
 
   for (let round = 0; round < ROUNDS; round++) {
-    text = layOut(mergeImports(before, text));
-    const objections = lint(text, settings).filter(isNew);
+    text = layOut?.(text) ?? text;
+    const objections = ruff.lint(text).filter(isNew);
     const fixes = apart(objections.filter(mayFix).map(({ fix }) => fix!));
-    const edits = fixes.length > 0 ? fixes : excuses(text, objections);
+    const edits = fixes.length === 0 && settings.isUsed ? excuses(text, objections) : fixes;
     if (edits.length === 0) break;
     text = applyEdits(text, edits);
   }
@@ -80,12 +87,11 @@ function excuses(text: string, objections: readonly Objection[]): Splice[] {
   });
 }
 
-/** Two tools may each have added a line for a different name from `typing`. */
+/** A file that imported nothing from `typing` may have been given a line for each of several names. */
 function mergeImports(before: string, after: string): string {
-  const pair = /^(from typing import )(\w+)(?:\r\n?|\n)+from typing import (\w+)$/m;
   if (/^from typing import /m.test(before)) return after;
-  return after.replace(
-    pair,
-    (_, head: string, a: string, b: string) => head + [a, b].sort().reverse().join(', '),
-  );
+  return after.replace(/^from typing import \w+(?:[\r\n]+from typing import \w+)+$/m, (lines) => {
+    const names = Array.from(lines.matchAll(/import (\w+)/g), ([, name]) => name!);
+    return `from typing import ${names.sort(compareImported).join(', ')}`;
+  });
 }

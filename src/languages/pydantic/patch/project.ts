@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import { memoize } from '../../../memo.js';
 import type { EditScope, Workspace } from '../../language.js';
+import type { Source } from '../../literal/tree.js';
 import type { Interpreter } from '../evaluate/interpreter.js';
 import type { UserFunction } from '../evaluate/values.js';
 import { markerIn } from '../marker.js';
@@ -8,6 +10,7 @@ import type { Modules } from '../python/modules.js';
 import type { Described } from '../tools/describe.js';
 import { createHomeFinder, type Home } from './homes.js';
 import type { ImporterAt } from './imports.js';
+import { lacksPydantic } from './packaging.js';
 import { createReferences, type References } from './references.js';
 import { keyOf } from './syntax.js';
 import { createUseFinder, type Uses } from './uses.js';
@@ -23,6 +26,8 @@ export interface Project {
   usesOf(span: Span): Uses;
   /** The handler of a tool that was read. */
   handlerAt(definition: FunctionDefinition): UserFunction;
+  /** An import of Pydantic may not work in this file. */
+  readonly lacksPydantic: (source: Source) => boolean;
   markerAt(file: string): ReturnType<typeof markerIn>;
   /** Where `file` gets the marker from, and whether it is there yet. */
   markerFor(
@@ -50,17 +55,13 @@ export function createProject(
   const references = createReferences(machine, workspace, modules);
   let usesOf: Project['usesOf'] | undefined;
   let handlers: Map<string, UserFunction> | undefined;
-  const markers = new Map<string, ReturnType<typeof markerIn>>();
-
-  function markerAt(file: string): ReturnType<typeof markerIn> {
-    if (!markers.has(file)) markers.set(file, markerIn(modules.peek(file)));
-    return markers.get(file);
-  }
+  const markerAt = memoize((file: string) => markerIn(modules.peek(file)));
+  const toolFiles = [...new Set(tools.map(({ span }) => span.source.file))];
 
   /** Every tool's file may come to need the marker, so it goes where most of them can import it. */
   function countVotes(): Map<string, number> {
     const counts = new Map<string, number>();
-    for (const file of new Set(tools.map(({ span }) => span.source.file))) {
+    for (const file of toolFiles) {
       const sure = homesOf(file).filter(({ prefix }) => prefix !== undefined);
       for (const folder of new Set(sure.map((home) => home.folder))) {
         counts.set(folder, (counts.get(folder) ?? 0) + 1);
@@ -77,6 +78,7 @@ export function createProject(
     importers: new Map(),
     usesOf: (span) => (usesOf ??= createUseFinder(references, tools))(span),
     handlerAt: (definition) => (handlers ??= handlersOf(tools)).get(keyOf(definition))!,
+    lacksPydantic: memoize((source: Source) => lacksPydantic(workspace, source, toolFiles)),
     markerAt,
     markerFor(file, { forbids }) {
       const homes = homesOf(file);

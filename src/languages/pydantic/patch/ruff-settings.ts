@@ -7,6 +7,8 @@ import { parseSpecifiers } from '../python/versions.js';
 
 /** What a project tells ruff about one file. It is only ever read as data. */
 export interface RuffSettings {
+  /** The project has settings for ruff, or installs or runs it. */
+  readonly isUsed: boolean;
   /** Those that decide the layout. */
   readonly layout: Table;
   /** `[lint]`, with the ignores for this file. */
@@ -19,23 +21,40 @@ export interface RuffSettings {
 const TOP_LEVEL =
   /^(analyze|builtins|cache-dir|(extend-|force-)?(in|ex)clude|extend|extension|fix(-only)?|format|indent-width|line-length|lint|namespace-packages|output-\w+|(per-file-)?target-version|preview|required-version|respect-gitignore|show-fixes|src|unsafe-fixes)$/;
 const LAYOUT = ['line-length', 'indent-width', 'target-version', 'preview', 'format'];
+/** The files in which a project names its linters, and gives those other than ruff their width. */
+const TOOLING =
+  /^(pyproject\.toml|setup\.cfg|tox\.ini|\.flake8|\.?pylintrc|\.pre-commit-config\.yaml|Makefile|[jJ]ustfile|[\w-]*requirements[\w-]*\.txt)$/;
 
 export function ruffSettingsFor(file: string, workspace: Workspace): RuffSettings {
   const tableIn = (path: string): Table => readTable(path, workspace);
   let project: Table | undefined;
+  let [isNamed, width]: [boolean, string?] = [false];
   for (let folder = dirname(file); ; folder = dirname(folder)) {
-    const pyproject = join(folder, 'pyproject.toml');
-    if (workspace.kind(pyproject) === 'file') project ??= tableIn(pyproject);
+    const names = workspace.list(folder);
+    if (names.includes('pyproject.toml')) project ??= tableIn(join(folder, 'pyproject.toml'));
+    const tooling = names
+      .filter((name) => TOOLING.test(name))
+      .map((name) => workspace.peek(join(folder, name)))
+      .join('\n');
+    isNamed ||= names.includes('.ruff_cache') || /\bruff\b/.test(tooling);
+    width ??= /^max[-_]line[-_]length *= *(\d+)/m.exec(tooling)?.[1];
     const found = ['.ruff.toml', 'ruff.toml', 'pyproject.toml']
+      .filter((name) => names.includes(name))
       .map((name) => join(folder, name))
-      .find((path) => workspace.kind(path) === 'file' && ruffTable(path, tableIn(path)));
+      .find((path) => ruffTable(path, tableIn(path)));
     if (!found && dirname(folder) !== folder) continue;
 
     const table = found ? extended(found, tableIn, new Set()) : {};
     const base = found ? folder : workspace.root;
     const stated = Object.entries(table).filter(([key]) => LAYOUT.includes(key));
+    const isUsed = found !== undefined || isNamed;
     return {
-      layout: { ...impliedBy(project), ...Object.fromEntries(stated) },
+      isUsed,
+      layout: {
+        ...(width && !isUsed && { 'line-length': Number(width) }),
+        ...impliedBy(project),
+        ...Object.fromEntries(stated),
+      },
       lint: forFile(asTable(table.lint), relative(base, file).replaceAll(sep, '/')),
       roots: listOf(table.src ?? ['.', 'src']).map((each) => resolve(base, String(each))),
     };

@@ -1,5 +1,9 @@
 import { basename, dirname, join } from 'node:path';
-import { PositionEncoding, Workspace as Ruff, type Diagnostic } from '@astral-sh/ruff-wasm-nodejs';
+import {
+  PositionEncoding,
+  Workspace as Engine,
+  type Diagnostic,
+} from '@astral-sh/ruff-wasm-nodejs';
 import { isObject, listOf, type Schema as Table } from '../../../analyze/schema.js';
 import type { Splice } from '../../edits.js';
 import type { Workspace } from '../../language.js';
@@ -14,48 +18,63 @@ export interface Objection {
   readonly fix: readonly Splice[] | undefined;
 }
 
-/** Runs `work` under the first of the settings that this build of ruff takes. */
-function withRuff<Result>(
-  settings: readonly Table[],
-  work: (ruff: Ruff) => Result,
-): Result | undefined {
-  for (const each of settings) {
-    let ruff: Ruff | undefined;
-    try {
-      ruff = new Ruff(each, PositionEncoding.Utf16);
-      return work(ruff);
-    } catch {
-      // The settings are for another version, or the text does not parse, which the proof reports.
-    } finally {
-      ruff?.free();
+/** ruff's formatter and linter for one file. Neither has anything to say of text that does not parse. */
+export interface Ruff {
+  readonly format: (text: string, layout: Table) => string | undefined;
+  readonly lint: (text: string) => Objection[];
+}
+
+/** It looks for unused and unsorted imports. Where the project uses ruff, also for its rules and idle `noqa`s. */
+export function ruffFor(
+  file: string,
+  edited: string,
+  settings: RuffSettings,
+  workspace: Workspace,
+): Ruff {
+  /** Runs `work` under the first of the settings that this build of ruff takes. */
+  function under<Result>(
+    choices: readonly Table[],
+    work: (engine: Engine) => Result,
+  ): Result | undefined {
+    for (const each of choices) {
+      const key = JSON.stringify(each);
+      try {
+        return work(
+          workspace.cached('ruff', key, key, () => new Engine(each, PositionEncoding.Utf16)),
+        );
+      } catch {
+        // The settings are for another version, or the text does not parse, which the proof reports.
+      }
     }
+    return undefined;
   }
-  return undefined;
-}
 
-export function format(text: string, layout: Table): string | undefined {
-  return withRuff([layout, { 'line-length': layout['line-length'] }], (ruff) => ruff.format(text));
-}
-
-/** Unused and unsorted imports are always looked for. */
-export function lint(text: string, { layout, lint: rules }: RuffSettings): Objection[] {
+  const { layout, lint: rules, isUsed } = withFirstParty(settings, file, edited, workspace);
   const imports = ['F401', 'I001'];
   const whole = {
     ...rules,
-    'extend-select': [...listOf(rules['extend-select'] ?? []), ...imports],
+    'extend-select': [...listOf(rules['extend-select'] ?? []), ...imports, 'RUF100'],
   };
-  const settings = [
-    { ...layout, lint: whole },
-    { lint: { select: imports, isort: rules.isort } },
+  const choices = [
+    ...(isUsed ? [{ ...layout, lint: whole }] : []),
+    { 'line-length': layout['line-length'], lint: { select: imports, isort: rules.isort } },
     { lint: { select: imports } },
   ];
+  return {
+    format: (text, style) =>
+      under([style, { 'line-length': style['line-length'] }], (engine) => engine.format(text)),
+    lint: (text) =>
+      toObjections(text, under(choices, (engine) => engine.check(text) as Diagnostic[]) ?? []),
+  };
+}
+
+function toObjections(text: string, found: readonly Diagnostic[]): Objection[] {
   const starts = [
     0,
     ...[...text.matchAll(/\r\n?|\n/g)].map(({ 0: end, index }) => index + end.length),
   ];
   const offsetOf = ({ row, column }: Diagnostic['start_location']): number =>
     (starts[row - 1] ?? text.length) + column - 1;
-  const found = withRuff(settings, (ruff) => ruff.check(text) as Diagnostic[]) ?? [];
   return found.map(({ code, message, start_location: start, fix }) => ({
     code: code ?? '',
     message,
@@ -69,7 +88,7 @@ export function lint(text: string, { layout, lint: rules }: RuffSettings): Objec
 }
 
 /** This build of ruff has no files, so it is told which of the imported modules it would find. */
-export function withFirstParty(
+function withFirstParty(
   settings: RuffSettings,
   file: string,
   text: string,

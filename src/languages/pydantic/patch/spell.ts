@@ -16,7 +16,7 @@ export function spell(
   fix: Fix,
   scope: EditScope,
 ): Spelling {
-  const editing = { project, scope };
+  const editing = { project, scope, isFastMcp: origin.kind === 'parameters' && origin.isFastMcp };
   const spelled = attempt(() => {
     if (origin.kind === 'literal') return spellDict(editing, advertised, schema, fix);
     return origin.kind === 'model'

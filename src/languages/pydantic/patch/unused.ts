@@ -8,19 +8,34 @@ import { statementsOf } from './text.js';
 const CONSTANT = /^(\w+) *(?::[^=\n]+)?= *[[{"']/;
 const COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(#[^\r\n]*)/g;
 
-/** Whether another file may get `name` from this one. */
-export function isExported(name: string, file: string, workspace: Workspace): boolean {
+/** Whether another file may get `name` from this one. No package offers a library's name as its own. */
+export function isExported(
+  name: string,
+  file: string,
+  workspace: Workspace,
+  isLibrarys = false,
+): boolean {
   const module = basename(moduleOf(file)).replace(/\W/g, '_');
   const taken = new RegExp(
     String.raw`\b${module}(\.${name}\b| as |\s+import\s+(\*|(\([^)]*|.*)\b${name}\b))`,
   );
   return (
-    file.endsWith('__init__.py') ||
+    (file.endsWith('__init__.py') && !isLibrarys) ||
     workspace.projectFiles(file).some((other) => {
       if (other === file || !other.endsWith('.py')) return false;
       const text = workspace.peek(other);
-      return text.includes(module) && taken.test(text);
+      return text.includes(module) && (!isLibrarys || text.includes(name)) && taken.test(text);
     })
+  );
+}
+
+/** Whether an edit took away the last use of an imported name. */
+export function leavesImportUnused(before: string, after: string): boolean {
+  const imports = after.match(/^[ \t]*(?:from \S+ )?import (?:\([^)]*|.*)/gm) ?? [];
+  const [was, now, imported] = [before, after, imports.join('\n')].map(indexWords);
+  return [...imported!].some(
+    ([name, { length }]) =>
+      now!.get(name)?.length === length && (was!.get(name)?.length ?? 0) > length,
   );
 }
 

@@ -193,6 +193,19 @@ export function callAt({
   return parent?.kind === 'call' && parent.callee === expressions.at(-1) ? parent : undefined;
 }
 
+/** The functions that are given what is at `setting`: `mcp.tool` and `logged` in `mcp.tool(logged(go))`. */
+export function takersAt({ expressions }: Setting): Expression[] {
+  return expressions.flatMap((each) => (each.kind === 'call' ? [each.callee] : []));
+}
+
+/** What a function is handed to, as a decorator or by a call. For a tool, one of them registers it. */
+export function wrappersOf(references: References, definition: FunctionDefinition): Expression[] {
+  const handedOn = references
+    .to(definition.name, definition.source.file)
+    .filter((each) => !callAt(each));
+  return [...definition.decorators, ...handedOn.flatMap(takersAt)];
+}
+
 function isPresumed({ type, call }: Generation): boolean {
   return is(type, 'class') && type.definition !== undefined && isInside(call, type.definition);
 }
