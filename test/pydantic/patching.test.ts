@@ -232,6 +232,8 @@ describe('a null default', () => {
   test('is refused on a function that is also a route', async () => {
     const files = server(SDK, ZONE, '@app.get("/")\n', tool('zone: Zone'));
     expect(await refusal(files)).toContain('(`@app.get("/")`)');
+    const called = server(SDK, ZONE, tool('zone: Zone'), 'mcp.prompt()(t)\n');
+    expect(await refusal(called)).toContain('(`mcp.prompt()(t)`)');
   });
 
   test('is validated where null was', async () => {
@@ -563,6 +565,24 @@ describe('a header is added', () => {
       const files = server(head, listed('a', '"zone": ID'), listed('b', '"zone": ID'));
       expect(await written(files, adding('zone'))).toEqual([
         'ID = {"type": "string", "x-mcp-header": "Zone"}',
+      ]);
+    });
+    test.each(['{**COMMON, "q": ID}', 'COMMON | {"q": ID}', 'dict(COMMON, q=ID)'])(
+      'once, where %s brings it in',
+      async (properties) => {
+        const tools = ['a', 'b'].map((name) => listed(name, '').replace('{}', properties));
+        const files = server(head, 'COMMON = {"zone": {"type": "string"}}\n', ...tools);
+        expect(await written(files, adding('zone'))).toEqual([
+          'COMMON = {"zone": {"type": "string", "x-mcp-header": "Zone"}}',
+        ]);
+      },
+    );
+    test('where a helper is given it', async () => {
+      const helper = 'def schema(**all):\n    return {"type": "object", "properties": all}\n';
+      const call = (more: string) =>
+        `Tool(name="a", input_schema=schema(zone={"type": "string"${more}}))`;
+      expect(await written(server(head, helper, call('')), adding('zone'))).toEqual([
+        call(', "x-mcp-header": "Zone"'),
       ]);
     });
     test.each([listed('b', '"user": ID'), 'KIND = ID["type"]\n'])(

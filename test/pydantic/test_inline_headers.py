@@ -145,6 +145,24 @@ def test_an_optional_path_is_filled_in_only_if_the_call_fails_without_it():
             validate({"x": invalid})
 
 
+def test_a_call_that_leaves_nothing_out_is_validated_once():
+    seen = []
+
+    class Pin(BaseModel):
+        zone: Annotated[str | None, header("Zone")]
+
+        @model_validator(mode="before")
+        @classmethod
+        def note(cls, value):
+            seen.append(value)
+            return value
+
+    hint = Annotated[Pin, InlineHeaders("zone", optional=["zone"])]
+    with pytest.raises(ValidationError):
+        arguments(x=hint).model_validate({"x": {"zone": 1}})
+    assert seen == [{"zone": 1}]
+
+
 def test_examples_are_data_and_a_field_may_be_named_like_a_keyword():
     examples = [{"$ref": "#/nowhere", KEY: "Zone"}]
     inner = arguments(examples=Site, note=Annotated[dict, Field(examples=examples)])

@@ -216,6 +216,13 @@ TOOL = Tool(
     expect(comments(after['server.py']!)).toEqual(['# A place.']);
   });
 
+  test('goes with the last of the tools that share it', async () => {
+    const second = server.slice(server.indexOf('TOOL')).replace('TOOL', 'U').replace('"t"', '"u"');
+    const { after, outcomes } = await fix({ 'server.py': server + second });
+    expect(outcomes).toEqual({ t: 'fixed', u: 'fixed' });
+    expect(after['server.py']).not.toContain('DEFS');
+  });
+
   test('stays if another file takes it', async () => {
     const { after } = await fix({ 'server.py': server, 'docs.py': 'from server import DEFS\n' });
     expect(after['server.py']).toContain('DEFS = {');

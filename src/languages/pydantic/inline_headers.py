@@ -84,7 +84,7 @@ class InlineHeaders:
         return arguments
 
     def _retry(self, value: Any, validate: Callable[[Any], Any]) -> Any:
-        left = self.optional
+        left = [path for path in self.optional if _fill(value, *path) != value]
         while left:
             try:  # as it is first, since a value may come under another alias
                 return validate(deepcopy(value))

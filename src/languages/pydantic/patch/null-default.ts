@@ -7,6 +7,7 @@ import type { Project } from './project.js';
 import { cite, RefusalError } from './refusal.js';
 import { insert, replace } from './text.js';
 import { passesNull, typeOf } from './types.js';
+import { wrappersOf } from './uses.js';
 
 /** The edits that write a default, and the arguments that a `Field` still needs for it. */
 export interface NullDefault {
@@ -14,8 +15,9 @@ export interface NullDefault {
   readonly keywords: readonly string[];
 }
 
-/** Decorators that also offer a tool's function as a route, a command, a prompt or a resource. */
-const OTHER_DOORS = /^[\w.]+\.(get|post|put|patch|delete|(api_)?route|command|prompt|resource)\b/;
+/** What also offer a tool's function as a route, a command, a prompt or a resource. */
+const OTHER_DOORS =
+  /^[\w.]+\.(get|post|put|patch|delete|(add_)?((api_)?route|command|prompt|resource))\b/;
 
 export const FIELD = /^(pydantic\.Field|dataclasses\.field)$/;
 
@@ -40,12 +42,12 @@ export function writeDefault(machine: Machine, written: Written, isBlocked: bool
  * it is told to wherever null would meet a validator. `star` is where keyword-only ones will begin.
  */
 export function defaultParameter(
-  { machine, workspace }: Project,
+  { machine, references, workspace }: Project,
   { definition }: UserFunction,
   slot: Slot,
   star: number | undefined,
 ): NullDefault {
-  const door = definition.decorators.find((each) => OTHER_DOORS.test(textOf(each)));
+  const door = wrappersOf(references, definition).find((each) => OTHER_DOORS.test(textOf(each)));
   if (door) {
     throw new RefusalError(
       `${slot.name} needs the default None, which would also apply to ${cite(workspace, door)}.`,
