@@ -61,8 +61,11 @@ export function callUnseen(
   how: Caller,
 ): Value {
   const { observer } = machine;
-  if (callee instanceof Deferred)
-    return callPutOff(machine, callee, site, how, site.args.some(isVague));
+  if (callee instanceof Deferred) {
+    // A table of instances is sorted and filtered by their members, which would parse every class.
+    const isBlind = ts.isNewExpression(site.node) || site.args.some(isVague);
+    return callPutOff(machine, callee, site, how, isBlind);
+  }
   if (isPutOff(callee)) return callPutOff(machine, callee.behind, site, how, true);
   if (callee.isChoice) {
     // Each choice is a method of one of the receiver's choices, and knows its own `this`.
