@@ -117,6 +117,18 @@ describe('limits', () => {
     expect(tools.map(({ verdict }) => verdict)).toEqual(['dropped', 'dropped']);
   });
 
+  test('work that keeps finding tools is not abandoned, whatever it nests', async () => {
+    const source = `const settings = { get size() { return 200; } };
+      const nameOf = (index) => { for (const _ of Array.from({ length: 200 })) [settings.size, 1, 2, 3].join(); return 't' + index; };
+      for (const index of Array.from({ length: 60 }, (_, at) => at)) {
+        server.registerTool(nameOf(index), { inputSchema: { a: z.string().meta({ H: 'A' }) } }, handle);
+      }`;
+    const { tools } = await run(source);
+    expect(tools.map(({ tool }) => tool.name).sort()).toEqual(
+      Array.from({ length: 60 }, (_, at) => `t${at}`).sort(),
+    );
+  });
+
   test('a registration that takes too long is undecided', async () => {
     const { tools } = await run(`${data}\n${tool(`{ a: ${BROKEN}.default(v60) }`)}`);
     expect(tools).toMatchObject([

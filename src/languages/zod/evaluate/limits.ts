@@ -73,6 +73,7 @@ export function bounded<T>(
   inReach: () => readonly Value[] = () => [],
 ): T | Unknown {
   const { budget, stack, region } = machine;
+  const { progress } = budget;
   const [depth, left] = [stack.length, budget.deadline - budget.spent];
   if (budget.spent >= budget.total && depth === 0) {
     // Less is granted each time, so that the whole stays bounded.
@@ -89,6 +90,8 @@ export function bounded<T>(
     machine.region = region;
     return abandon(machine, node, inReach());
   } finally {
+    // The work around this goes on with its own allowance.
+    budget.progress = progress;
     budget.deadline = left === Infinity ? left : Math.min(budget.total, budget.spent + left);
   }
 }
