@@ -35,6 +35,8 @@ interface Bounds {
   readonly named: ReadonlySet<string>;
   /** The files that write the annotation, and those that import them. */
   readonly reached: ReadonlySet<string>;
+  /** The same for the files that only pass the key on, as a proxy that strips it does too. */
+  readonly handed: ReadonlySet<string>;
 }
 
 /** Finds what an annotation can reach, runs that, makes the schemas, and accounts for the rest. */
@@ -80,7 +82,8 @@ export async function readFiles(
     writes.map(({ source }) => source.file),
     (file) => survey.importersOf(file),
   );
-  const bounds = { request, survey, inputs, named, reached };
+  const handed = closure(reach.handing, (file) => survey.importersOf(file));
+  const bounds = { request, survey, inputs, named, reached, handed };
   const convert = (tool: Described): Converted => ({
     described: tool,
     json:
@@ -126,15 +129,15 @@ export async function readFiles(
  * is asked for, if it hides which arguments there are.
  */
 function matters(
-  { request, survey, reached }: Bounds,
+  { request, survey, reached, handed }: Bounds,
   { span, registration }: Described,
   cause: Unknown,
   depth: number,
 ): boolean {
   if (request.every && depth === 0) return true;
   const { file } = cause.span.source;
-  const isReached = [span.source.file, registration.registeredIn, file].some((each) =>
-    reached.has(each),
+  const isReached = [span.source.file, registration.registeredIn, file].some(
+    (each) => reached.has(each) || (registration.kind === 'function' && handed.has(each)),
   );
   return isReached && (depth === 0 || !survey.isAside(file));
 }

@@ -28,6 +28,8 @@ export interface Survey {
 
 const IMPORTS_BY_NAME =
   /\b(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location)\(/;
+/** `"acme.tools"` or `"acme.tools:register"`. */
+const MODULE_NAME = /["']([a-z_]\w*(?:\.\w+)*)(?::[\w.]+)?["']/g;
 const HAS_TOOLS = /@[\w.]*tool\b|\.(?:add_)?tool\(|\bTool\(/;
 const IMPORTS_MCP = /^[ \t]*(?:from|import) +(?:fast)?mcp\b/m;
 
@@ -37,6 +39,22 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
   const withMcp: string[] = [];
   const imports = new Map<string, string[]>();
   const importers = new Map<string, string[]>();
+  const importedBy = (file: string, names: readonly string[]): string[] =>
+    seenImports(file, names.map((name) => `import ${name}\n`).join('')).map((each) => each.file);
+  /** The modules of the entry points whose group the file, or one that it imports, spells. */
+  function pluginsOf(file: string, imported: readonly string[]): string[] {
+    const texts = [file, ...imported].map((each) => modules.peek(each));
+    const isSpelt = memoize((group: string) =>
+      texts.some((text) => text.includes(`"${group}"`) || text.includes(`'${group}'`)),
+    );
+    return modules
+      .environmentOf(file)
+      .entryPoints()
+      .flatMap(({ group, module }) =>
+        !group.endsWith('_scripts') && isSpelt(group) ? module : [],
+      );
+  }
+
   closure(files, (file) => {
     const text = modules.peek(file);
     if (mayHoldAnnotation(text) && !isMarkerFile(text)) mentioning.push(file);
@@ -54,7 +72,10 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
     } else if (IMPORTS_BY_NAME.test(text)) {
       // Code that imports by a computed name looks for its plugins beside and below itself.
       found.push(...files.filter((other) => other.startsWith(dirname(file) + sep)));
+      const named = [...text.matchAll(MODULE_NAME)].map(([, name]) => name!);
+      found.push(...importedBy(file, named));
     }
+    if (text.includes('entry_points(')) found.push(...importedBy(file, pluginsOf(file, found)));
     for (const imported of found) append(importers, imported, file);
     imports.set(file, found);
     return found;
@@ -78,9 +99,18 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
   };
 }
 
-/** By its code, not its name. A server whose tools run tests has those tools at its top level. */
+/** By its code, not its name. A tool such as `test_connection` is decorated as one, or is named again. */
 function holdsTests(text: string): boolean {
-  const hasCases = /\bdef test_|^@pytest\w*\.fixture/m.test(text);
-  const checks = /^(?:import|from) (?:pytest|unittest)\b|^[ \t]+assert /m.test(text);
-  return hasCases && checks && !/^@[\w.]*tool\b/m.test(text);
+  if (!/^(?:import|from) (?:pytest|unittest)\b|^[ \t]+assert /m.test(text)) return false;
+  if (/^@[\w.]*tool\b/m.test(text)) return false;
+  if (/^@pytest\w*\.fixture/m.test(text)) return true;
+  for (const { 1: name = '', index } of text.matchAll(/\bdef (test_\w*)/g)) {
+    const head = text
+      .slice(Math.max(0, index - 500), index)
+      .split(/\n\s*\n|\bdef /)
+      .at(-1)!;
+    const isNamed = new RegExp(`(?<!def )\\b${name}\\b`).test(text);
+    if (!isNamed && !/@[\w.]*tool\b/.test(head)) return true;
+  }
+  return false;
 }

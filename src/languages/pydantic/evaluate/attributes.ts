@@ -15,12 +15,14 @@ import { callDictMethod, callListMethod, callTextMethod } from './methods.js';
 import { bind, lazy } from './scope.js';
 import {
   derived,
+  external,
   given,
   is,
   isCompound,
   isOpaque,
   nameOf,
   native,
+  record,
   unknown,
   type Class,
   type External,
@@ -52,6 +54,9 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
     return native(span, (call) => callTextMethod(machine, object, name, call));
   }
   if (!isCompound(object)) return unknown(span, 'data');
+  if (name === '__dict__' && /^(class|object|module)$/.test(object.kind)) {
+    return machine.call(external('builtins.vars', span), given(span, object));
+  }
   const special = isOpaque(object)
     ? (distribute(machine, object, (option) => attribute(machine, option, name, span)) ??
       machine.observer.attribute(object, name, span))
@@ -178,13 +183,13 @@ export function superOf(machine: Machine, scope: Scope, span: Span): Value {
   if (!owner || (!is(receiver, 'object') && !is(receiver, 'class'))) return derived(receiver, span);
   const { lineage } = is(receiver, 'class') ? receiver : receiver.of;
   const rest = lineage.slice(lineage.indexOf(owner) + 1);
-  return {
-    ...native(span, () => unknown(span, 'code')),
-    attribute: (name) => memberOf(machine, rest, receiver, name, span),
-  };
+  return record(span, (name) => memberOf(machine, rest, receiver, name, span));
 }
 
 function inherited(machine: Machine, of: Class, owner: Value, name: string, span: Span): Value {
+  if (name === '__new__' && derivesFrom(of, /^builtins\.type$|Meta(class)?$/)) {
+    return external('builtins.type.__new__', span);
+  }
   const bases = outsideBases(of).filter((base) => !/^(typing|abc|builtins)\./.test(nameOf(base)));
   const base = isModel(of) ? 'pydantic.BaseModel' : nameOf(bases[0]);
   if (!base) return bases[0] === undefined ? unknown(span, 'argument') : derived(bases[0], span);

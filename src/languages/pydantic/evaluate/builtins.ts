@@ -31,6 +31,10 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
     case 'types.MappingProxyType':
     case 'pydantic.ConfigDict':
       return updateFrom(machine, newDict(machine, span), call);
+    case 'dict.fromkeys': {
+      const pairs = mapped((key) => tuple(key, second), first);
+      return updateFrom(machine, newDict(machine, span), given(span, pairs));
+    }
     case 'collections.defaultdict':
       return { ...newDict(machine, span), factory: first };
     case 'collections.deque':
@@ -72,7 +76,8 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
       return listOf(machine, span, iterate(first, span));
     case 'range': {
       const [start, end] = positional.length === 1 ? [0n, first] : [first, second];
-      if (third !== undefined || typeof start !== 'bigint' || typeof end !== 'bigint') return undefined;
+      if (third !== undefined || typeof start !== 'bigint' || typeof end !== 'bigint')
+        return undefined;
       const length = Math.max(0, Number(end - start));
       if (length > 10_000 || !machine.afford(length)) return undefined;
       return tuple(...Array.from({ length }, (_, index) => start + BigInt(index)));
@@ -153,4 +158,3 @@ function partial(machine: Machine, callee: Value, fixed: Arguments): Value {
   const bound = callee.bound ? before(callee.bound, fixed) : fixed;
   return { ...callee, bound, attributes: new Map(callee.attributes) };
 }
-

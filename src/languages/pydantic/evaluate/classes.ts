@@ -8,6 +8,9 @@ import {
   type Value,
 } from './values.js';
 
+/** Where the namespace that a metaclass gets has the class, which has been made by then. */
+export const CLASS_CELL = '__classcell__';
+
 export function classOf(base: Value | undefined): Class | undefined {
   if (is(base, 'generic')) return classOf(base.origin);
   return is(base, 'class') ? base : undefined;

@@ -75,6 +75,12 @@ export function callListMethod(machine: Machine, list: List, name: string, call:
   // Nothing here counts on the order of a list whose members are not constants.
   if (/^(sort|reverse)$/.test(name) && list.items.every(isCompound)) return null;
   if (isSpared(machine, list)) return unknown(span, 'argument');
+  if (/^pop(left)?$/.test(name)) {
+    // A `while` loop is taken once, so what it takes off a list stands for every member.
+    const taken = getItem(list, unknown(span, 'data'), span)!;
+    list.open ??= unknown(span, 'code');
+    return taken;
+  }
   if (name === 'extend' || name === 'update') extend(machine, list, last, span);
   else if (name === 'append' || name === 'add' || name === 'insert') {
     extend(machine, list, newList(machine, span, [last]), span);
@@ -148,9 +154,17 @@ export function callTextMethod(
     }
     if (count === 2 && second === 1n && /^r?split$/.test(name)) {
       const at = name === 'split' ? text.indexOf(first) : text.lastIndexOf(first);
-      return newList(machine, span, at < 0 ? [text] : [text.slice(0, at), text.slice(at + first.length)]);
+      return newList(
+        machine,
+        span,
+        at < 0 ? [text] : [text.slice(0, at), text.slice(at + first.length)],
+      );
     }
     if (count > 1) return unknown(span, 'data');
+    if (/^r?partition$/.test(name) && text.includes(first)) {
+      const at = name === 'partition' ? text.indexOf(first) : text.lastIndexOf(first);
+      return newList(machine, span, [text.slice(0, at), first, text.slice(at + first.length)]);
+    }
     if (name === 'startswith') return text.startsWith(first);
     if (name === 'endswith') return text.endsWith(first);
     if (name === 'removeprefix') return text.startsWith(first) ? text.slice(first.length) : text;

@@ -28,7 +28,9 @@ export function truth(value: Value): boolean | undefined {
 }
 
 function isMadeByClass(value: Value): boolean {
-  return is(value, 'instance') && /^(pydantic|mcp|fastmcp)\.[\w.]*\b[A-Z]\w+$/.test(value.callee.name);
+  return (
+    is(value, 'instance') && /^(pydantic|mcp|fastmcp)\.[\w.]*\b[A-Z]\w+$/.test(value.callee.name)
+  );
 }
 
 export function unary(operator: string, operand: Value, span: Span): Value {
@@ -48,7 +50,11 @@ function equals(left: Value, right: Value): boolean | undefined {
       is(value, 'external') && /^builtins\.[a-z]+$/.test(value.name);
     if (is(a, 'external') && is(b, 'external') && a.name === b.name) return true;
     const settled = (value: Value): boolean =>
-      value === null || isMadeByClass(value) || builtin(value) || is(value, 'function') || is(value, 'class');
+      value === null ||
+      isMadeByClass(value) ||
+      builtin(value) ||
+      is(value, 'function') ||
+      is(value, 'class');
     return settled(a) && settled(b) ? false : undefined;
   }
   if (a === b) return true;
@@ -139,6 +145,13 @@ export function binary(
   if (operator === '|') {
     const origin = external('typing.Union', span);
     return { kind: 'generic', origin, parameters: [left, right], scope, span };
+  }
+  if (operator === '%' && typeof a === 'string' && !/%[^sd]/.test(a)) {
+    const values = is(b, 'list') ? b.items : [b];
+    const parts = a
+      .split(/%[sd]/)
+      .flatMap((text, at) => (at > 0 ? [values[at - 1], text] : [text]));
+    return joinText(machine, parts, span);
   }
   if (operator === '+' && typeof a === 'string') return joinText(machine, [a, b], span);
   return derived(

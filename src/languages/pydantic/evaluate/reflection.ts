@@ -1,7 +1,7 @@
 import type { Span } from '../python/ast.js';
 import { inside, parseModuleName } from '../python/modules.js';
 import { setAttribute } from './attributes.js';
-import { classAttribute, outsideBases } from './classes.js';
+import { CLASS_CELL, classAttribute, outsideBases } from './classes.js';
 import { newDict, newList, type Machine } from './machine.js';
 import { truth } from './operators.js';
 import {
@@ -13,8 +13,11 @@ import {
   isOpaque,
   itemsOf,
   nameOf,
+  native,
   plain,
+  record,
   unknown,
+  valueIn,
   type Arguments,
   type Scope,
   type Value,
@@ -56,6 +59,8 @@ export function callReflection(machine: Machine, name: string, call: Arguments):
       return null;
     case 'type':
       return is(first, 'object') ? first.of : unknown(span, 'code');
+    case 'type.__new__':
+      return valueIn(positional[3], CLASS_CELL) ?? unknown(span, 'code');
     case 'dir': {
       const names = namesOf(machine, first);
       return names && newList(machine, span, names);
@@ -64,12 +69,20 @@ export function callReflection(machine: Machine, name: string, call: Arguments):
     case 'vars': {
       const scope = first === null ? machine.load(span.source.file) : scopeOf(machine, first);
       if (!scope || (first === null && name.endsWith('vars'))) return unknown(span, 'code');
-      return newDict(machine, span, [...scope.names].map(([key, { get }]) => [key, { value: get(), span }]));
+      return newDict(
+        machine,
+        span,
+        [...scope.names].map(([key, { get }]) => [key, { value: get(), span }]),
+      );
     }
     case 'inspect.getmembers':
       return membersOf(machine, first, argument(call, 1, 'predicate') ?? null, span);
     case 'importlib.import_module':
       return importModule(machine, first, argument(call, 1, 'package'), span);
+    case 'importlib.metadata.entry_points':
+    case 'importlib_metadata.entry_points':
+    case 'pkg_resources.iter_entry_points':
+      return entryPoints(machine, argument(call, 0, 'group'), span);
     case 'pkgutil.iter_modules':
       return modulesIn(machine, first, argument(call, 1, 'prefix') ?? '', span);
     case 'pkgutil.walk_packages':
@@ -108,12 +121,15 @@ function membersOf(machine: Machine, value: Value, test: Value, span: Span): Val
 }
 
 function has(machine: Machine, object: Value, name: string, span: Span): boolean | undefined {
-  if (/^__\w+__$/.test(name)) return is(object, 'function') && object.attributes.has(name) ? true : undefined;
+  if (/^__\w+__$/.test(name))
+    return is(object, 'function') && object.attributes.has(name) ? true : undefined;
   if (is(object, 'function')) return object.attributes.has(name);
   if (is(object, 'module')) return machine.exported(object, name, span) !== undefined;
   if (!is(object, 'object') && !is(object, 'class')) {
     // No constant, container or name from a library has the mark that a project's decorator sets.
-    return name.startsWith('_') && !is(object, 'unknown') && !is(object, 'instance') ? false : undefined;
+    return name.startsWith('_') && !is(object, 'unknown') && !is(object, 'instance')
+      ? false
+      : undefined;
   }
   const of = is(object, 'class') ? object : object.of;
   if (object.scope.names.has(name) || classAttribute(of.lineage, name) !== undefined) return true;
@@ -126,7 +142,37 @@ function importModule(machine: Machine, name: Value, anchor: Value | undefined, 
   if (level === 0) return machine.import({ level, parts }, [], span);
   if (typeof anchor !== 'string') return unknown(span, 'code');
   const from = anchor.split('.');
-  return machine.import({ level: 0, parts: [...from.slice(0, from.length + 1 - level), ...parts] }, [], span);
+  return machine.import(
+    { level: 0, parts: [...from.slice(0, from.length + 1 - level), ...parts] },
+    [],
+    span,
+  );
+}
+
+/** The installed plugins of a group. Without one, what a group is then selected from. */
+function entryPoints(machine: Machine, group: Value | undefined, span: Span): Value {
+  if (group === undefined) {
+    const select = native(span, (call) =>
+      entryPoints(machine, argument(call, 0, 'group') ?? null, span),
+    );
+    return record(span, (name) => (name === 'select' || name === 'get' ? select : undefined));
+  }
+  if (typeof group !== 'string') return unknown(span, 'code');
+  const offered = machine.modules.environmentOf(span.source.file).entryPoints();
+  const points = offered
+    .filter((point) => point.group === group)
+    .map(({ name, module, attributes }) => {
+      const load = native(span, () =>
+        attributes.reduce(
+          (value, attribute) => machine.attribute(value, attribute, span),
+          importModule(machine, module, undefined, span),
+        ),
+      );
+      return record(span, (member) =>
+        member === 'load' ? load : member === 'name' ? name : undefined,
+      );
+    });
+  return newList(machine, span, points);
 }
 
 /** The `(finder, name, ispkg)` of each module in the folders of a package's `__path__`. */
@@ -141,7 +187,11 @@ function modulesIn(machine: Machine, path: Value, prefix: Value, span: Span, dee
       const info = { ...newList(machine, span, items), fields: ['module_finder', 'name', 'ispkg'] };
       return [info, ...(deep && isPackage ? describe(module, `${before}${name}.`) : [])];
     });
-  return newList(machine, span, folders.flatMap((folder) => describe(folder, prefix)));
+  return newList(
+    machine,
+    span,
+    folders.flatMap((folder) => describe(folder, prefix)),
+  );
 }
 
 function anyOf(type: Value, test: (type: Value) => boolean | undefined): boolean | undefined {

@@ -10,7 +10,7 @@ import {
 } from '../python/ast.js';
 import { isAlwaysThere } from '../python/libraries.js';
 import { assign } from './assign.js';
-import { classAttribute } from './classes.js';
+import { CLASS_CELL, classAttribute } from './classes.js';
 import {
   deleteItem,
   doubtAboutMembers,
@@ -23,10 +23,20 @@ import {
 import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
 import { branch, join, onTrial, taint } from './doubt.js';
 import { calleeOf, evaluateArguments } from './expressions.js';
-import type { Completion, Machine, Skipped } from './machine.js';
+import { newDict, newList, type Completion, type Machine, type Skipped } from './machine.js';
 import { binary, truth } from './operators.js';
 import { bind, frozen, later, lazy, newScope } from './scope.js';
-import { given, is, nameOf, opened, packageOf, unknown, type Scope, type Value } from './values.js';
+import {
+  given,
+  is,
+  nameOf,
+  opened,
+  packageOf,
+  unknown,
+  type Class,
+  type Scope,
+  type Value,
+} from './values.js';
 
 const END: Completion = { exit: 'end' };
 
@@ -281,7 +291,27 @@ function defineClass(machine: Machine, definition: ClassDefinition, outer: Scope
   machine.run(definition.body, made.scope);
   const hook = classAttribute(made.lineage.slice(1), '__init_subclass__');
   if (hook) machine.call(hook, { ...given(definition, made), keywords });
+  runMetaclass(machine, made);
   return made;
+}
+
+/** For what it does beside making the class, such as putting it into a registry. */
+function runMetaclass(machine: Machine, made: Class): void {
+  const { name, span, bases, scope, lineage } = made;
+  const meta = lineage.map(({ keywords }) => keywords.get('metaclass')?.value).find(Boolean);
+  if (!is(meta, 'class')) return;
+  const namespace = newDict(machine, span, [
+    ...[...scope.names].map(([key, { get }]) => [key, { value: get(), span }] as const),
+    [CLASS_CELL, { value: made, span }],
+  ]);
+  const rest = [name, newList(machine, span, [...bases]), namespace];
+  for (const [method, receiver] of [
+    ['__new__', meta],
+    ['__init__', made],
+  ] as const) {
+    const hook = classAttribute(meta.lineage, method);
+    if (hook) machine.call(hook, given(span, receiver, ...rest));
+  }
 }
 
 /** A module is only read once one of its names is needed. */

@@ -286,7 +286,11 @@ export function derived(value: Value | undefined, span: Span): Unknown {
   if (is(value, 'unknown')) return value;
   if (!isForeign(value)) return unknown(span, 'data');
   const source = is(value, 'instance') ? value.callee : (value as External);
-  return unknown(span, 'code', `comes from ${packageOf(source)}, which is neither in the project nor installed`);
+  return unknown(
+    span,
+    'code',
+    `comes from ${packageOf(source)}, which is neither in the project nor installed`,
+  );
 }
 
 /** The value itself, or what an installed package's source says that it is. */
@@ -319,6 +323,11 @@ export function given(span: Span, ...positional: Value[]): Arguments {
 
 export function native(span: Span, call: Native['call']): Native {
   return { kind: 'native', span, call };
+}
+
+/** An object of the standard library, of which the reader implements some attributes. */
+export function record(span: Span, attribute: (name: string) => Value | undefined): Native {
+  return { ...native(span, () => unknown(span, 'code')), attribute };
 }
 
 export function valueIn(dict: Value | undefined, key: string): Value | undefined {

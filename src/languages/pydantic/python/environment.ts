@@ -1,4 +1,4 @@
-import { delimiter, dirname, join, resolve, sep } from 'node:path';
+import { basename, delimiter, dirname, join, resolve, sep } from 'node:path';
 import { isFilled } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
 import { foldersFrom } from '../../../project/top.js';
@@ -11,6 +11,8 @@ export interface Environment {
   readonly paths: readonly string[];
   /** The packages that an editable install's finder maps, each to its path with no extension. */
   readonly mapped: ReadonlyMap<string, string>;
+  /** The entry points that installed distributions offer. */
+  entryPoints(): readonly EntryPoint[];
   /** The installed version of a distribution, or else the locked one, or else what is required. */
   versionOf(name: string): Versions;
   /** The Python of the virtual environment, or else of `.python-version`, or else `supported`. */
@@ -19,9 +21,28 @@ export interface Environment {
   supported(): Versions;
 }
 
+/** `name = module:attribute` under `[group]`. */
+export interface EntryPoint {
+  readonly group: string;
+  readonly name: string;
+  readonly module: string;
+  readonly attributes: readonly string[];
+}
+
 const LOCKS = /^(uv\.lock|poetry\.lock|pdm\.lock|pylock(\.\w+)?\.toml|Pipfile\.lock)$/;
 const MANIFESTS = /^(pyproject\.toml|requirements[\w.-]*\.(txt|in)|setup\.(cfg|py)|Pipfile)$/;
 const USUAL_NAMES = ['.venv', 'venv', 'env', '.env', '.conda', join('.pixi', 'envs', 'default')];
+/** The folders in which conda, pixi, hatch, tox and nox keep several environments. */
+const HOLDERS = [
+  'envs',
+  '.envs',
+  '.venvs',
+  join('.conda', 'envs'),
+  join('.pixi', 'envs'),
+  '.hatch',
+  '.tox',
+  '.nox',
+];
 
 export function isInstalled(file: string): boolean {
   return /[\\/](?:site|dist)-packages[\\/]/.test(file);
@@ -36,7 +57,17 @@ export function createEnvironments(workspace: Workspace): (folder: string) => En
       .map((name) => join(folder, name));
 
   const sitesIn = memoize((prefix: string): string[] =>
-    [...inFolder(join(prefix, 'lib'), /^(python|pypy)\d/), join(prefix, 'Lib')]
+    [
+      ...inFolder(prefix, /^lib(64)?$/)
+        // Where one is a link to the other, each package would be found twice.
+        .filter(
+          (folder) =>
+            workspace.real(folder) !== join(workspace.real(prefix), 'lib') ||
+            basename(folder) === 'lib',
+        )
+        .flatMap((folder) => inFolder(folder, /^(python|pypy)\d/)),
+      join(prefix, 'Lib'),
+    ]
       .map((library) => join(library, 'site-packages'))
       .filter((site) => workspace.kind(site) === 'folder'),
   );
@@ -44,6 +75,11 @@ export function createEnvironments(workspace: Workspace): (folder: string) => En
     const prefix = workspace.variable(name);
     return prefix ? sitesIn(resolve(workspace.root, prefix)) : [];
   });
+  const entryPointsIn = memoize((site: string): EntryPoint[] =>
+    inFolder(site, /\.(dist|egg)-info$/).flatMap((record) =>
+      parseEntryPoints(workspace.peek(join(record, 'entry_points.txt'))),
+    ),
+  );
   const extra = (workspace.variable('PYTHONPATH') ?? '')
     .split(delimiter)
     .flatMap((path) => (path ? resolve(workspace.root, path) : []));
@@ -66,6 +102,7 @@ export function createEnvironments(workspace: Workspace): (folder: string) => En
     return {
       paths: [...extra, ...sites.flatMap((site) => [site, ...addedPaths(site)])],
       mapped: new Map(sites.flatMap(mappedPackages)),
+      entryPoints: () => sites.flatMap(entryPointsIn),
       versionOf: memoize((name: string) => {
         const spelt = name.replace(/[-_.]/g, '[-_.]');
         const record = new RegExp(`^${spelt}-(\\d[^-]*)(?:-.*)?\\.(?:dist|egg)-info$`, 'i');
@@ -119,6 +156,23 @@ export function createEnvironments(workspace: Workspace): (folder: string) => En
       ]);
   }
 
+  /** At the top of a project, an environment is known by its layout, whatever its name. */
+  function environmentIn(
+    folder: string,
+    names: readonly string[],
+    isTop: boolean,
+  ): string[] | undefined {
+    const isThere = (path: string): boolean => names.includes(path.split(sep)[0]!);
+    const prefixes = [
+      ...USUAL_NAMES.filter(isThere),
+      ...names.filter((name) =>
+        isTop ? !/\w\.[a-z]+$/.test(name) : /^\.?v?env[\w.-]+$/.test(name),
+      ),
+    ].map((name) => join(folder, name));
+    const held = HOLDERS.filter(isThere).flatMap((name) => inFolder(join(folder, name), /./));
+    return prefixes.map(sitesIn).find(isFilled) ?? held.map(sitesIn).find(isFilled);
+  }
+
   const nearest = memoize(
     (folder: string): { sites: readonly string[]; environment: Environment } => {
       const above = dirname(folder) === folder ? undefined : nearest(dirname(folder));
@@ -127,19 +181,30 @@ export function createEnvironments(workspace: Workspace): (folder: string) => En
         return { sites: [folder], environment: create(workspace.root, [folder]) };
       }
       const names = workspace.list(folder);
-      const own = [...USUAL_NAMES, ...names.filter((name) => /^\.?v?env[\w.-]+$/.test(name))]
-        .filter((name) => names.includes(name.split(sep)[0]!))
-        .map((name) => sitesIn(join(folder, name)))
-        .find(isFilled);
       const isProject = names.some(
         (name) => MANIFESTS.test(name) || LOCKS.test(name) || name === '.python-version',
       );
+      const own = environmentIn(folder, names, isProject || folder === workspace.root);
       if (above && !own && !isProject) return above;
       const sites = own ?? above?.sites ?? [];
       return { sites, environment: create(folder, sites) };
     },
   );
   return (folder) => nearest(folder).environment;
+}
+
+function parseEntryPoints(text: string): EntryPoint[] {
+  return text.split(/^\[/m).flatMap((section) => {
+    const group = section.slice(0, section.indexOf(']'));
+    return [...section.matchAll(/^(\S+?) *= *([\w.]+)(?::([\w.]+))?/gm)].map(
+      ([, name = '', module = '', path]) => ({
+        group,
+        name,
+        module,
+        attributes: path?.split('.') ?? [],
+      }),
+    );
+  });
 }
 
 function firstMatch(texts: readonly string[], pattern: RegExp): string | undefined {

@@ -1,8 +1,9 @@
 import { basename, dirname, join, sep } from 'node:path';
+import { topOf } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
 import type { ModuleName } from './ast.js';
 import { createEnvironments, isInstalled, type Environment } from './environment.js';
-import { isKnownLibrary } from './libraries.js';
+import { isAlwaysThere, isKnownLibrary } from './libraries.js';
 
 export function parseModuleName(dotted: string): ModuleName {
   const rest = dotted.replace(/^\.+/, '');
@@ -10,8 +11,8 @@ export function parseModuleName(dotted: string): ModuleName {
 }
 
 /**
- * Finds modules, the project's before installed ones, without knowing `sys.path`. A module is named by its path with no
- * extension, which is also its folder if it is a package.
+ * Finds modules, the project's before installed ones, without knowing `sys.path`. A module is named
+ * by its path with no extension, which is also its folder if it is a package.
  */
 export interface Modules {
   /** The text of a file, good only for a search. Empty if there is no such file. */
@@ -55,6 +56,7 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
   /** For an editable install whose folder has another name than its package: each to the real path. */
   const redirects = new Map<string, string>();
   let byName: Map<string, Set<string>> | undefined;
+  let inProject: Map<string, Set<string>> | undefined;
 
   function real(module: string): string {
     for (const [from, to] of redirects) {
@@ -94,6 +96,7 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
 
   function search(folder: string, parts: readonly string[]): string | undefined {
     const holds = (root: string): boolean => fileOf(inside(root, parts)) !== undefined;
+    if (isKnownLibrary(parts[0]!)) return searchNamesake(folder, parts);
     if (isInstalled(folder + sep)) return searchInstalled(folder, parts);
     // A dotted name is seldom ambiguous, so the run's own files are tried before the disk.
     const known = foldersWith(parts[0]!);
@@ -103,8 +106,30 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     if (above) return above;
 
     // In a repository of several packages, one imports another as if it were installed.
-    const [only, second] = [...known].filter((root) => !fileOf(root) && holds(root));
-    return only && !second ? only : searchInstalled(folder, parts);
+    const onlyOf = (folders: Iterable<string>): string | undefined => {
+      const [only, second] = [...folders].filter((root) => !fileOf(root) && holds(root));
+      return second ? undefined : only;
+    };
+    return onlyOf(known) ?? searchInstalled(folder, parts) ?? onlyOf(projectFoldersWith(parts[0]!));
+  }
+
+  /** A run may be of one service, whose shared code is elsewhere in the repository. */
+  function projectFoldersWith(name: string): Iterable<string> {
+    const [first] = inputs;
+    if (first === undefined) return [];
+    inProject ??= indexByName(
+      workspace.projectFiles(first).filter((file) => file.endsWith('.py')),
+      topOf(first, workspace),
+    );
+    return inProject.get(name) ?? [];
+  }
+
+  /** A project may have its own `agents` or `redis`. In a package, that name means the library. */
+  function searchNamesake(folder: string, parts: readonly string[]): string | undefined {
+    if (isInstalled(folder + sep)) return undefined;
+    return [...foldersWith(parts[0]!)]
+      .filter((root) => basename(root) === 'src' || searchPath(folder).includes(root))
+      .find((root) => !fileOf(root) && fileOf(inside(root, parts)));
   }
 
   function searchInstalled(folder: string, parts: readonly string[]): string | undefined {
@@ -148,7 +173,7 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     rootOf(importer, { level, parts }, [member] = []) {
       const folder = dirname(importer);
       if (level > 0) return level === 1 ? folder : join(folder, '../'.repeat(level - 1), '.');
-      if (!parts[0] || isKnownLibrary(parts[0])) return undefined;
+      if (!parts[0] || isAlwaysThere(parts[0])) return undefined;
       // A package with no __init__.py only shows by a submodule, whose name is in lower case.
       const submodule = member && !/[A-Z*]/.test(member) ? [...parts, member] : undefined;
       const root = rootOf(folder, parts) ?? (submodule && rootOf(folder, submodule));

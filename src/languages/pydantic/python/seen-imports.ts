@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { ModuleName } from './ast.js';
-import { isKnownLibrary } from './libraries.js';
+import { isAlwaysThere } from './libraries.js';
 import { inside, parseModuleName, type Modules } from './modules.js';
 
 /** An import as a text search sees it. One in a string is taken too. */
@@ -73,7 +73,9 @@ function parse(written: string): Wanted[] {
   const [, from, list = ''] = STATEMENT.exec(written) ?? [];
   const names = list.replace(/#.*|\bas\s+\w+/g, '').match(/[^\s,()\\]+/g) ?? [];
   const members = names.filter((name) => !/[A-Z*]/.test(name));
-  return (from ? [from] : names)
+  // `import a.b` binds `a`, through which all that the package has can be named.
+  const packages = names.flatMap((name) => /^\w+(?=\.)/.exec(name) ?? []);
+  return (from ? [from] : [...packages, ...names])
     .map((dotted) => ({ name: parseModuleName(dotted), members: from ? members : [] }))
-    .filter(({ name }) => name.level > 0 || !isKnownLibrary(name.parts[0]!));
+    .filter(({ name }) => name.level > 0 || !isAlwaysThere(name.parts[0]!));
 }

@@ -1,6 +1,6 @@
 import { classOf } from '../evaluate/classes.js';
 import { newClass } from '../evaluate/definitions.js';
-import type { Machine } from '../evaluate/machine.js';
+import { newDict, type Machine } from '../evaluate/machine.js';
 import { toText } from '../evaluate/methods.js';
 import { bind, newScope } from '../evaluate/scope.js';
 import {
@@ -9,6 +9,7 @@ import {
   external,
   is,
   itemsOf,
+  nameOf,
   plain,
   unknown,
   type Arguments,
@@ -74,6 +75,8 @@ export function callPydantic(
       const made = classFrom(machine, call, [callee]);
       return withFields(made, argument(call, 1), call, (value) => [value]);
     }
+    case 'dataclasses.make_dataclass':
+      return createDataclass(machine, call);
     case 'enum.Enum':
     case 'enum.IntEnum':
     case 'enum.StrEnum':
@@ -83,13 +86,18 @@ export function callPydantic(
   }
 }
 
+const DEFAULT_OPTIONS = {
+  schema_generator: 'pydantic.GenerateJsonSchema',
+  ref_template: '#/$defs/{model}',
+  union_format: 'any_of',
+};
+
 /** What `Model.model_json_schema()` or a `TypeAdapter` gives. */
 function generateSchema(machine: Machine, type: Value, call: Arguments, isModel: boolean): Value {
   const { span } = call;
-  const custom =
-    call.keywords.get('schema_generator') ??
-    call.keywords.get('ref_template') ??
-    call.keywords.get('union_format');
+  const custom = Object.entries(DEFAULT_OPTIONS)
+    .map(([key, usual]) => ({ entry: call.keywords.get(key), usual }))
+    .find(({ entry, usual }) => entry && (nameOf(entry.value) || entry.value) !== usual)?.entry;
   if (custom) return unknown(custom.span, 'code', 'changes how Pydantic writes the schema');
   const byAlias = argument(call, isModel ? 0 : -1, 'by_alias') !== false;
   const alias =
@@ -176,6 +184,22 @@ function createModel(machine: Machine, call: Arguments): Value {
   const entries = new Map<Value, Entry>([...keywords].filter(([key]) => !key.startsWith('__')));
   const fields: Value = { kind: 'dict', span, born: 0, entries };
   return withFields(made, fields, call, (value) => (is(value, 'list') ? value.items : [value]));
+}
+
+/** Each field is `(name, type)` or `(name, type, default)`. */
+function createDataclass(machine: Machine, call: Arguments): Value | undefined {
+  const { span } = call;
+  const listed = argument(call, 1, 'fields');
+  if (!is(listed, 'list') || listed.open || !listed.items.every((item) => is(item, 'list')))
+    return undefined;
+  const made = classFrom(machine, call, itemsOf(argument(call, -1, 'bases')));
+  made.decorators.push(external('dataclasses.dataclass', span));
+  const fields = newDict(
+    machine,
+    span,
+    listed.items.map((value) => [value.items[0] ?? null, { value, span: value.span }]),
+  );
+  return withFields(made, fields, call, (value) => itemsOf(value).slice(1));
 }
 
 function createEnum(machine: Machine, callee: External, call: Arguments): Value | undefined {

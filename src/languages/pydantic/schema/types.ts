@@ -10,6 +10,7 @@ import {
   itemsOf,
   nameOf,
   valueIn,
+  valuesOf,
   type Unknown,
   type Value,
 } from '../evaluate/values.js';
@@ -153,7 +154,8 @@ function librarySchema(generator: Generator, type: Unwrapped): Node | undefined 
     return annotate(generator, type, is(value, 'instance') ? [value] : [], made);
   }
   // A generic type that is not known here may still show what it was given.
-  const holds = parameters.some((each) => isCompound(each.value) && !is(each.value, 'external'));
+  const inner = is(value, 'instance') ? valuesOf(value) : parameters.map((each) => each.value);
+  const holds = inner.some((each) => isCompound(each) && !is(each, 'external'));
   return holds ? unreadable(generator, derived(undefined, span)) : vague(generator, span);
 }
 

@@ -77,13 +77,18 @@ export function settleAccounts(books: Books): { open: Open[]; unused: UserFuncti
     ...unreachedWrites(books),
   ];
   const unused: UserFunction[] = [];
+  // Code that registers what it was not seen to get may get any of them.
+  const isBlind = books.seen.registrations.some(
+    (tool) =>
+      tool.kind === 'unknown' && tool.cause.from === 'argument' && !books.seen.taken.has(tool),
+  );
   for (const { holder, writes } of unregistered(books)) {
     const { definition } = holder;
     const isDecorated = definition.decorators.some(
       (each) => !/^(staticmethod|classmethod|property)$/.test(textOf(each)),
     );
     if (writes.some((write) => isInside(write, definition))) unused.push(holder);
-    else if (isDecorated || books.reach.used.has(definition.name)) {
+    else if (isBlind || isDecorated || books.reach.used.has(definition.name)) {
       const why = 'has an annotated parameter, and is not seen to be registered or called';
       open.push({ kind: 'escape', span: headOf(definition), why });
     }

@@ -19,12 +19,17 @@ const STATEMENTS =
 /** Whether the innermost node of a path spells the key, a part of it or a slip in it. */
 export function spellsKey(path: readonly SyntaxNode[]): boolean {
   const node = path.at(-1);
-  if (isNode(node, 'template')) return node.parts.some((part) => part === 'x-mcp-');
+  if (isNode(node, 'template'))
+    return node.parts.some((part) => part === 'x-mcp-' || part === 'x-mcp');
   if (isNode(node, 'constant')) {
     const { value } = node;
     return (
       typeof value === 'string' &&
-      (value === ANNOTATION || isLikeAnnotation(value) || isStart(value) || isDocument(value))
+      (value === ANNOTATION ||
+        isLikeAnnotation(value) ||
+        isStart(value) ||
+        isDocument(value) ||
+        isLastWord(path))
     );
   }
   // Syntax that is nested past the limit is not looked into.
@@ -33,7 +38,13 @@ export function spellsKey(path: readonly SyntaxNode[]): boolean {
 }
 
 function isStart(text: string): boolean {
-  return /^x-mcp-(%s|\{\w*\})?$/.test(text);
+  return /^x-mcp(-(%s|\{\w*\})?)?$/.test(text);
+}
+
+/** The end of `["x", "mcp", "header"]`. */
+function isLastWord(path: readonly SyntaxNode[]): boolean {
+  const list = path.at(-3);
+  return isNode(list, 'list') && /mcp['"], *['"]header['"]\W*$/.test(textOf(list));
 }
 
 /** JSON or YAML in a string. */
@@ -84,13 +95,23 @@ export function keyUseAt(path: readonly SyntaxNode[]): KeyUse {
   return isBound && !path.some((each) => isNode(each, 'function')) ? 'named' : 'handed';
 }
 
-/** `to[KEY] = source[KEY]`, as a proxy writes it, passes on an annotation and makes none. */
+/**
+ * Whether a store passes on an annotation and makes none, as a proxy's does.
+ *
+ * @example
+ * to[KEY] = source[KEY]
+ * if name := source.get(KEY): to[KEY] = name
+ */
 export function copiesKey(target: Span): boolean {
+  const { text } = target.source;
   const key = /\[([^[\]]+)\]$/.exec(textOf(target))?.[1];
-  const value = /^\s*=\s*[\w.]+(?:\[|\.(?:get|pop)\()([^[\]()]+)[\])]\s*$/.exec(
-    target.source.text.slice(target.end, target.end + 200).split('\n')[0]!,
-  );
-  return key !== undefined && value?.[1] === key;
+  const value = /^\s*=\s*(.*)/.exec(text.slice(target.end, target.end + 200))?.[1]?.trim() ?? '';
+  const before = text.slice(Math.max(0, target.start - 1000), target.start);
+  const sources = /^\w+$/.test(value)
+    ? [...before.matchAll(new RegExp(`\\b${value} *:?= *(.*)`, 'g'))].map(([, bound]) => bound!)
+    : [value];
+  const read = /^[\w.]+(?:\[|\.(?:get|pop)\()([^[\](),]+)(?:, *None)?[\])](?!\s*(?:or|if|\+|\.))/;
+  return key !== undefined && read.exec(sources.at(-1) ?? '')?.[1] === key;
 }
 
 function isComparison(node: SyntaxNode | undefined): boolean {

@@ -18,6 +18,8 @@ export interface Reach {
   /** The files that had to be parsed and cannot be. */
   readonly unreadable: ReadonlySet<string>;
   readonly writes: readonly Write[];
+  /** The files that pass the key on, to code that may write it. */
+  readonly handing: ReadonlySet<string>;
   /** Whether the source at `span` writes an annotation, registers a tool or names what does. */
   bears(span: Span): boolean;
   /** Whether it does so for an annotation's sake. */
@@ -47,7 +49,7 @@ interface FileState {
 
 /** The SDK's own name for the key. */
 const SDK_KEY = 'X_MCP_HEADER_KEY';
-const KEY_TEXT = /mcp[-_]?(?:param)?header|x-mcp-['"{%]|\\[ux]/gi;
+const KEY_TEXT = /mcp(?:[-_]?(?:param)?|['"], *['"])header|x-mcp-?['"{%]|\\[ux]/gi;
 const REGISTRATIONS = new RegExp(REGISTERS, 'g');
 /** Code that may change a tool after it has been listed. */
 const LISTINGS = /\.(?:parameters|input_?[sS]chema)(?=\[|\.get\()/g;
@@ -63,6 +65,7 @@ export function findReach(
   const states = new Map<string, FileState>();
   const unreadable = new Set<string>();
   const writes: Write[] = [];
+  const handing = new Set<string>();
   const [called, used] = [new Set<string>(), new Set<string>()];
 
   function stateOf(file: string): FileState {
@@ -97,6 +100,7 @@ export function findReach(
       for (const name of boundBy(path.at(-2)!)) raise(stateOf(file).own, name, 'key');
     } else if (use !== 'read') mark(file, path, offset, 'source');
     if (typeof use === 'object') writes.push(use);
+    if (use === 'handed') handing.add(file);
   }
 
   function markName(
@@ -195,6 +199,7 @@ export function findReach(
     files: new Set(bearing()),
     unreadable,
     writes,
+    handing,
     bears: (span) => within(span).length > 0,
     carries: (span) => within(span).some(([, carries]) => carries),
     called,
