@@ -128,6 +128,13 @@ describe('an alias that something else uses stays as it is', () => {
     expect(await written(project(other))).toEqual([atUse]);
   });
 
+  test('a notebook', async () => {
+    const cells = [{ cell_type: 'code', source: ['from zones import Zone\n', 'check(Zone)'] }];
+    expect(await written({ ...project(''), 'a.ipynb': JSON.stringify({ cells }) })).toEqual([
+      atUse,
+    ]);
+  });
+
   test('and so does one in a file that may not be edited', async () => {
     const forbids = (file: string) => (file.endsWith('zones.py') ? 'It is outside.' : undefined);
     expect(await written(project(''), { forbids })).toEqual([atUse]);
@@ -232,6 +239,8 @@ describe('a null default', () => {
   test('is refused on a function that is also a route', async () => {
     const files = server(SDK, ZONE, '@app.get("/")\n', tool('zone: Zone'));
     expect(await refusal(files)).toContain('(`@app.get("/")`)');
+    const nested = server(SDK, SITE, '@app.post("/")\n', tool('site: Site'));
+    expect(await refusal(nested)).toContain('site.zone needs the default None');
     const called = server(SDK, ZONE, tool('zone: Zone'), 'mcp.prompt()(t)\n');
     expect(await refusal(called)).toContain('(`mcp.prompt()(t)`)');
   });
@@ -379,6 +388,13 @@ describe('a header is added', () => {
     const { after } = await fix({ 'server.py': SDK + tool('zone: str') }, adding('zone'));
     expect(after['server.py']).toMatch(
       /^from typing import Annotated\n\nfrom mcp.*\nfrom pydantic import Field\n/,
+    );
+  });
+
+  test('with its imports in order, where ruff is not asked', async () => {
+    const files = { 'app.py': SDK, 'server.py': `from app import mcp\n${tool('zone: str')}` };
+    expect((await fix(files, adding('zone'))).after['server.py']).toMatch(
+      /^from typing import Annotated\n\nfrom pydantic import Field\n\nfrom app /,
     );
   });
 

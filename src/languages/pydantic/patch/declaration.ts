@@ -156,9 +156,11 @@ export function amend(project: Project, written: Written, amendment: Amendment):
     keywords = [];
   }
 
+  // Last, so that it follows an import of `Annotated` at the same offset.
+  const imports: Edit[] = [];
   const fieldName = (): string => {
     const named = importer(project, spanOf(written)).library('pydantic', 'Field');
-    edits.push(...named.edits);
+    imports.push(...named.edits);
     return named.name;
   };
   const field = (items: readonly string[]): string => `${fieldName()}(${items.join(', ')})`;
@@ -176,7 +178,7 @@ export function amend(project: Project, written: Written, amendment: Amendment):
       edits.push(head, insert(source, end, `${['', ...keywords].join(', ')})`));
     } else items.push(field([`description=${written.quote(shorthand)}`, ...keywords]));
   } else if (keywords.length > 0) items.push(field(keywords));
-  return [...edits, ...addMetadata(project, written, [...items, ...after], last)];
+  return [...edits, ...addMetadata(project, written, [...items, ...after], last), ...imports];
 }
 
 export function formatExtra(extra: Extra, quote: Written['quote']): string {

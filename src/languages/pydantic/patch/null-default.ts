@@ -1,3 +1,5 @@
+import { formatPath } from '../../../analyze/routes.js';
+import type { Path } from '../../../analyze/schema.js';
 import type { Edit } from '../../language.js';
 import type { Machine } from '../evaluate/machine.js';
 import { nameOf, type Slot, type UserFunction } from '../evaluate/values.js';
@@ -37,24 +39,33 @@ export function writeDefault(machine: Machine, written: Written, isBlocked: bool
   return { edits: [], keywords: ['default=None'] };
 }
 
+/** A default in the signature, or a marker that supplies one, would apply to every way into the function. */
+export function checkDoors(
+  { references, workspace }: Project,
+  { definition }: UserFunction,
+  path: Path,
+  slot: Slot,
+): void {
+  const door = wrappersOf(references, definition).find((each) => OTHER_DOORS.test(textOf(each)));
+  if (!door) return;
+  const where = formatPath(path);
+  throw new RefusalError(
+    `${where} needs the default None, which would also apply to ${cite(workspace, door)}.`,
+    `Give ${where} that default yourself if it is right there too, or give the tool a function of its own.`,
+    slot.span,
+  );
+}
+
 /**
  * Makes leaving a parameter out the same as sending null. Pydantic does not validate a default, so
  * it is told to wherever null would meet a validator. `star` is where keyword-only ones will begin.
  */
 export function defaultParameter(
-  { machine, references, workspace }: Project,
+  { machine }: Project,
   { definition }: UserFunction,
   slot: Slot,
   star: number | undefined,
 ): NullDefault {
-  const door = wrappersOf(references, definition).find((each) => OTHER_DOORS.test(textOf(each)));
-  if (door) {
-    throw new RefusalError(
-      `${slot.name} needs the default None, which would also apply to ${cite(workspace, door)}.`,
-      `Give ${slot.name} that default yourself if it is right there too, or give the tool a function of its own.`,
-      slot.span,
-    );
-  }
   const { start } = slot.span;
   const isBlocked = definition.parameters.some(
     (each) =>

@@ -13,7 +13,7 @@ import { keepOrder } from './keyword-only.js';
 import { spellLeaf, type LeafSpelling } from './leaf.js';
 import { formatMarking, markingFor, needsCurrent } from './markings.js';
 import { defaultField } from './field-default.js';
-import { defaultParameter } from './null-default.js';
+import { checkDoors, defaultParameter } from './null-default.js';
 import type { Editing } from './permission.js';
 import { attempt, RefusalError } from './refusal.js';
 import { spellRemovals } from './removals.js';
@@ -74,6 +74,7 @@ export function spellParameters(
   const defaulted = new Set(
     relaxed.flatMap(([name, inner]) => (inner === undefined ? slotOf(name!) : [])),
   );
+  for (const path of relaxed) checkDoors(project, handler, path, slotOf(path[0]!));
   checkFramework(project, origin, [...stepped].map(slotOf), defaulted);
   const order = isOrdered
     ? keepOrder(project, handler, [...fields.values()], defaulted)

@@ -34,6 +34,7 @@ export interface References {
 interface Index {
   readonly words: Map<string, string[]>;
   readonly modules: Map<string, string[]>;
+  readonly notebooks: readonly string[];
 }
 
 /** How many modules may hand a name on before it is taken to be the one that is looked for. */
@@ -50,8 +51,10 @@ export function createReferences(
   function indexFor(file: string): Index {
     const known = indexes.get(file);
     if (known) return known;
-    const files = workspace.projectFiles(file).filter((name) => name.endsWith('.py'));
-    const index: Index = { words: new Map(), modules: new Map() };
+    const [files, notebooks] = ['.py', '.ipynb'].map((ending) =>
+      workspace.projectFiles(file).filter((name) => name.endsWith(ending)),
+    ) as [string[], string[]];
+    const index: Index = { words: new Map(), modules: new Map(), notebooks };
     for (const each of [file, ...files]) indexes.set(each, index);
     for (const each of files) {
       append(index.modules, basename(moduleOf(each)), each);
@@ -171,9 +174,29 @@ export function createReferences(
     );
   }
 
+  /** A notebook is not parsed, so its import of the name stands for whatever it does with it. */
+  function inNotebooks(name: string, declaring: string): Setting[] {
+    const imported = new RegExp(
+      String.raw`from ([\w.]+) import (?:\([^)]*|[\w, ]*)\b${name}\b`,
+      'g',
+    );
+    return indexFor(declaring).notebooks.flatMap((file) => {
+      const source = { file, text: workspace.peek(file) };
+      return [...source.text.matchAll(imported)]
+        .filter(([, module]) =>
+          mayOffer(file, { level: 0, parts: module!.split('.') }, name, declaring),
+        )
+        .map(({ 0: { length }, index }) => ({
+          span: { source, start: index, end: index + length },
+          statements: [],
+          expressions: [],
+        }));
+    });
+  }
+
   return {
     at,
-    to,
+    to: (name, file) => [...to(name, file), ...inNotebooks(name, file)],
     spanOf: ({ file, offset, end }) => ({ source: sourceOf(file), start: offset, end }),
     within: (name, { source, start, end }) => wordsIn(name, source, start, end),
   };

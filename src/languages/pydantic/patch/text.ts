@@ -1,3 +1,4 @@
+import { memoizeWeakly } from '../../../memo.js';
 import type { Edit } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import type { Span } from '../python/ast.js';
@@ -34,13 +35,8 @@ export function indentationOf({ source, start }: Span): string | undefined {
   return /^[ \t]*$/.test(before) ? before : undefined;
 }
 
-const quotes = new WeakMap<Source, string>();
-
 /** The quote that the file prefers. Docstrings have no say. */
-export function quoteOf(source: Source): string {
-  if (!quotes.has(source)) quotes.set(source, commonQuote(source.text));
-  return quotes.get(source)!;
-}
+export const quoteOf = memoizeWeakly(({ text }: Source) => commonQuote(text));
 
 function commonQuote(text: string): string {
   const strings = text.slice(0, 20_000).match(/"""[^]*?"""|#.*|"[^"\n]*"|'[^'\n]*'/g) ?? [];
