@@ -1,5 +1,6 @@
 import { dirname, join, relative, sep } from 'node:path';
 import { append } from '../../../collections.js';
+import { isInside } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
 import type { Import, ModuleName } from '../python/ast.js';
 import { isTest } from '../python/libraries.js';
@@ -11,10 +12,6 @@ export interface Home {
   readonly folder: string;
   /** What precedes the module's name. Undefined if it depends on how the file is started. */
   readonly prefix: string | undefined;
-}
-
-function isInside(folder: string, path: string): boolean {
-  return (path + sep).startsWith(join(folder, sep));
 }
 
 /**

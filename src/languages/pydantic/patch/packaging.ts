@@ -1,4 +1,5 @@
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { foldersFrom, isInside } from '../../../project/top.js';
 import type { Edit, Workspace } from '../../language.js';
 import type { Source } from '../../literal/tree.js';
 import { indentationOf, insert, newlineOf } from './text.js';
@@ -64,13 +65,13 @@ export function lacksPydantic(
   toolFiles: readonly string[],
 ): boolean {
   if (BRINGS_PYDANTIC.test(text)) return false;
-  for (let folder = dirname(file); dirname(folder) !== folder; folder = dirname(folder)) {
+  for (const folder of foldersFrom(dirname(file))) {
     const manifests = ['pyproject.toml', 'setup.py', 'setup.cfg']
       .map((name) => join(folder, name))
       .filter((each) => workspace.kind(each) === 'file');
     if (manifests.length === 0) continue;
     return (
-      !toolFiles.some((each) => each.startsWith(folder + sep)) &&
+      !toolFiles.some((each) => isInside(folder, each)) &&
       !manifests.some((each) => BRINGS_PYDANTIC.test(workspace.peek(each)))
     );
   }
