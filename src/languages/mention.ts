@@ -1,8 +1,10 @@
 /**
- * The key in any case and with any separator, since a misspelt one is a lost annotation; its start,
- * where the rest is joined on; and the attributes that stand for it in C# and Java.
+ * The key in any case and with any separator, since a misspelt one is a lost annotation; its start
+ * or its parts, where they are joined; and the attributes that stand for it in C# and Java. The key
+ * `x-mcp` is another extension.
  */
-const MENTION = /mcp[-_]?(?:param)?header(?!-fix)|x-mcp-['"`${]/i;
+const MENTION =
+  /mcp(?:[-_]?(?:param)?|['"], *['"])header(?!-fix)|x-mcp(?:-['"`${%]|['"`](?!\s*:))/i;
 /** An escape that could spell a letter or a hyphen of the key: `\u0068`, `\x2d`, `\u{68}`. */
 const ESCAPE = /\\(?:u00|x|u\{0*)([2467][\da-f])\}?/gi;
 

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { mayHoldAnnotation } from '../../src/languages/mention.js';
 import { openDisk } from '../../src/project/disk.js';
 import { BIN } from '../support/paths.js';
 import { project } from '../support/project.js';
@@ -206,4 +207,14 @@ test('a project in a folder that another repository ignores still has its files'
   expect(openDisk(path('work/app')).projectFiles(path('work/app/lib/b.ts'))).toContain(
     path('work/app/a.ts'),
   );
+});
+
+test.each([
+  ['PREFIX = "x-mcp"', true],
+  ['"x-mcp-%s" % "header"', true],
+  ['"-".join(["x", "mcp", "header"])', true],
+  ['{"x-mcp": {}}', false],
+  ['npx mcp-header-fix', false],
+])('whether %s may hold the annotation', (text, expected) => {
+  expect(mayHoldAnnotation(text)).toBe(expected);
 });

@@ -32,6 +32,9 @@ const WRITES: [extension: string, code: string, header?: string][] = [
   ['go', 'const key = "x-mcp-header"\nvar extra = map[string]any{key: "Hub"}'],
   ['go', 'func f() {\n\tk := "x-mcp-header"\n\tp.Extra[k] = "Hub"\n}'],
   ['go', 'type P struct {\n\tH string `json:"x-mcp-header,omitempty"`\n}\nvar p = P{H: "Hub"}'],
+  ['go', 'mcp.WithString("hub", mcp.WithMCPHeader("Hub"))'],
+  ['rs', '#[mcp_header("Hub")]\nhub: String,'],
+  ['fs', 'let track ([<McpHeader("Hub")>] hub: string) = hub'],
   ['go', 'sjson.Set(schema, "x-mcp-header", "Hub")'],
   ['go', 'var spec = `\nhub:\n  x-mcp-header: Hub\n`'],
   ['rs', '#[schemars(extend("x-mcp-header" = "Hub"))]\nhub: Option<String>,'],
@@ -173,11 +176,15 @@ describe('a file with no reader', () => {
 
   test('gives the same however it is saved', async () => {
     const cases = [...WRITES, ...NO_WRITES].filter(([extension]) => extension !== 'ipynb');
-    const saved = fc.record({ mark: fc.boolean(), crlf: fc.boolean(), blank: fc.nat(3) });
+    const saved = fc.record({
+      mark: fc.boolean(),
+      end: fc.constantFrom('\n', '\r\n', '\r'),
+      blank: fc.nat(3),
+    });
     await fc.assert(
       fc.asyncProperty(fc.constantFrom(...cases), saved, async ([extension, code], how) => {
         const lines = '\n'.repeat(how.blank) + code.replace('\uFEFF', '') + '\n'.repeat(how.blank);
-        const text = (how.mark ? '\uFEFF' : '') + lines.replace(/\r?\n/g, how.crlf ? '\r\n' : '\n');
+        const text = (how.mark ? '\uFEFF' : '') + lines.replace(/\r?\n/g, how.end);
         const name = `a.${extension}`;
         expect(await writes({ [name]: text })).toEqual(await writes({ [name]: code }));
       }),
@@ -210,4 +217,13 @@ describe('a file with no reader', () => {
     ]);
     expect(foreign.remedy!('/a.rs', 'unreachable')).toContain('#[schemars(inline)]');
   });
+});
+
+test.each([
+  ['a.go', 'h := r.GetMcpHeader("Hub"); c.WithMcpHeader("Mcp-Session-Id")'],
+  ['a.http', 'POST /mcp\nX-MCP-Header: abc'],
+  ['CHANGELOG', '- x-mcp-header: new'],
+  ['openapi.yaml', 'x-mcp: Hub\n"x-mcp": Hub'],
+])('%s with %j writes nothing', async (name, text) => {
+  expect(await writes({ [name]: text })).toEqual([]);
 });

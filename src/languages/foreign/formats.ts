@@ -79,13 +79,18 @@ const FORMATS: readonly (readonly [extensions: string, format: Format])[] = [
   ['md mdx markdown mdc rst adoc asciidoc org tex pod rdoc', PROSE],
   // These quote code that is somewhere else, or is no more.
   ['diff patch log map', PROSE],
+  // These are requests, whose headers look like entries.
+  ['http rest hurl', PROSE],
 ];
 
 const BY_EXTENSION = new Map(
   FORMATS.flatMap(([extensions, format]) => extensions.split(' ').map((one) => [one, format])),
 );
 
+const NOTES = /(?:^|[\\/])(?:README|CHANGELOG|CHANGES|NEWS|HISTORY|NOTES|TODO)(?:\.txt)?$/;
+
 export function formatOf(file: string): Format {
+  if (NOTES.test(file)) return PROSE;
   return BY_EXTENSION.get(/\.(\w+)$/.exec(file)?.[1]?.toLowerCase() ?? '') ?? TEXT;
 }
 

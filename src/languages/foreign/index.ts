@@ -57,6 +57,7 @@ function sharedConstants(files: readonly string[], format: Format, workspace: Wo
   return [...new Set(names)];
 }
 
+/** A byte-order mark or a lone CR starts a line too. */
 function codeOf(text: string, format: Format): string {
-  return format.code(text.replace(/\r(?!\n)/g, '\n'));
+  return format.code(text.replace(/^\uFEFF|\r(?!\n)/g, '\n'));
 }

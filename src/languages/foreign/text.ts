@@ -59,7 +59,7 @@ export function yamlData(text: string): string {
 
 /** The `<script>` elements of a page or a component, and Astro's front matter. */
 export function scriptsOf(text: string): string {
-  const parts = text.matchAll(/<!--.*?-->|(<script\b.*?<\/script>|^\uFEFF?---.*?\n---)/gis);
+  const parts = text.matchAll(/<!--.*?-->|(<script\b.*?<\/script>|^\n?---.*?\n---)/gis);
   const scripts = [...parts].filter(([, script]) => script !== undefined);
   return only(
     text,
@@ -72,7 +72,7 @@ const CELL_COMMENT = /(?<=(?<!\\)"|\\n|\s)#(?:[^"\\]|\\[^n])*/g;
 
 /** The source of a notebook's code cells, still as JSON. Its outputs and its prose are left out. */
 export function notebookCode(text: string): string {
-  const root = parseTree(text.replace(/^\uFEFF/, ' '));
+  const root = parseTree(text);
   const cells = root && findNodeAtLocation(root, ['cells'])?.children;
   if (!cells) return text;
   const sources = cells

@@ -47,7 +47,7 @@ function bareValue({ before, text, after }: Mention, { isData }: Format): string
   if (STRING_START.test(value))
     return after.startsWith(' "') && !before.endsWith(':') ? undefined : value;
   // Only data leaves a value without quotes, and there the key starts a line or follows a comma.
-  const isEntry = /(?:^|\n|\\n)[\s\uFEFF-]*(?:[\w[\]-]+\.)*$|[{,] *$/.test(before);
+  const isEntry = /(?:^|\n|\\n)[\s-]*(?:[\w[\]-]+\.)*$|[{,] *$/.test(before);
   const isVariable = !isData && !text.includes('-');
   if (!isEntry || isVariable || !/^ *[:=]/.test(after)) return undefined;
   const [, plain = ''] = /^([^\n,}]*)/.exec(value) ?? [];

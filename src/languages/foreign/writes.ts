@@ -19,7 +19,7 @@ const REACH = 600;
  * `delete(p, "x-mcp-header")` is none.
  */
 export function writesIn(code: string, format: Format, aliases: Aliases): Write[] {
-  const writes = attributesIn(code);
+  const writes = [...attributesIn(code), ...optionsIn(code)];
   for (const [form, pattern] of patternsFor(aliases)) {
     for (const { 0: text, index: offset } of code.matchAll(pattern)) {
       const end = offset + text.length;
@@ -64,7 +64,7 @@ function attributesIn(code: string): Write[] {
   const writes: Write[] = [];
   for (const { 0: text, 1: opening = '', index: offset } of code.matchAll(ATTRIBUTE)) {
     const before = code.slice(Math.max(0, offset - REACH), offset).replace(/[\w.:\\]*$/, '');
-    if (lastLine(before).replace(STRINGS, '').includes('"')) continue;
+    if (isInString(before)) continue;
     // Only Java's can do without a name.
     const inBrackets = opening && /[[,:]\s*$/.test(before) && enclosing(before).bracket === '[';
     if (!inBrackets && !before.endsWith('@')) continue;
@@ -72,6 +72,24 @@ function attributesIn(code: string): Write[] {
     writes.push({ offset, end: offset + text.length - opening.length, ...headerIn(value) });
   }
   return writes;
+}
+
+/** A library's own word for it, given one name: `mcp.WithMCPHeader("Zone")`, `#[mcp_header("Zone")]`. */
+const OPTION =
+  /\b((?:with_?)?(?:x_?)?mcp_?(?:param_?)?header)\(\s*"(?!mcp-|x-mcp-)([^"\\]*)"\s*\)/gi;
+
+function optionsIn(code: string): Write[] {
+  return [...code.matchAll(OPTION)]
+    .filter(({ index }) => !isInString(code.slice(Math.max(0, index - REACH), index)))
+    .map(({ 1: name = '', 2: header, index }) => ({
+      offset: index,
+      end: index + name.length,
+      header,
+    }));
+}
+
+function isInString(before: string): boolean {
+  return lastLine(before).replace(STRINGS, '').includes('"');
 }
 
 /** A gateway that passes the annotation on from one schema to another makes none. */
