@@ -1,6 +1,7 @@
 import { InputError } from '../languages/language.js';
 import type { Listing } from '../live/list.js';
-import { SERVER, ServerError, type Server } from '../live/server.js';
+import { SERVER } from '../live/listed.js';
+import { ServerError, type Server } from '../live/server.js';
 import type { Disk } from '../project/disk.js';
 import { examine } from '../run/examine.js';
 import type { RunResult } from '../run/results.js';
@@ -18,7 +19,6 @@ export async function examineServer(
   source?: (options: RunOptions) => Promise<RunResult>,
 ): Promise<RunResult> {
   const { join, listServer, withLastWords, withListing } = await import('../live/index.js');
-  // A wrong path is found before any server is started.
   const read = await source?.(options);
   let listing: Listing;
   try {

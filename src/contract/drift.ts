@@ -4,6 +4,7 @@ import { keyOfName } from '../analyze/rules/unique.js';
 import { ANNOTATION, sameJson, type Header } from '../analyze/schema.js';
 import { append, least } from '../collections.js';
 import type { Place } from '../languages/language.js';
+import { isListed } from '../live/listed.js';
 import { memoize } from '../memo.js';
 import { placed, pointerTo } from '../run/diagnose.js';
 import type { Placed, RunResult, ToolResult } from '../run/results.js';
@@ -13,7 +14,7 @@ export interface EarlierTool {
   readonly name: string;
   readonly headers: readonly Header[];
   readonly place: Place;
-  /** The file that defined it, if that is known. */
+  /** The file that it was read from. A tool of a server's list has none. */
   readonly origin?: string;
 }
 
@@ -36,8 +37,13 @@ export function withDrift(result: RunResult, earlier: readonly EarlierTool[]): R
     return drift.length > 0 ? { ...now, findings: [...now.findings, ...drift] } : now;
   });
 
+  // What a server once listed is gone when it no longer does, whatever its source still holds.
+  const isThere = ({ name, origin }: EarlierTool): boolean =>
+    (present.get(name) ?? []).some(
+      ({ tool }) => !result.server || origin !== undefined || isListed(tool),
+    );
   const gone = earlier
-    .filter(({ name, headers }) => headers.length > 0 && !present.has(name))
+    .filter((was) => was.headers.length > 0 && !isThere(was))
     .map(({ name, headers, place }) => {
       const sent = headers.map((header) => quote(header.name)).join(' and ');
       const message = `The tool ${name} sent ${sent}, and is gone.`;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
-import { isObject, type Header } from '../analyze/schema.js';
+import { isObject, listOf, own, type Header, type Schema } from '../analyze/schema.js';
 import { InputError, type Workspace } from '../languages/language.js';
 import { runLanguage } from '../run/run.js';
 import type { EarlierTool } from './drift.js';
@@ -12,17 +12,20 @@ import type { EarlierTool } from './drift.js';
 export async function readEarlier(file: string, workspace: Workspace): Promise<EarlierTool[]> {
   const text = workspace.read(file);
   if (text === undefined) throw new InputError('There is no such file.', file);
-  const saved = savedTools(text);
+  const saved = parseSaved(text);
   if (saved) {
-    if (saved.length === 0) throw new InputError('This list has no tool in it.', file);
+    if (saved.tools.length === 0) throw new InputError('This list has no tool in it.', file);
+    const unlisted = listOf(saved.rows).filter((row) => own(row, 'status') === 'not listed');
+    const wasListed = (name: string): boolean =>
+      saved.server !== undefined && !unlisted.some((row) => own(row, 'tool') === name);
     let from = 0;
-    return saved
+    return saved.tools
       .filter(({ verdict }) => verdict !== 'unknown')
       .map(({ name, headers, file: label }) => {
         const written = JSON.stringify(name);
         from = Math.max(text.indexOf(written, from), 0);
         const place = { file, offset: from, end: from + written.length };
-        const origin = typeof label === 'string' ? resolve(workspace.root, label) : undefined;
+        const origin = wasListed(name) ? undefined : resolve(workspace.root, String(label));
         return { name, headers, place, origin };
       });
   }
@@ -39,7 +42,7 @@ type SavedTool = Pick<EarlierTool, 'name' | 'headers'> & {
   readonly file?: unknown;
 };
 
-function savedTools(text: string): SavedTool[] | undefined {
+function parseSaved(text: string): (Schema & { tools: SavedTool[] }) | undefined {
   if (!text.includes('"verdict"')) return undefined;
   const errors: ParseError[] = [];
   let value: unknown;
@@ -49,8 +52,9 @@ function savedTools(text: string): SavedTool[] | undefined {
     // It is nested too deeply, as the JSON reader will say.
     return undefined;
   }
-  const tools = errors.length === 0 && isObject(value) ? value.tools : undefined;
-  return Array.isArray(tools) && tools.every(isSavedTool) ? tools : undefined;
+  if (errors.length > 0 || !isObject(value)) return undefined;
+  const { tools } = value;
+  return Array.isArray(tools) && tools.every(isSavedTool) ? { ...value, tools } : undefined;
 }
 
 function isSavedTool(tool: unknown): tool is SavedTool {

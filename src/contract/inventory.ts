@@ -2,6 +2,7 @@ import { isError } from '../analyze/finding.js';
 import { keyOfName } from '../analyze/rules/unique.js';
 import type { HeaderType } from '../analyze/schema.js';
 import { listArguments } from '../explain/arguments.js';
+import { isListed } from '../live/listed.js';
 import type { WantedHeader } from '../rewrite/types.js';
 import { unmet } from '../rewrite/wanted.js';
 import type { RunResult, ToolResult } from '../run/results.js';
@@ -24,12 +25,14 @@ export type RowStatus =
   | 'not sent'
   /** The tool asks for the header, and clients drop it. */
   | 'dropped'
+  /** The source has the tool, and the server that was asked does not list it. */
+  | 'not listed'
   | 'unknown'
   | 'no header';
 
 /** Who sends what, by header, argument and tool. Every tool has at least one row. */
 export function takeInventory(
-  { tools: results, findings }: RunResult,
+  { tools: results, findings, server }: RunResult,
   contract: Contract = {},
 ): InventoryRow[] {
   const wanted = [...routesOf(results, contract).values()];
@@ -37,9 +40,11 @@ export function takeInventory(
   const order = ({ header, argument }: InventoryRow): string =>
     header === undefined ? '1' : `0${keyOfName(header)} ${argument}`;
   return results
-    .flatMap((result) => rowsOf(result, wanted))
-    .map((row): InventoryRow =>
-      isOld && row.status === 'sent' ? { ...row, status: 'not sent' } : row,
+    .flatMap((result) =>
+      rowsOf(result, wanted).map((row): InventoryRow => {
+        if (server && !isListed(result.tool)) return { ...row, status: 'not listed' };
+        return isOld && row.status === 'sent' ? { ...row, status: 'not sent' } : row;
+      }),
     )
     .sort((a, b) => Number(order(a) > order(b)) - Number(order(a) < order(b)));
 }

@@ -1,11 +1,15 @@
 import { finding, quote, type Finding } from '../analyze/finding.js';
 import { isObject } from '../analyze/schema.js';
 import { least } from '../collections.js';
+import { formatOf } from '../languages/foreign/formats.js';
+import { languageByName } from '../languages/index.js';
 import type { Place } from '../languages/language.js';
 import { keyOf, type Write } from '../run/ledger.js';
 import type { Placed, RunResult, ToolResult } from '../run/results.js';
 import { allHeadersOf, annotationsOf, headersOf, namesIn } from './annotations.js';
 import type { WriteIndex } from './writes.js';
+
+const LEAVE_OUT = 'If it belongs to another server or to a test, leave it out with --exclude.';
 
 function lostAt(place: Place, message: string): Placed<Finding> {
   return { ...finding('lost-annotation', message, ''), place };
@@ -68,7 +72,8 @@ export function lostWrites(
   writes: WriteIndex,
 ): Placed<Finding>[] {
   if (inDoubt.length === 0) return [];
-  const arrived = new Set(listed.flatMap(({ tool }) => allHeadersOf(tool)));
+  const arrivals = listed.flatMap(({ tool }) => allHeadersOf(tool));
+  const arrived = new Set(arrivals);
   const annotations = listed.flatMap(({ tool }) =>
     annotationsOf(tool).map((one) => ({ ...one, origin: writes.origin(tool.name, one) })),
   );
@@ -92,21 +97,38 @@ export function lostWrites(
     return isBare ? name : undefined;
   }
 
+  /** Each write that is in use arrives at least once. A file of another kind may be its generator's input. */
+  function isSurplus(write: Write): boolean {
+    const { header, place } = write;
+    if (header === undefined || languageByName(place.file) || writes.isInTest(write)) return false;
+    const rivals = inDoubt.filter(
+      (one) =>
+        one.header === header &&
+        formatOf(one.place.file) === formatOf(place.file) &&
+        !writes.isInTest(one),
+    );
+    return rivals.length > arrivals.filter((one) => one === header).length;
+  }
+
   return inDoubt.flatMap((write) => {
     const { header, place } = write;
     const what = header === undefined ? 'an annotation' : quote(header);
     if (header === undefined ? arrived.size === 0 : !arrived.has(header)) {
       return lostAt(
         place,
-        `The server lists no tool with ${what}, so no header is sent for this one. ` +
-          'If it belongs to another server or to a test, leave it out with --exclude.',
+        `The server lists no tool with ${what}, so no header is sent for this one. ${LEAVE_OUT}`,
       );
     }
-    const owner = origins.has(write) ? undefined : bareOwner(write);
-    if (owner === undefined) return [];
-    return lostAt(
-      place,
-      `The server lists ${quote(owner)} without ${what}, so this header is never sent.`,
-    );
+    if (origins.has(write)) return [];
+    const owner = bareOwner(write);
+    if (owner !== undefined) {
+      return lostAt(
+        place,
+        `The server lists ${quote(owner)} without ${what}, so this header is never sent.`,
+      );
+    }
+    if (!isSurplus(write)) return [];
+    const message = `The source writes ${what} more often than the server lists it, and no listed tool was traced to this place. ${LEAVE_OUT}`;
+    return { ...finding('unaccounted', message, ''), place };
   });
 }

@@ -7,7 +7,7 @@ import type { Place, ReadTool } from '../languages/language.js';
 import type { Refusal } from '../rewrite/types.js';
 import { isMendable, type Outcome, type Placed, type ToolResult } from '../run/results.js';
 import { annotationAt, annotationsOf, headersOf } from './annotations.js';
-import { SERVER } from './server.js';
+import { SERVER } from './listed.js';
 import type { WriteIndex } from './writes.js';
 
 /** A listed tool with its verdict as it is, and its places and its fix taken from the source. */

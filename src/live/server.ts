@@ -28,9 +28,6 @@ export interface ServerOptions {
   readonly timeout?: number | undefined;
 }
 
-/** The name of a server's tool list. No file has it, since files go by absolute paths. */
-export const SERVER = '<server>';
-
 /** A server is named wrongly or cannot be listed. The message is safe to print. */
 export class ServerError extends Error {}
 

@@ -4,7 +4,8 @@ import { isAnnotated } from '../run/diagnose.js';
 import type { LooseFinding, RunResult } from '../run/results.js';
 import type { Listing } from './list.js';
 import { HEADER_REVISION, sendsHeaders } from './revision.js';
-import { SERVER, serverLabel, type Server } from './server.js';
+import { SERVER } from './listed.js';
+import { serverLabel, type Server } from './server.js';
 
 /** Adds what only a running server shows: its revision, and why a client would take no tool from it. */
 export function withListing(result: RunResult, listing: Listing, server: Server): RunResult {

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { least } from '../collections.js';
 import type { Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
@@ -14,6 +15,8 @@ export interface WriteIndex {
   readonly distance: (write: Write, name: string | undefined) => number;
   /** Whether a field of this name is beside the write. */
   readonly isOn: (write: Write, field: string) => boolean;
+  /** Whether it seems to be in a test, which repeats what the server writes. */
+  readonly isInTest: (write: Write) => boolean;
 }
 
 /** An attribute stands within so many characters of the field that it is on. */
@@ -23,6 +26,8 @@ const FOLLOWING = 4;
 const FIELD_WEIGHT = 10;
 /** Stands for a name that is not in the file, so that distances can be added. */
 const FAR = 1e6;
+/** `a_test.go`, `tests/a.rs`, `testdata/a.yaml`, `ToolTests.cs`. */
+const TEST_PATH = /(?:(?<![a-z])test|Test)(?:s|data)?(?![a-z])/;
 
 export function indexWrites(writes: readonly Write[], workspace: Workspace): WriteIndex {
   const around = memoize(({ place }: Write) => {
@@ -62,7 +67,11 @@ export function indexWrites(writes: readonly Write[], workspace: Workspace): Wri
     );
   }
 
-  return { origin, distance, isOn };
+  const isInTest = ({ place: { file, offset } }: Write): boolean =>
+    TEST_PATH.test(relative(workspace.root, file)) ||
+    workspace.peek(file).lastIndexOf('#[cfg(test)]', offset) >= 0;
+
+  return { origin, distance, isOn, isInTest };
 }
 
 /** `find_orders` is `FindOrders` in another part of the code. */

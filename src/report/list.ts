@@ -11,8 +11,10 @@ const SHOWN = 20;
 
 export function formatInventory(report: Report, contract?: Contract): string {
   const rows = takeInventory(report, contract);
-  const isAnySent = rows.some(({ status }) => status === 'sent');
-  const sending = isAnySent ? report.tools.filter(({ headers }) => headers.length > 0).length : 0;
+  const senders = new Set(rows.flatMap(({ status, tool }) => (status === 'sent' ? tool : [])));
+  const sending = report.tools.filter(
+    ({ tool, headers }) => headers.length > 0 && senders.has(tool.name),
+  ).length;
   const cells = rows.map(({ header = '', argument = '', type = '', tool, status }) =>
     [header, argument, type, tool, status].map(escape),
   );

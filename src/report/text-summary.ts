@@ -1,5 +1,5 @@
 import { isError, RULES, type Finding } from '../analyze/finding.js';
-import { SERVER } from '../live/server.js';
+import { SERVER } from '../live/listed.js';
 import { exitCode, findingsAfter } from '../run/results.js';
 import { shareFindings } from './groups.js';
 import { plural, printable } from './printable.js';

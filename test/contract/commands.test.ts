@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { node } from '../live/support.js';
 import { BIN } from '../support/paths.js';
 import { project } from '../support/project.js';
 import { broken, H, pretty, tool } from '../support/tools.js';
@@ -281,4 +282,24 @@ describe('check --against', () => {
     for (const name of ['package.json', 'empty.json', 'missing.json'])
       expect(run(['check', '--against', name]).status).toBe(2);
   });
+});
+
+test('a tool that only the source still has is not listed, and is gone from a list that had it', () => {
+  const [a, b] = [region('a', 'Region'), region('b', 'Area')];
+  const { run, write } = project({ 'src/t.json': pretty([a, b]), 'served.json': pretty([a, b]) });
+  const both = ['src', '--stdio', node('serve.js', 'sdk2', 'served.json')];
+  write('before.json', run(['list', ...both, '--format=json']).stdout);
+  write('served.json', pretty([a]));
+  const { stdout } = run(['list', ...both, '--format=json']);
+  expect(JSON.parse(stdout).rows[0]).toMatchObject({ tool: 'b', status: 'not listed' });
+  write('after.json', stdout);
+  expect(findings(run, ...both, '--against=before.json')).toEqual([1, 'changed-header']);
+  expect(findings(run, ...both, '--against=after.json')).toEqual([0]);
+});
+
+test('--verify honours an ignore of what only the server shows', () => {
+  const ignore = [{ rule: 'old-revision', reason: 'The upgrade is planned' }];
+  const { run } = project({ [CONTRACT]: contract({ ignore }), 't.json': pretty([region('a')]) });
+  const { stdout } = run(['fix', '--verify', node('serve.js', 'sdk1', 't.json'), '--format=json']);
+  expect(JSON.parse(stdout)).toMatchObject({ findings: [], summary: { fixed: 1, ignored: 1 } });
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { join } from '../../src/live/join.js';
-import { SERVER, serverFrom } from '../../src/live/server.js';
+import { SERVER } from '../../src/live/listed.js';
+import { serverFrom } from '../../src/live/server.js';
 import { withLastWords } from '../../src/live/unstarted.js';
 import { withListing } from '../../src/live/whole-list.js';
 import { createSources } from '../../src/report/sources.js';
@@ -95,7 +96,7 @@ describe('source that is not read', () => {
 
   test('may annotate an output', async () => {
     const outputSchema = { type: 'object', properties: { zone: ZONE } };
-    expect((await both(RUST, [tool('ping', {}, { outputSchema })])).findings).toEqual([]);
+    expect((await both(RUST, [FIND, tool('ping', {}, { outputSchema })])).findings).toEqual([]);
   });
 
   test('is not settled by a server with no tool', async () => {
@@ -244,4 +245,13 @@ describe('the whole list', () => {
       1,
     ]);
   });
+});
+
+test('one listed header does not settle two writes of it, unless one is in its specification', async () => {
+  const go = (name: string) => `add("${name}", props{"zone": {"x-mcp-header": "Zone"}})`;
+  const listed = [tool('find', { zone: ZONE })];
+  const twoServers = await both({ 'a.go': go('drop'), 'b.go': go('find') }, listed);
+  expect(twoServers.findings).toEqual(['- unaccounted /a.go:1']);
+  const generated = await both({ 'a.yaml': 'x-mcp-header: Zone', 'b.go': go('find') }, listed);
+  expect(generated.findings).toEqual([]);
 });

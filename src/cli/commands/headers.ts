@@ -4,7 +4,8 @@ import { isObject, type Schema } from '../../analyze/schema.js';
 import { review } from '../../contract/review.js';
 import { UsageError } from '../../errors.js';
 import { sendsHeaders } from '../../live/revision.js';
-import { SERVER, serverFrom } from '../../live/server.js';
+import { isListed } from '../../live/listed.js';
+import { serverFrom } from '../../live/server.js';
 import { printable } from '../../report/printable.js';
 import { formatPlace } from '../../report/text.js';
 import { coverage } from '../../report/text-summary.js';
@@ -93,8 +94,7 @@ export function addHeaders(cli: Argv): Argv {
 }
 
 function obstacleTo({ tool, verdict }: ToolResult): string | undefined {
-  if (tool.place.file !== SERVER && tool.list !== SERVER)
-    return 'the server does not list this tool';
+  if (!isListed(tool)) return 'the server does not list this tool';
   return verdict === 'conforms' ? undefined : 'clients drop this tool: its definition is at fault';
 }
 
