@@ -71,7 +71,7 @@ describe('adding a header', () => {
       "a.ts
       - const Zone = z.string();
       + const Zone = z.string().meta({ H: 'Zone' });
-      + /** \`Zone\` or null, with its header where clients look for it. */
+      + /** \`Zone\` or null, as an argument that sends the header Zone. */
       + const ZoneOrNull = Zone
       +   .meta({ H: undefined })
       +   .nullable()
@@ -88,7 +88,7 @@ describe('adding a header', () => {
       ),
     ).toMatchInlineSnapshot(`
       "a.ts
-      + /** \`id\` as an argument that sends a header. */
+      + /** \`id\` as an argument that sends the header Zone. */
       + const zoneId = id.meta({ H: 'Zone' });
       + t: { zone: zoneId, user: id }
       + u: { zone: zoneId.optional() }"

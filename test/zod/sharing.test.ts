@@ -40,6 +40,10 @@ describe('a declaration with a required nullable argument', () => {
     "import * as all from './in.js';\nall.In.strict().parse({});",
     "const { In: Renamed } = await import('./in.js');\nRenamed.parse({});",
     "const schemas = require('./in.js');\nschemas.In.parse({});",
+    "const schemas = require('./in.js');\nschemas['In'].parse({});",
+    "import('./in.js').then((schemas) => schemas.In.parse({}));",
+    "import('./in.js').then(({ In }) => In.parse({}));",
+    "export type Args = z.input<typeof import('./in.js').In>;",
   ])('gets the type and no default beside %s', async (code) => {
     const after = await beside(code);
     expect(after).toContain("type: 'string'");
@@ -241,6 +245,113 @@ export const load = (row) => Base.parse(row);
       + 	t: { a: ZONE_OR_NULL2.optional() }
       + 	u: { a: ZONE_OR_NULL2.optional() }"
     `);
+  });
+
+  const uses = (head: string, ...zones: string[]) =>
+    `${head}\n${zones.map((zone, at) => tool(`{ zone: ${zone} }`, `t${at}`)).join('')}`;
+
+  test('gets no variant under a name that a barrel has from another module', async () => {
+    const { files } = await run({
+      'zone.js': ZONE,
+      'other.js': 'export const ZoneOrNull = 1;',
+      'index.js': "export * from './zone.js';\nexport * from './other.js';",
+      'a.js': uses("import { Zone } from './index.js';", 'Zone.nullish()', 'Zone.nullish()'),
+    });
+    expect(files['a.js']).toContain("import { ZoneOrNull2 } from './index.js';");
+  });
+
+  test('gets no variant under the name of one that the same run writes', async () => {
+    const fields = (name: string) => `const ${name} = { zone: z.string().meta({ H: 'Zone' }) };\n`;
+    const zones = ['a', 'a', 'b', 'b'].map((name) => `${name}.zone.nullish()`);
+    const { files } = await run({ 'a.js': uses(Z + fields('a') + fields('b'), ...zones) });
+    expect(files['a.js']!.match(/const zone\w+ = \w/g)).toEqual([
+      'const zoneOrNull = a',
+      'const zoneOrNull2 = b',
+    ]);
+  });
+
+  test.each([
+    ['const Zone = ZONE;\nmodule.exports = { Zone };', 'module.exports = { Zone, ZoneOrNull };'],
+    ['exports.Zone = ZONE;', 'exports.ZoneOrNull = ZoneOrNull;'],
+  ])('passes its variant on through CommonJS: %s', async (code, exported) => {
+    const zone = code.replace('ZONE', "z.string().meta({ H: 'Zone' })");
+    const { files } = await run({
+      'zone.cjs': `const { z } = require('zod');\n${zone}\n`,
+      'a.cjs': uses("const { Zone } = require('./zone.cjs');", 'Zone.nullish()', 'Zone.nullable()'),
+    });
+    expect(files['zone.cjs']).toContain(exported);
+    expect(files['a.cjs']).toContain("const { ZoneOrNull } = require('./zone.cjs');");
+    expect(files['a.cjs']).not.toContain('meta');
+  });
+
+  test('gets a function where each tool makes a schema of its own from it', async () => {
+    const zones = ['Zone.min(2).nullish()', "z.nullable(Zone.max(9).describe('Where'))"];
+    expect(
+      await fixed({
+        'zone.ts': ZONE,
+        'a.ts': uses("import { z } from 'zod';\nimport { Zone } from './zone.js';", ...zones),
+      }),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      - import { z } from 'zod';
+      - import { Zone } from './zone.js';
+      + import { Zone, nullableZone } from './zone.js';
+      + t0: { zone: nullableZone(Zone.min(2)).optional() }
+      + t1: { zone: nullableZone(Zone.max(9).describe('Where')).default(null) }
+      zone.ts
+      + /** A schema made from \`Zone\`, or null, with its header where clients look for it. */
+      + export function nullableZone<T extends z.ZodType>(schema: T): z.ZodNullable<T> {
+      +   return schema
+      +     .meta({ H: undefined })
+      +     .nullable()
+      +     .meta({ H: 'Zone', type: 'string' });
+      + }"
+    `);
+  });
+
+  test('is made by a function, whose callers get another', async () => {
+    const head = `${Z}export const zone = (about) => z.string().describe(about).meta({ H: 'Zone' });`;
+    expect(await fixed({ 'a.js': uses(head, "zone('From').nullish()", "zone('To').nullable()") }))
+      .toMatchInlineSnapshot(`
+      "a.js
+      + /** A schema made from \`zone\`, or null, with its header where clients look for it. */
+      + export function nullableZone(schema) {
+      +   return schema
+      +     .meta({ H: undefined })
+      +     .nullable()
+      +     .meta({ H: 'Zone', type: 'string' });
+      + }
+      + t0: { zone: nullableZone(zone('From')).optional() }
+      + t1: { zone: nullableZone(zone('To')).default(null) }"
+    `);
+  });
+
+  test('gets its variant in the file of its users where its own cannot be edited', async () => {
+    const zones = ['Zone.nullish()', 'z.union([Zone, z.null()]).optional()'];
+    expect(
+      await fixed(
+        { 'zone.ts': ZONE, 'a.ts': uses(`import { Zone } from './zone.js';\n${Z}`, ...zones) },
+        { forbids: (file) => (file.endsWith('zone.ts') ? 'It lies outside.' : undefined) },
+      ),
+    ).toMatchInlineSnapshot(`
+      "a.ts
+      - import { z } from 'zod';
+      + /** \`Zone\` or null, with its header where clients look for it. */
+      + const ZoneOrNull = Zone
+      +   .meta({ H: undefined })
+      +   .nullable()
+      +   .meta({ H: 'Zone', type: 'string' });
+      + t0: { zone: ZoneOrNull.optional() }
+      + t1: { zone: ZoneOrNull.optional() }"
+    `);
+  });
+
+  test('gets a variant that states its type if it does', async () => {
+    const { files } = await run({
+      'zone.ts': ZONE.replace('Zone =', 'Zone: z.ZodString ='),
+      'a.ts': uses("import { Zone } from './zone.js';", 'Zone.nullish()', 'Zone.nullish()'),
+    });
+    expect(files['zone.ts']).toContain('const ZoneOrNull: z.ZodNullable<typeof Zone> =');
   });
 
   test('gets the null default once if every use needs it', async () => {

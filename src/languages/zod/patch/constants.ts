@@ -1,74 +1,121 @@
 import { InputError } from '../../language.js';
 import type { Project } from '../project/project.js';
 import { fileOf, parseFile, ts, type TS } from '../syntax.js';
-import { hasExportKeyword, identifiersNamed } from './names.js';
+import { isRequire } from './imports.js';
+import { bindingOf, hasExportKeyword, identifiersNamed } from './names.js';
+import { exportedAs } from './references.js';
 
-export type Specifier = TS.ImportSpecifier | TS.ExportSpecifier;
+/** An item of an import or export list, of `const { … } = require(…)`, or of `module.exports = { … }`. */
+export type Specifier =
+  TS.ImportSpecifier | TS.ExportSpecifier | TS.BindingElement | TS.ObjectLiteralElementLike;
 
-/** A `const` that an expression names. */
+/** A constant or a function that an expression names, and the way by which the name gets there. */
 export interface Constant {
-  readonly name: TS.Identifier;
-  readonly statement: TS.VariableStatement;
-  /** The items of import and export lists by which the name gets to that expression, nearest first. */
+  /** The statement that a variant goes after. */
+  readonly statement: TS.Statement;
+  /** The names that give it there: `['fields', 'zone']`. */
+  readonly names: readonly string[];
+  /** What exports it there: `export`, or an assignment to a member of `exports` or `module.exports`. */
+  readonly exporter?: string | undefined;
+  readonly isTyped?: boolean;
+  /** Nearest to the expression first. */
   readonly specifiers: readonly Specifier[];
-  /** The members that the expression then takes: `['zone']` in `fields.zone`. */
-  readonly members?: readonly string[];
   /** The namespace that it comes through, with its dot. */
   readonly prefix?: string;
 }
 
-/** The constant that `Zone`, `params.Zone` or `fields.zone` starts from, if it comes by ES imports. */
+/** The declaration that `Zone`, `params.Zone` or `fields.zone` starts from, in whichever file. */
 export function constantOf(project: Project, node: TS.Node): Constant | undefined {
   if (ts.isIdentifier(node)) return named(project, node, new Set());
   if (!ts.isPropertyAccessExpression(node)) return undefined;
   const { expression, name } = node;
   const binding = ts.isIdentifier(expression) && bindingOf(expression);
-  if (binding && ts.isNamespaceImport(binding)) {
-    const found = exportedBy(project, binding.parent.parent.moduleSpecifier, name.text, new Set());
+  const isWhole = binding && (ts.isNamespaceImport(binding) || ts.isVariableDeclaration(binding));
+  const module = isWhole && moduleOf(binding);
+  if (module) {
+    const found = exportedBy(project, module, name.text, new Set());
     return found && { ...found, prefix: `${expression.getText()}.` };
   }
   const owner = constantOf(project, expression);
-  return owner && { ...owner, members: [...(owner.members ?? []), name.text] };
+  return owner && { ...owner, names: [...owner.names, name.text], isTyped: false };
 }
 
-/** The innermost declaration of a name that is in scope where it is read. */
-function bindingOf(name: TS.Identifier): TS.Node | undefined {
-  const isScope = (node: TS.Node): boolean =>
-    ts.isBlock(node) || ts.isFunctionLike(node) || ts.isSourceFile(node);
-  const bindings = identifiersNamed(name.getSourceFile(), name.text)
-    .filter((one) => (one.parent as { name?: TS.Node }).name === one)
-    .map(({ parent }) => parent)
-    .filter(
-      (one) =>
-        ts.isVariableDeclaration(one) ||
-        ts.isParameter(one) ||
-        ts.isBindingElement(one) ||
-        ts.isImportSpecifier(one) ||
-        ts.isNamespaceImport(one),
-    );
-  for (let scope = name.parent; scope; scope = scope.parent) {
-    const found = bindings.find((one) => ts.findAncestor(one, isScope) === scope);
-    if (found) return found;
+/**
+ * Where a name enters the expression's own file, for a declaration that cannot be reached or edited,
+ * as in an installed package.
+ */
+export function localOf(project: Project, node: TS.Node): Constant | undefined {
+  if (ts.isPropertyAccessExpression(node)) {
+    const owner = localOf(project, node.expression);
+    return owner && { ...owner, names: [...owner.names, node.name.text] };
   }
-  return undefined;
+  const binding = ts.isIdentifier(node) && bindingOf(node);
+  const own =
+    binding && ts.findAncestor(binding, (one) => ts.isParameter(one) || ts.isStatement(one));
+  if (!own || !ts.isStatement(own) || !isSettled(project, binding, own)) return undefined;
+  const { statements } = own.parent as TS.Block;
+  let at = statements.indexOf(own);
+  while (statements[at + 1] && isImporting(statements[at + 1]!) && isImporting(own)) at++;
+  return { statement: statements[at]!, names: [node.text], specifiers: [] };
+}
+
+/** Whether a name has its value for good once its statement has run. In an import cycle it may not. */
+function isSettled(project: Project, binding: TS.Node, statement: TS.Statement): boolean {
+  if (!('statements' in statement.parent)) return false;
+  if (ts.isVariableStatement(statement) && !isConst(statement)) return false;
+  const module = moduleOf(binding);
+  const target = module && project.resolve(module.text, fileOf(module));
+  return target?.kind !== 'source' || !project.dependentsOf(fileOf(binding)).has(target.file);
+}
+
+function isImporting(statement: TS.Statement): boolean {
+  return ts.isVariableStatement(statement)
+    ? statement.declarationList.declarations.every(moduleOf)
+    : ts.isImportDeclaration(statement);
+}
+
+function isConst({ declarationList }: TS.VariableStatement): boolean {
+  return (declarationList.flags & ts.NodeFlags.Const) !== 0;
+}
+
+/** The specifier of the module that a name is imported or required from. */
+function moduleOf(binding: TS.Node): TS.StringLiteralLike | undefined {
+  const { initializer } = (
+    ts.isBindingElement(binding) ? binding.parent.parent : binding
+  ) as TS.VariableDeclaration;
+  const specifier =
+    initializer && isRequire(initializer)
+      ? initializer.arguments[0]
+      : ts.findAncestor(binding, ts.isImportDeclaration)?.moduleSpecifier;
+  return specifier && ts.isStringLiteralLike(specifier) ? specifier : undefined;
 }
 
 function named(project: Project, name: TS.Identifier, seen: Set<string>): Constant | undefined {
   const binding = bindingOf(name);
-  if (binding && ts.isImportSpecifier(binding)) {
-    const { moduleSpecifier } = binding.parent.parent.parent;
-    const imported = (binding.propertyName ?? binding.name).text;
-    return through(binding, exportedBy(project, moduleSpecifier, imported, seen));
-  }
-  return binding && ts.isVariableDeclaration(binding) ? declaredBy(binding) : undefined;
+  const module = binding && moduleOf(binding);
+  if (!module) return binding && declaredBy(binding);
+  if (!ts.isImportSpecifier(binding) && !ts.isBindingElement(binding)) return undefined;
+  const imported = (binding.propertyName ?? binding.name).getText();
+  return through(binding, exportedBy(project, module, imported, seen));
 }
 
-function declaredBy({ name, parent: list }: TS.VariableDeclaration): Constant | undefined {
-  const statement = list.parent;
-  const isConstant = (list.flags & ts.NodeFlags.Const) !== 0;
-  return isConstant && ts.isIdentifier(name) && ts.isVariableStatement(statement)
-    ? { name, statement, specifiers: [] }
-    : undefined;
+function declaredBy(node: TS.Node): Constant | undefined {
+  if (!ts.isVariableDeclaration(node) && !ts.isFunctionDeclaration(node)) return undefined;
+  const statement = ts.isFunctionDeclaration(node) ? node : node.parent.parent;
+  // A signature has to stay right above the function that it belongs to.
+  const isFixed = ts.isFunctionDeclaration(statement)
+    ? statement.body !== undefined
+    : ts.isVariableStatement(statement) && isConst(statement);
+  if (!isFixed || !node.name || !ts.isIdentifier(node.name)) return undefined;
+  const exporter = hasExportKeyword(node) ? 'export' : undefined;
+  const isTyped = node.type !== undefined;
+  return {
+    statement: statement as TS.Statement,
+    names: [node.name.text],
+    exporter,
+    isTyped,
+    specifiers: [],
+  };
 }
 
 function through(specifier: Specifier, constant: Constant | undefined): Constant | undefined {
@@ -89,17 +136,21 @@ function exportedBy(
 
   for (const one of identifiersNamed(source, name)) {
     const { parent } = one;
-    if (ts.isVariableDeclaration(parent) && parent.name === one && hasExportKeyword(parent))
-      return declaredBy(parent);
-    if (!ts.isExportSpecifier(parent) || parent.name !== one) continue;
-    const { moduleSpecifier } = parent.parent.parent;
-    const local = (parent.propertyName ?? one) as TS.Identifier;
-    return through(
-      parent,
-      moduleSpecifier
-        ? exportedBy(project, moduleSpecifier, local.text, seen)
-        : named(project, local, seen),
-    );
+    if ((parent as { name?: TS.Node }).name !== one) continue;
+    const declared = declaredBy(parent);
+    if (declared?.exporter && declared.statement.parent === source) return declared;
+    if (ts.isExportSpecifier(parent)) {
+      const { moduleSpecifier } = parent.parent.parent;
+      const local = (parent.propertyName ?? one) as TS.Identifier;
+      return through(
+        parent,
+        moduleSpecifier
+          ? exportedBy(project, moduleSpecifier, local.text, seen)
+          : named(project, local, seen),
+      );
+    }
+    const assigned = assignedBy(project, one, seen);
+    if (assigned) return assigned;
   }
   for (const { exportClause, moduleSpecifier } of source.statements.filter(
     ts.isExportDeclaration,
@@ -108,4 +159,29 @@ function exportedBy(
     if (found) return found;
   }
   return undefined;
+}
+
+/** What CommonJS exports under a name, by `module.exports = { Zone }` or `exports.Zone = …`. */
+function assignedBy(
+  project: Project,
+  name: TS.Identifier,
+  seen: Set<string>,
+): Constant | undefined {
+  const { parent } = name;
+  if (ts.isShorthandPropertyAssignment(parent) || ts.isPropertyAssignment(parent)) {
+    const value = ts.isPropertyAssignment(parent) ? parent.initializer : name;
+    const isExported = ts.isIdentifier(value) && exportedAs(value) !== undefined;
+    return isExported ? through(parent, named(project, value, seen)) : undefined;
+  }
+  const assignment = parent.parent;
+  const statement = assignment.parent;
+  const isExport =
+    ts.isPropertyAccessExpression(parent) &&
+    ts.isBinaryExpression(assignment) &&
+    ts.isExpressionStatement(statement) &&
+    ts.isSourceFile(statement.parent) &&
+    exportedAs(assignment.right)?.[0] === name.text;
+  if (!isExport) return undefined;
+  const exporter = parent.expression.getText();
+  return { statement, names: [exporter, name.text], exporter, specifiers: [] };
 }

@@ -33,8 +33,13 @@ function isSpecifier({ parent }: TS.Node): boolean {
     ts.isImportDeclaration(parent) ||
     ts.isExportDeclaration(parent) ||
     ts.isExternalModuleReference(parent) ||
+    (ts.isLiteralTypeNode(parent) && ts.isImportTypeNode(parent.parent)) ||
     isModule(parent)
   );
+}
+
+export function isRequire(node: TS.Node): node is TS.CallExpression {
+  return ts.isCallExpression(node) && node.expression.getText() === 'require';
 }
 
 /** Whether an expression loads a module: `require(…)`, `await import(…)`. */

@@ -33,3 +33,33 @@ function isRead(node: TS.Identifier): boolean {
 export function hasExportKeyword(declaration: TS.Declaration): boolean {
   return (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export) !== 0;
 }
+
+/** The declarations of a name in a file, in any scope. */
+export function bindingsOf(source: TS.SourceFile, name: string): TS.NamedDeclaration[] {
+  return identifiersNamed(source, name)
+    .filter((one) => (one.parent as { name?: TS.Node }).name === one)
+    .map(({ parent }) => parent)
+    .filter(
+      (one) =>
+        ts.isVariableDeclaration(one) ||
+        ts.isFunctionDeclaration(one) ||
+        ts.isClassDeclaration(one) ||
+        ts.isModuleDeclaration(one) ||
+        ts.isParameter(one) ||
+        ts.isBindingElement(one) ||
+        ts.isImportClause(one) ||
+        ts.isImportSpecifier(one) ||
+        ts.isNamespaceImport(one),
+    );
+}
+
+/** The innermost declaration of a name that is in scope where it is read. */
+export function bindingOf(name: TS.Identifier): TS.Node | undefined {
+  const isScope = (node: TS.Node): boolean => 'statements' in node || ts.isFunctionLike(node);
+  const bindings = bindingsOf(name.getSourceFile(), name.text);
+  for (let scope = name.parent; scope; scope = scope.parent) {
+    const found = bindings.find((one) => ts.findAncestor(one.parent, isScope) === scope);
+    if (found) return found;
+  }
+  return undefined;
+}

@@ -11,6 +11,12 @@ export function replace(
   return { file: fileOf(node), start, end, text };
 }
 
+/** Replaces an expression, which may be all of a shorthand member. */
+export function replaceValue(node: TS.Node, text: string): Edit {
+  const isShorthand = ts.isShorthandPropertyAssignment(node.parent);
+  return replace(node, isShorthand ? `${node.getText()}: ${text}` : text);
+}
+
 export function insert(near: TS.Node, offset: number, text: string): Edit {
   return replace(near, text, offset, offset);
 }
@@ -91,7 +97,7 @@ export function insertLines(statement: TS.Statement, lines: readonly string[]): 
   const start = statement.end + (matchAt(REST_OF_LINE, text, statement.end)?.length ?? 0);
   const end = start + (matchAt(LINE_END, text, start)?.length ?? 0);
   const gap = matchAt(/\s*$|[ \t]*[\r\n}]/y, text, end) === undefined ? eol : '';
-  const paragraph = lines.map((line) => indent + line + eol).join('');
+  const paragraph = lines.map((line) => (line && indent + line) + eol).join('');
   return replace(statement, eol + eol + paragraph + gap, start, end);
 }
 

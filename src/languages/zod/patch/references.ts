@@ -69,10 +69,12 @@ export function referencesTo(project: Project, holder: Holder): References {
     if (isTransparent(parent) || ts.isAwaitExpression(parent)) return follow(parent, path);
     if (ts.isVariableDeclaration(parent) && (isTable || isModule(node)))
       return bind(parent.name, path);
-    const member = ts.isQualifiedName(parent)
-      ? parent.right
-      : ts.isPropertyAccessExpression(parent) && parent.name;
-    if (member && isNamed(member, path)) follow(parent, path.slice(1));
+    const member = memberTaken(node);
+    const callback =
+      member?.text === 'then' && isPromised(node) ? thenParameter(parent) : undefined;
+    if (callback) bind(callback, path);
+    else if (member && isPromised(node)) nodes.add(node);
+    else if (member && isNamed(member, path)) follow(parent, path.slice(1));
     else if (!member && !isTable) nodes.add(node);
   }
 
@@ -87,6 +89,11 @@ export function referencesTo(project: Project, holder: Holder): References {
 
   function take(node: TS.Node, path: Members): void {
     if (ts.isCallExpression(node)) return follow(node, path);
+    if (ts.isLiteralTypeNode(node)) {
+      const { qualifier } = node.parent as TS.ImportTypeNode;
+      if (!qualifier || qualifier.getText().split('.')[0] === path[0]) nodes.add(node);
+      return;
+    }
     if (ts.isExternalModuleReference(node)) return bind(node.parent.name, path);
     const clause = ts.isExportDeclaration(node)
       ? node.exportClause
@@ -117,6 +124,27 @@ export function referencesTo(project: Project, holder: Holder): References {
 /** Modules that export each other's namespaces would lead on without end. */
 const MAX_MEMBERS = 8;
 
+/** `b` for the `a` of `a.b`, `a['b']` or `typeof a.b`. */
+function memberTaken(node: TS.Node): TS.MemberName | TS.StringLiteralLike | undefined {
+  const { parent } = node;
+  if (ts.isQualifiedName(parent)) return parent.right;
+  if (ts.isPropertyAccessExpression(parent)) return parent.name;
+  return ts.isElementAccessExpression(parent) && ts.isStringLiteralLike(parent.argumentExpression)
+    ? parent.argumentExpression
+    : undefined;
+}
+
+/** The members of `import('./a.js')` are those of a promise, and not of the module. */
+function isPromised(node: TS.Node): boolean {
+  return ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword;
+}
+
+/** `module` in `promise.then((module) => …)`. */
+function thenParameter({ parent: call }: TS.Node): TS.BindingName | undefined {
+  const [callback] = ts.isCallExpression(call) ? call.arguments : [];
+  return callback && ts.isFunctionLike(callback) ? callback.parameters[0]?.name : undefined;
+}
+
 /** An empty path is all of it, and so every member. */
 function isNamed(name: TS.Node, [first]: Members): boolean {
   return first === undefined || (name as TS.Identifier).text === first;
@@ -128,6 +156,12 @@ export function exportedAs(node: TS.Node): Members | undefined {
   if (ts.isExportAssignment(parent)) return parent.isExportEquals ? [] : ['default'];
   if (ts.isShorthandPropertyAssignment(parent) || ts.isPropertyAssignment(parent))
     return exportedAs(parent.parent)?.length === 0 ? [parent.name.getText()] : undefined;
+  if (ts.isCallExpression(parent) && parent.expression.getText() === 'Object.assign') {
+    const [target] = parent.arguments;
+    return target !== node && /^(?:module\.)?exports$/.test(target?.getText() ?? '')
+      ? []
+      : undefined;
+  }
   if (!ts.isBinaryExpression(parent) || parent.right !== node) return undefined;
   const target = /^(?:module\.)?exports(?:\.([\w$]+))?$/.exec(parent.left.getText());
   return target?.slice(1).filter(Boolean);

@@ -67,7 +67,10 @@ const PLAIN_DATA = /^(?:options|enum|values|description)$/;
 
 function judge(holders: Holders, reference: TS.Node, effect: Effect): Judgement {
   const isListing = effect === 'listing';
-  const query = ts.findAncestor(reference, ts.isTypeQueryNode);
+  const query = ts.findAncestor(
+    reference,
+    (one) => ts.isTypeQueryNode(one) || ts.isImportTypeNode(one),
+  );
   if (query) return isListing || OUTPUT_TYPE.test(typeTaking(query)) ? HARMLESS : AFFECTED;
   if (!isListing && rejectsDefault(reference)) return AFFECTED;
   if (isWithin(reference, (node) => holders.isSchema(node)))

@@ -10,6 +10,8 @@ export interface Style extends Syntax {
   /** One level of indentation. */
   readonly indent: string;
   readonly hasTypes: boolean;
+  /** What ends a statement. */
+  readonly semicolon: string;
   object(members: readonly string[]): string;
   member(key: string, value: unknown): string;
 }
@@ -20,9 +22,11 @@ export const styleOf = memoizeWeakly(findStyle);
 
 function findStyle(source: TS.SourceFile): Style {
   const { text, fileName } = source;
-  const votes = { single: 0, padded: 0 };
+  const votes = { single: 0, padded: 0, ended: 0 };
   for (const node of descendants(source)) {
     if (ts.isStringLiteral(node)) votes.single += text[node.end - 1] === "'" ? 1 : -1;
+    else if (ts.isVariableStatement(node) || ts.isImportDeclaration(node))
+      votes.ended += text[node.end - 1] === ';' ? 1 : -1;
     else if (ts.isObjectLiteralExpression(node) && node.properties.length > 0) {
       const first = text[node.properties.pos]!;
       votes.padded += first === ' ' ? 1 : /\s/.test(first) ? 0 : -1;
@@ -51,6 +55,7 @@ function findStyle(source: TS.SourceFile): Style {
     eol: /\r\n|\n|\r/.exec(text)?.[0] ?? '\n',
     indent: /^(?:\t|(?: {2}){1,2})(?=[^\s*])/m.exec(text)?.[0] ?? '  ',
     hasTypes: /\.[cm]?tsx?$/.test(fileName),
+    semicolon: votes.ended > 0 ? ';' : '',
     comment: /\/\/.*|\/\*[^]*?\*\//g,
     spread: '...',
     key,

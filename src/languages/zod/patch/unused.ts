@@ -1,6 +1,7 @@
 import { applyEdits } from '../../edits.js';
 import { InputError, type Edit } from '../../language.js';
 import { descendants, parse, ts, type TS } from '../syntax.js';
+import { isRequire } from './imports.js';
 import { hasExportKeyword, readsOf } from './names.js';
 import { deleteItems, deleteStatement, replace } from './ranges.js';
 
@@ -44,6 +45,7 @@ function removalOf(
     return node.name && !hasExportKeyword(node) && isFreed(node.name)
       ? [deleteStatement(node)]
       : [];
+  if (ts.isObjectBindingPattern(node)) return requiredRemoval(node, isFreed);
   if (!ts.isVariableStatement(node)) return [];
   const { declarations } = node.declarationList;
   const freed = declarations.filter(
@@ -66,6 +68,14 @@ function importRemoval(statement: TS.ImportDeclaration, isFreed: IsFreed): Edit[
   if (isDefaultFreed) return [replace(name, '', name.getStart(), named!.getStart())];
   if (freed.length === bindings.length) return [replace(named!, '', name!.end)];
   return deleteItems(new Set(freed), list!);
+}
+
+function requiredRemoval({ parent, elements }: TS.ObjectBindingPattern, isFreed: IsFreed): Edit[] {
+  const freed = elements.filter(({ name }) => ts.isIdentifier(name) && isFreed(name));
+  const isImport = parent.initializer !== undefined && isRequire(parent.initializer);
+  // With all of them gone, the module would still have to be loaded for what it does.
+  const keepsOne = freed.length < elements.length && !elements.at(-1)!.dotDotDotToken;
+  return isImport && keepsOne ? deleteItems(new Set(freed), elements) : [];
 }
 
 /** Whether evaluating it does nothing. A call may do anything, such as add a name to a list. */

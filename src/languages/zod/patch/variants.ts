@@ -1,21 +1,39 @@
+import { ANNOTATION } from '../../../analyze/schema.js';
 import { append } from '../../../collections.js';
+import { memoizeWeakly } from '../../../memo.js';
 import type { Edit, EditScope } from '../../language.js';
-import { metaOf } from '../builders/model.js';
-import { encloses, fileOf, isReference, ts, type TS } from '../syntax.js';
-import { constantOf } from './constants.js';
+import { factsOf } from '../builders/model.js';
+import { METHODS } from '../builders/signatures.js';
+import { encloses, fileOf, isParametric, isReference, ts, type TS } from '../syntax.js';
+import { isNewHeader } from './changes.js';
+import { constantOf, localOf } from './constants.js';
 import { declare, lastStatementOf, passOn, type Variant } from './declarations.js';
 import { derive } from './derive.js';
+import { withoutNull, type Switch } from './nullables.js';
 import type { Placement } from './options.js';
-import { deleteCall, hasComment, insertLines, replace } from './ranges.js';
+import { insertLines, replaceValue } from './ranges.js';
 import type { Surroundings } from './roots.js';
+import { zodNameIn } from './style.js';
 import { needsCast } from './typing.js';
-import { chainFrom, nullableAround, trailTo, type Stop } from './uses.js';
+import {
+  chainFrom,
+  headerOf,
+  isRecursive,
+  lineOf,
+  namedIn,
+  nullableAround,
+  topOf,
+  trailTo,
+  type Stop,
+  type Usage,
+  type Use,
+  type Users,
+} from './uses.js';
 import { startWriting, writeEdits, writerAt, type Writing } from './write.js';
 
-/** The edits that make a tool use a variant, given the expression for it there. */
-type Switch = (expression: string) => Edit[];
-
 interface Replacement extends Variant {
+  /** The name in the tool whose declaration the variant goes beside. */
+  readonly reference: TS.Node;
   /** The changes that stay at the tool, and are written with the variant's name. */
   readonly own: readonly Placement[];
   readonly use: Switch;
@@ -30,34 +48,41 @@ interface Replacement extends Variant {
  */
 export function writeWithVariants(
   placements: readonly Placement[],
-  surroundings: Surroundings,
+  { project, usage }: Surroundings,
   scope: EditScope,
 ): Edit[] | undefined {
   const rest = new Set(placements);
   const writing = startWriting(placements);
-  const paragraphs = new Map<TS.Statement, string[]>();
+  const paragraphs = new Map<string, { after: TS.Statement; text: string }>();
   const edits: Edit[] = [];
   const isAllowed = (node: TS.Node): boolean =>
-    !surroundings.project.isInstalled(fileOf(node)) && scope.forbids(fileOf(node)) === undefined;
+    !project.isInstalled(fileOf(node)) && scope.forbids(fileOf(node)) === undefined;
 
-  for (const stop of placements.flatMap(referencesNear)) {
-    const variant = variantAt(stop, [...rest], surroundings, writing);
-    const { statement, specifiers = [] } = variant?.constant ?? {};
-    if (!variant || ![statement!, ...specifiers].every(isAllowed)) continue;
-    const declared = declare(variant, surroundings, writing);
-    if (!declared) continue;
-    const { name, lines } = declared;
-    if (lines.length > 0) append(paragraphs, lastStatementOf(variant), lines.join('\n'));
-    edits.push(
-      ...passOn(variant.constant, name),
-      ...variant.use((variant.constant.prefix ?? '') + name),
+  const write = (variant: Replacement | undefined): void => {
+    if (!variant) return;
+    const { reference, stop } = variant;
+    const constant = [constantOf(project, reference), localOf(project, reference)].find(
+      (one) => one && [one.statement, ...one.specifiers].every(isAllowed),
     );
-    for (const placement of [...variant.inner, ...variant.outer, ...variant.own])
-      rest.delete(placement);
-  }
+    if (!constant || encloses(constant.statement, reference)) return;
+    const declared = declare(variant, constant, project, writing);
+    if (!declared) return;
+    const { name, lines } = declared;
+    const text = lines.join('\n');
+    if ((paragraphs.get(name)?.text ?? text) !== text) return;
+    if (text) paragraphs.set(name, { after: lastStatementOf(constant, stop), text });
+    edits.push(...passOn(constant, name), ...variant.use((constant.prefix ?? '') + name));
+    for (const one of [...variant.inner, ...variant.outer, ...variant.own]) rest.delete(one);
+  };
+  for (const erasure of placements) write(functionFor(erasure, [...rest], usage));
+  for (const stop of placements.flatMap(referencesNear))
+    write(constantAt(stop, [...rest], usage, writing));
+
   if (edits.length === 0) return undefined;
-  for (const [statement, texts] of paragraphs)
-    edits.push(insertLines(statement, [...new Set(texts)].join('\n').split('\n')));
+  const byStatement = new Map<TS.Statement, string[]>();
+  for (const { after, text } of paragraphs.values()) append(byStatement, after, text);
+  for (const [statement, texts] of byStatement)
+    edits.push(insertLines(statement, texts.join('\n\n').split('\n')));
   const others = writeEdits([...rest], writing);
   return others && [...edits, ...others];
 }
@@ -66,35 +91,47 @@ export function writeWithVariants(
 function referencesNear({ stop }: Placement): Stop[] {
   const core = chainFrom(stop.at).at(-1)!;
   const branch = core.children.find(nullableAround);
-  const inside = trailTo(branch ? chainFrom(branch).at(-1)! : core);
-  return [stop, ...inside.filter(({ node }) => encloses(stop.node, node))].filter(
-    ({ node, key }) => key === undefined && isReference(node),
-  );
+  return [stop, ...stopsIn(stop.node, branch ?? core)].filter(isNaming);
 }
 
-function variantAt(
-  stop: Stop,
-  placements: readonly Placement[],
-  { project }: Surroundings,
-  writing: Writing,
-): Replacement | undefined {
+function stopsIn(expression: TS.Node, use: Use): Stop[] {
+  return trailTo(chainFrom(use).at(-1)!).filter(({ node }) => encloses(expression, node));
+}
+
+function isNaming({ node, key }: Stop): boolean {
+  return key === undefined && isReference(node);
+}
+
+/** The changes to the metadata of the union that a stop's schema forms with null. */
+function changesAround(stop: Stop, placements: readonly Placement[]): Placement[] {
   const union = nullableAround(stop.at);
-  const unwrapping = union && unwrap(stop);
-  const outer = placements.filter(
+  return placements.filter(
     ({ change, stop: around, use }) =>
-      unwrapping &&
+      union &&
       change.kind !== 'absent' &&
       chainFrom(use).includes(union) &&
       use === around.at &&
       encloses(around.node, stop.node),
   );
+}
+
+function constantAt(
+  stop: Stop,
+  placements: readonly Placement[],
+  usage: Usage,
+  writing: Writing,
+): Replacement | undefined {
+  const unwrapping = withoutNull(stop);
+  const outer = unwrapping ? changesAround(stop, placements) : [];
   const isHere = ({ stop: around }: Placement): boolean =>
     around.node === stop.node && around.key === undefined;
   // Metadata that ends the tool's chain of calls does as well at its start.
   const isOnChain = ({ change, stop: around, use }: Placement): boolean =>
     ['annotate', 'declare', 'rename'].includes(change.kind) &&
     encloses(around.node, stop.node) &&
-    chainFrom(use).includes(stop.at);
+    chainFrom(use).includes(stop.at) &&
+    // Up to zod 4.2, a check such as `.min(1)` drops the metadata that comes before it.
+    lineOf(stop.at.schema).includes(stop.value);
   const own = placements.filter(
     (one) => isHere(one) && one.change.kind === 'absent' && one.use === stop.at,
   );
@@ -102,42 +139,102 @@ function variantAt(
   const isUnion = outer.some(({ change }) => change.kind !== 'declare');
   // One more call at each use is less than a new name.
   const isLong = inner.some((one) => one.change.kind !== 'declare' || !isOnChain(one));
-  const constant = (isUnion || isLong) && !inner.some(needsCast) && constantOf(project, stop.node);
-  if (!constant || encloses(constant.statement, stop.node)) return undefined;
-  if (isUnion) return { stop, constant, inner, outer, own: [], use: unwrapping! };
-  const use: Switch = (expression) => [
-    rename(stop.node, derive(writerAt(stop, writing), expression, stop.value, stop.at, own)!),
+  if (!(isUnion || isLong) || inner.some(needsCast)) return undefined;
+
+  const isAdding = [...inner, ...(isUnion ? outer : [])].some(({ change }) => isNewHeader(change));
+  const alike = alikeIn(usage.namings(stop.value)).get(situationOf(stop.at, isAdding)) ?? new Set();
+  const common = { stop, reference: stop.node, isFunction: false, inner, alike };
+  if (isUnion) return { ...common, outer, own: [], use: unwrapping! };
+  const use: Switch = (name) => [
+    replaceValue(stop.node, derive(writerAt(stop, writing), name, stop.value, stop.at, own)!),
   ];
-  return { stop, constant, inner, outer: [], own, use };
+  return { ...common, outer: [], own, use };
 }
 
-function rename(reference: TS.Node, text: string): Edit {
-  const isShorthand = ts.isShorthandPropertyAssignment(reference.parent);
-  return replace(reference, isShorthand ? `${reference.getText()}: ${text}` : text);
+/** What a use of a constant needs goes by this. A new header is wanted of one argument only. */
+function situationOf(use: Use, isAdding: boolean): string {
+  const isRestated = isRecursive(use.schema) && topOf(use) === use;
+  const reshaping = /partial|pick|omit|required/i.exec(factsOf(use.schema).made?.name ?? '')?.[0];
+  const path = isAdding ? use.path : use.path !== undefined;
+  return JSON.stringify([path, !nullableAround(use), isRestated, reshaping]);
 }
 
-/** How to take the null out of `Zone.optional().nullable()`, where the calls between allow that. */
-function unwrap({ node: reference, value }: Stop): Switch | undefined {
-  const { parent } = reference;
-  if (ts.isCallExpression(parent) && /^\w+\.nullable$/.test(parent.expression.getText())) {
-    return hasComment(parent) ? undefined : (name) => [replace(parent, name)];
+/** For each situation in which several tools name a constant, the expressions that do. */
+const alikeIn = memoizeWeakly((stops: readonly Stop[]): Map<string, Set<TS.Node>> => {
+  const groups = new Map<string, Stop[]>();
+  for (const stop of stops.filter(({ at, node }) => at.root.isInRun && !isParametric(node)))
+    for (const isAdding of [false, true]) append(groups, situationOf(stop.at, isAdding), stop);
+  return new Map([...groups].map(([key, group]) => [key, nodesOfSeveral(group)]));
+});
+
+function nodesOfSeveral(stops: readonly Stop[]): Set<TS.Node> {
+  const isShared = stops.some(({ at }) => at.root !== stops[0]!.at.root);
+  return new Set(isShared ? stops.map(({ node }) => node) : []);
+}
+
+/**
+ * No constant can stand in for an expression that each tool writes in its own way, so a function does.
+ *
+ *     Zone.min(2).nullish()  →  nullableZone(Zone.min(2)).optional()
+ *     zone('Where').nullable()  →  nullableZone(zone('Where'))
+ */
+function functionFor(
+  erasure: Placement,
+  placements: readonly Placement[],
+  usage: Usage,
+): Replacement | undefined {
+  const { change, use } = erasure;
+  const stop = change.kind === 'erase' && !erasure.stop.attachment && operandOf(change.use);
+  if (!stop || topOf(use) !== stop.at || namedIn(use.schema).length > 0) return undefined;
+  const inner = placements.filter((one) => encloses(stop.node, one.stop.node));
+  const outer = changesAround(stop, placements);
+  const reference = startOf(stop.node);
+  const isMove = outer.some((one) => one.change === change.after && !isNewHeader(one.change));
+  if (!reference || !isMove || inner.length !== 1 || inner[0] !== erasure) return undefined;
+
+  const written = trailTo(change.use).find(
+    ({ attachment }) => attachment && ANNOTATION in attachment.meta,
+  );
+  const alike = operandsIn(usage.usersOf(written!)).get(headerOf(change.use)) ?? new Set();
+  const switchTo = withoutNull(stop)!;
+  return {
+    stop,
+    reference,
+    isFunction: true,
+    inner: [{ change, stop, use: stop.at }],
+    outer,
+    own: [erasure],
+    alike,
+    use: (name) => switchTo(`${name}(${stop.node.getText()})`),
+  };
+}
+
+/** The expression that a tool unites with null, unless a constant's variant can take its place. */
+function operandOf(use: Use): Stop | undefined {
+  const top = topOf(use);
+  const stop = nullableAround(use) && top.entry.findLast(({ at }) => at === top);
+  if (!stop || stop.key !== undefined || factsOf(stop.value).library.style !== 'classic')
+    return undefined;
+  const isNamed = stopsIn(stop.node, top).some((one) => isNaming(one) && withoutNull(one));
+  return !isNamed && !isParametric(stop.node) && withoutNull(stop) ? stop : undefined;
+}
+
+/** By header, the operands in which several tools have one written annotation. */
+const operandsIn = memoizeWeakly((users: Users): Map<unknown, Set<TS.Node>> => {
+  const groups = new Map<unknown, Stop[]>();
+  for (const use of [...users].flatMap(([root, uses]) => (root.isInRun ? [...uses] : []))) {
+    const stop = operandOf(use);
+    if (stop) append(groups, headerOf(use), stop);
   }
-  for (
-    let node = reference;
-    ts.isPropertyAccessExpression(node.parent);
-    node = node.parent.parent
-  ) {
-    const { name: method, parent: call } = node.parent;
-    if (!ts.isCallExpression(call)) return undefined;
-    if (method.text === 'nullish')
-      return (name) => [rename(reference, name), replace(method, 'optional')];
-    if (method.text === 'nullable' || method.text === 'or') {
-      const deletion = deleteCall(call);
-      return deletion && ((name) => [rename(reference, name), deletion]);
-    }
-    // A description that replaces the constant's own would stand beside it instead.
-    const commutes = method.text === 'describe' && metaOf(value).description === undefined;
-    if (!commutes && method.text !== 'optional') return undefined;
-  }
-  return undefined;
+  return new Map([...groups].map(([header, group]) => [header, nodesOfSeveral(group)]));
+});
+
+/** The constant or the function that a chain of calls starts from, unless that is zod itself. */
+function startOf(node: TS.Node): TS.Node | undefined {
+  if (isReference(node))
+    return node.getText().split('.')[0] === zodNameIn(node.getSourceFile()) ? undefined : node;
+  if (!ts.isCallExpression(node)) return undefined;
+  const callee = node.expression;
+  const isMethod = ts.isPropertyAccessExpression(callee) && METHODS.has(callee.name.text);
+  return startOf(isMethod ? callee.expression : callee);
 }

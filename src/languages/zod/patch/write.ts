@@ -16,6 +16,7 @@ import {
   insert,
   insertMembers,
   replace,
+  replaceValue,
 } from './ranges.js';
 import { styleOf, zodNameIn } from './style.js';
 import { needsCast } from './typing.js';
@@ -137,7 +138,7 @@ function importZod(source: TS.SourceFile, library: Library): Edit | undefined {
   return insert(
     source,
     last.getStart(),
-    `import * as z from ${specifier}${last.getText().endsWith(';') ? ';' : ''}${style.eol}`,
+    `import * as z from ${specifier}${style.semicolon}${style.eol}`,
   );
 }
 
@@ -169,9 +170,8 @@ function editExpression(
   const text = isCast ? `(${derived} as unknown as typeof ${SELF})` : derived;
   const [before = '', ...rest] = text.split(SELF);
   const [open, close] = ts.isLeftHandSideExpression(node) ? ['', ''] : ['(', ')'];
-  const name = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : '';
-  const [head, tail] = [name + before + open, close + rest.join(node.getText())];
-  if (ts.isIdentifier(node)) return [replace(node, head + node.getText() + tail)];
+  const [head, tail] = [before + open, close + rest.join(node.getText())];
+  if (ts.isIdentifier(node)) return [replaceValue(node, head + node.getText() + tail)];
   return [insert(node, node.getStart(), head), insert(node, node.end, tail)].filter(
     (edit) => edit.text,
   );
@@ -193,8 +193,7 @@ function editShape(writer: Writer, node: TS.Node, group: readonly Placement[]): 
   }
   const { parent } = node;
   if (ts.isSpreadAssignment(parent)) return insertMembers(parent.parent, members, parent);
-  const name = ts.isShorthandPropertyAssignment(parent) ? `${node.getText()}: ` : '';
-  return [replace(node, name + style.object([`...${node.getText()}`, ...members]))];
+  return [replaceValue(node, style.object([`...${node.getText()}`, ...members]))];
 }
 
 function editAttachment(

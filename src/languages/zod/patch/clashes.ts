@@ -1,0 +1,60 @@
+import { append, closure } from '../../../collections.js';
+import { memoize, memoizeWeakly } from '../../../memo.js';
+import { InputError } from '../../language.js';
+import type { Project } from '../project/project.js';
+import { fileOf, keyOf, parseFile } from '../syntax.js';
+import type { Constant } from './constants.js';
+import { identifiersNamed } from './names.js';
+
+type Files = ReadonlySet<string>;
+
+const STAR_EXPORT = /(?:\bexport\s*\*\s*from|\.\.\.require\()\s*['"]([^'"\n]+)['"]/g;
+
+/**
+ * `wanted`, with a number if something else has that name wherever a variant of the constant can get.
+ * In JavaScript no compiler would tell of a clash, and the module would throw when it is imported.
+ */
+export function claimName(
+  project: Project,
+  wanted: string,
+  { statement, names }: Constant,
+  isExported: boolean,
+): string {
+  const { claims, filesAround, isWritten } = namesIn(project);
+  const files = filesAround(fileOf(statement))(isExported);
+  const owner = `${keyOf(statement)} ${names.join('.')}`;
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? wanted : `${wanted}${count}`;
+    const earlier = claims.get(name) ?? [];
+    if (earlier.some((claim) => claim.owner === owner && claim.files === files)) return name;
+    const isClaimed = earlier.some(
+      (claim) => claim.owner !== owner && [...claim.files].some((file) => files.has(file)),
+    );
+    if (isClaimed || [...files].some((file) => isWritten(file, name))) continue;
+    append(claims, name, { owner, files });
+    return name;
+  }
+}
+
+const namesIn = memoizeWeakly((project: Project) => {
+  const { workspace } = project;
+  const starredBy = (barrel: string): string[] =>
+    [...workspace.peek(barrel).matchAll(STAR_EXPORT)].flatMap(([, specifier]) => {
+      const target = project.resolve(specifier!, barrel);
+      return target.kind === 'source' ? target.file : [];
+    });
+  return {
+    /** The fixes of all tools are spelled against one text, so none sees the names that the others add. */
+    claims: new Map<string, { readonly owner: string; readonly files: Files }[]>(),
+    filesAround: memoize((file: string) =>
+      memoize((isExported: boolean): Files =>
+        isExported ? closure(project.dependentsOf(file), starredBy) : new Set([file]),
+      ),
+    ),
+    isWritten: (file: string, name: string): boolean => {
+      if (!workspace.peek(file).includes(name)) return false;
+      const source = parseFile(file, workspace);
+      return source instanceof InputError || identifiersNamed(source, name).length > 0;
+    },
+  };
+});
