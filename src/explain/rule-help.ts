@@ -71,7 +71,7 @@ export const RULE_HELP: Readonly<Record<Rule, { readonly why: string; readonly r
         'Rename the header, as "mcp-header-fix fix --unsafe" does. Callers with a cached tool list get error -32020 until they list again.',
     },
     'unused-header': {
-      why: 'A header that no tool sends is a slip in the contract, or a sign that the server was not among the paths that were checked.',
+      why: 'A header that no tool sends is a slip in the contract, or a sign that the server is not in the folder of the contract.',
       remedy: 'Correct the argument in mcp-header-fix.json, or remove the header from it.',
     },
     'changed-header': {

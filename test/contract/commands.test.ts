@@ -109,7 +109,12 @@ test.each(['old-revision', 'list-rejected', 'new-header'])(
 );
 
 describe('add', () => {
-  const tools = pretty([region('a'), region('b', undefined, { type: 'array' }), broken()]);
+  const tools = pretty([
+    region('a'),
+    region('b', undefined, { type: 'array' }),
+    tool('c', { tags: { type: 'array' } }),
+    broken(),
+  ]);
 
   test('annotates the tools that can take the header, touches no other, and records it', () => {
     const { run, read } = project({ 'tools.json': tools });
@@ -162,6 +167,7 @@ describe('add', () => {
 
   test.each([
     [['Region=regoin'], 1, 'No tool sends "Region"'],
+    [['Tags=tags'], 1, 'no fix'],
     [['Bad Name=region'], 2, 'not a header name'],
     [['A=region', 'B=region'], 2, 'under both'],
     [['Region='], 2, "not an argument's path"],
