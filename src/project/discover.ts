@@ -42,14 +42,17 @@ export async function discover(
   };
 
   for (const written of paths) {
+    if (written === '') throw new UsageError('A path is empty. Is a variable not set?');
     // A script that was written on Windows names the same files here.
     const path = existsSync(resolve(root, written)) ? written : written.replaceAll('\\', '/');
     const file = resolve(root, path);
     if (existsSync(file)) {
       given.push(file);
       const kind = workspace.kind(file);
-      if (kind === 'folder') addUnder(file);
-      else add(file, kind ? workspace.real(file) : file, true);
+      if (kind !== 'folder') add(file, kind ? workspace.real(file) : file, true);
+      else if (file === root || workspace.list(file).length > 0) addUnder(file);
+      // As a submodule is that was not checked out.
+      else errors.push(new InputError('This folder is empty, or cannot be read.', file));
       continue;
     }
     const glob = await parseGlob(path, root);

@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
-import { isInside, labelOf } from './top.js';
+import { isInside, labelOf, repositoryOf } from './top.js';
 import { isInstalled } from './walk.js';
 
 /**
@@ -18,7 +18,7 @@ export function editScope(
   return memoize((file: string) => {
     const real = realOrNew(file, workspace);
     const name = labelOf(workspace.real(root), real);
-    if (isInstalled(real))
+    if (isInstalled(real) || isEditableInstall(real, workspace))
       return `The fix would edit ${name}, which belongs to an installed package.`;
     const isNew = workspace.kind(file) === undefined;
     const covers = (path: string): boolean =>
@@ -26,6 +26,14 @@ export function editScope(
     if (allowed.some(covers)) return undefined;
     return `The fix would edit ${name}, which is outside the working folder and the given paths.`;
   });
+}
+
+/** `pip install -e git+…` clones a package into the `src` folder of the environment. */
+function isEditableInstall(file: string, workspace: Workspace): boolean {
+  const clone = repositoryOf(dirname(file), workspace);
+  if (clone === undefined || isInside(clone, workspace.real(workspace.root))) return false;
+  const holder = dirname(clone);
+  return basename(holder) === 'src' && workspace.kind(join(holder, '../pyvenv.cfg')) === 'file';
 }
 
 function realOrNew(path: string, workspace: Workspace): string {

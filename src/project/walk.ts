@@ -1,10 +1,10 @@
 import { readdirSync, type Dirent } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { InputError, type Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
 import { causeOf } from './cause.js';
-import { foldersFrom, isInside, repositoryOf } from './top.js';
+import { foldersFrom, isInside, labelOf, repositoryOf } from './top.js';
 import { trackedIn } from './tracked.js';
 
 const GIT_IGNORE = '.gitignore';
@@ -46,7 +46,7 @@ export function walk(top: string, options: WalkOptions): void {
     (options.unchecked ? [GIT_IGNORE] : IGNORE_FILES)
       .filter(has)
       .map((name) => rulesOf(folder, workspace.peek(join(folder, name)), name === GIT_IGNORE));
-  const excluded = exclude.length > 0 ? [rulesOf(workspace.root, exclude.join('\n'), false)] : [];
+  const excluded = exclude.length > 0 ? [excluding(exclude, top, workspace.root)] : [];
   const tracked = memoize(trackedIn);
   const repository = repositoryOf(top, workspace);
   const project = repository ?? (isInside(workspace.root, top) ? workspace.root : top);
@@ -117,6 +117,19 @@ function linksToFollow(
 
 export function isInstalled(path: string): boolean {
   return path.split(sep).some((folder) => INSTALL_FOLDERS.has(folder));
+}
+
+/**
+ * The patterns of `--exclude`. People also give paths, which .gitignore's syntax would never match:
+ * `./test`, `../other/test` or a whole one. Outside the working folder, patterns start from `top`.
+ */
+function excluding(patterns: readonly string[], top: string, root: string): Rules {
+  const base = isInside(root, top) ? root : top;
+  const lines = patterns.map((pattern) => {
+    const isPath = /^\.\.?[\\/]/.test(pattern) || (isAbsolute(pattern) && isInside(base, pattern));
+    return isPath ? `/${labelOf(base, resolve(root, pattern.replaceAll('\\', '/')))}` : pattern;
+  });
+  return rulesOf(base, lines.join('\n'), false);
 }
 
 function rulesOf(folder: string, text: string, ofGit: boolean): Rules {

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, symlinkSync, truncateSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { mayHoldAnnotation } from '../../src/languages/mention.js';
 import { openDisk } from '../../src/project/disk.js';
@@ -57,6 +57,16 @@ test('a walk takes what git tracks, whatever .gitignore says, and runs no monito
   expect(existsSync(path('ran'))).toBe(false);
 });
 
+test.skipIf(process.platform === 'win32')('a walk runs no git that the checkout brings', () => {
+  const git = 'node_modules/.bin/git';
+  const { dir, path, write } = project({ '.git/HEAD': '', '.gitignore': 'a\n', a: '' });
+  write(git, `#!/bin/sh\n: > '${path('ran')}'\n`);
+  chmodSync(path(git), 0o755);
+  const env = { PATH: `${path('node_modules/.bin')}:${process.env.PATH}` };
+  const { status } = spawnSync(process.execPath, [BIN, 'check'], { cwd: dir, env });
+  expect([status, existsSync(path('ran'))]).toEqual([0, false]);
+});
+
 describe('a walk does not pass over', () => {
   const text = pretty(broken());
   const files = (run, ...args: string[]) =>
@@ -107,6 +117,26 @@ describe('a walk does not pass over', () => {
   });
 });
 
+test('--exclude takes paths too, and holds outside the working folder', () => {
+  const { path } = project({
+    'app/old/t.json': pretty(broken()),
+    'lib/old/t.json': pretty(broken()),
+  });
+  const statusOf = (...args: string[]) =>
+    spawnSync(process.execPath, [BIN, 'check', ...args], { cwd: path('app') }).status;
+  for (const pattern of ['./old', '.\\old\\*.json', path('app/old')])
+    expect(statusOf('--exclude', pattern)).toBe(0);
+  for (const pattern of ['old/', '../lib/old'])
+    expect(statusOf('../lib', '--exclude', pattern)).toBe(0);
+  expect(statusOf('../lib', '--exclude', './old')).toBe(1);
+});
+
+test('an empty path or folder is not a pass', () => {
+  const { run, path } = project();
+  mkdirSync(path('submodule'));
+  expect([run(['check', 'submodule']).status, run(['check', '']).status]).toEqual([2, 2]);
+});
+
 test('what the command itself has written is no finding of the next run', () => {
   const first = project({ 'tools.go': GO, 'tools.json': pretty(broken()) });
   const { run, write } = project();
@@ -141,10 +171,15 @@ describe('a root with no type', () => {
 describe('a fix is not written', () => {
   test.each([
     ['node_modules/pkg/t.json', 'installed package'],
+    ['.venv/src/pkg/t.json', 'installed package'],
     ['../other/t.json', 'outside the working folder'],
   ])('through a link to %s', (target, why) => {
     const real = `app/${target}`;
-    const { path, read } = project({ [real]: pretty(broken()), 'app/.keep': '' });
+    const { path, read } = project({
+      [real]: pretty(broken()),
+      'app/.venv/pyvenv.cfg': '',
+      'app/.venv/src/pkg/.git/HEAD': '',
+    });
     symlinkSync(path(real), path('app/tools.json'));
     for (const command of ['check', 'fix']) {
       const { status, stdout } = spawnSync(process.execPath, [BIN, command], { cwd: path('app') });
