@@ -228,13 +228,6 @@ describe('a tool that unfollowed code may change is unknown', () => {
       't unknown',
     ],
     [
-      'as JSON text',
-      {
-        's.py': `import json, mcp\nmcp.Tool(name="t", input_schema=json.loads('${schema('number')}'))`,
-      },
-      't unknown',
-    ],
-    [
       'under a computed key',
       {
         's.py':
@@ -245,7 +238,7 @@ describe('a tool that unfollowed code may change is unknown', () => {
     [
       'by a signature',
       server(
-        'import inspect\ndef t(**k): ...\nt.__signature__ = inspect.Signature([inspect.Parameter("a", 3, annotation=Bad)])\nmcp.add_tool(t)',
+        'import inspect\ndef t(**k): ...\nt.__signature__ = inspect.Signature([inspect.Parameter(os.environ["A"], 3, annotation=Bad)])\nmcp.add_tool(t)',
       ),
       't unknown',
     ],

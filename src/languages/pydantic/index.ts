@@ -13,7 +13,11 @@ async function readOnce(
   const files = [...inputs.map(({ file }) => file), ...context];
   const modules = createModules(workspace, files);
   const survey = surveyFiles(files, modules);
-  if (survey.mentioning.length === 0 && !every && !inputs.some(({ named }) => named)) {
+  if (
+    survey.mentioning.length + survey.loading.size === 0 &&
+    !every &&
+    !inputs.some(({ named }) => named)
+  ) {
     return { tools: [], errors: [], passedOver: files.filter((file) => survey.hasTools(file)) };
   }
   const { readFiles } = await import('./read.js');
@@ -33,7 +37,7 @@ export const pydantic: Language = {
   },
 
   polish: async (file, before, after, workspace) =>
-    before === undefined
+    before === undefined || !file.endsWith('.py')
       ? after
       : (await import('./patch/polish.js')).polish(file, before, after, workspace),
 };

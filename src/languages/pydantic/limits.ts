@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** Characters in one file that has to be parsed. */
   fileSize: 2 * 1024 * 1024,
+  /** Characters in a JSON file that the code loads. */
+  jsonSize: 512 * 1024,
   /** Nodes in one file's syntax tree. */
   syntaxNodes: 600_000,
   /** Brackets inside one another. This is also Python's own limit. */

@@ -3,7 +3,8 @@ import type { Reading, Workspace } from '../language.js';
 import { createInterpreter } from './evaluate/interpreter.js';
 import { isCompound, type Unknown, type Value } from './evaluate/values.js';
 import { createProject } from './patch/project.js';
-import type { Span } from './python/ast.js';
+import { placeOf, type Span } from './python/ast.js';
+import { isData } from './python/data-files.js';
 import { isInstalled } from './python/environment.js';
 import type { Modules } from './python/modules.js';
 import { openSources } from './python/parse.js';
@@ -31,6 +32,7 @@ export interface PythonReading extends Reading {
 interface Bounds {
   readonly request: Request;
   readonly survey: Survey;
+  readonly modules: Modules;
   readonly inputs: ReadonlySet<string>;
   readonly named: ReadonlySet<string>;
   /** The files that write the annotation, and those that import them. */
@@ -78,17 +80,23 @@ export async function readFiles(
   const offered = standIns(books, unused, inputs, registered.length + passedOver.length > 0);
 
   const writes = [...reach.writes.map(({ span }) => span), ...seen.writes];
-  const reached = closure(
-    writes.map(({ source }) => source.file),
-    (file) => survey.importersOf(file),
+  // What a walk finds is judged as data too, so it need not be seen to be loaded.
+  const unwalked = [...survey.loading].flatMap(([file, data]) =>
+    inputs.has(file) && !named.has(file) ? [] : data,
+  );
+  const reached = closure([...writes.map(({ source }) => source.file), ...unwalked], (file) =>
+    survey.importersOf(file),
   );
   const handed = closure(reach.handing, (file) => survey.importersOf(file));
-  const bounds = { request, survey, inputs, named, reached, handed };
+  const bounds = { request, survey, modules, inputs, named, reached, handed };
   const convert = (tool: Described): Converted => ({
     described: tool,
     json:
       tool.kind === 'read'
-        ? toJson(machine, tool.schema, (cause, depth) => matters(bounds, tool, cause, depth))
+        ? toJson(machine, tool.schema, {
+            matters: (cause, depth) => matters(bounds, tool, cause, depth),
+            mayHold: ({ span }) => reach.carries(span),
+          })
         : undefined,
   });
   const converted = distinct(
@@ -113,10 +121,13 @@ export async function readFiles(
   );
   const unread = errors.filter(({ file }) => !own.has(file) && survey.mentioning.includes(file));
   const given = reach.writes.filter(({ span }) => inputs.has(span.source.file));
+  const loaded = [...books.tally.placed]
+    .filter(({ source }) => isData(source.file))
+    .map((span) => ({ kind: 'settled', place: placeOf(span) }) as const);
   return {
     tools: [...tools.values()],
     errors: errors.filter(({ file }) => inputs.has(file)),
-    ledger: [...toLedger(given, open.filter(isOurs), tools), ...unread.map(unreadEntry)],
+    ledger: [...toLedger(given, open.filter(isOurs), tools), ...loaded, ...unread.map(unreadEntry)],
     passedOver: passedOver.filter((file) => inputs.has(file)),
     lacksContext: writes.some(
       (span) => named.has(span.source.file) && !books.tally.placed.has(span),
@@ -155,7 +166,23 @@ function isAsked(bounds: Bounds, seen: Observations, tool: Described): boolean {
   const server = isCompound(top) ? top.span.source.file : '';
   if ([span.source.file, registration.registeredIn, server].some((file) => inputs.has(file)))
     return true;
-  if (isInstalled(span.source.file))
-    return [...(seen.users.get(top ?? null) ?? [])].some((file) => inputs.has(file));
+  if (isInstalled(span.source.file)) {
+    const users = [...(seen.users.get(top ?? null) ?? []), ...launchersOf(bounds, top)];
+    return users.some((file) => inputs.has(file));
+  }
   return request.context.length > 0 && writes().some(({ source }) => named.has(source.file));
+}
+
+/** The files that import a package's server by its name, as one does that only starts it. */
+function launchersOf({ survey, modules }: Bounds, server: Value | undefined): string[] {
+  if (!isCompound(server)) return [];
+  const { source, start } = server.span;
+  const line = source.text.slice(source.text.lastIndexOf('\n', start) + 1, start);
+  const name = /^\w+/.exec(line)?.[0];
+  if (!name) return [];
+  const imports = new RegExp(`^from \\S+ import (?:\\([^)]*|.*)\\b${name}\\b`, 'm');
+  const near = closure(survey.importersOf(source.file), (file) =>
+    file.endsWith('__init__.py') ? survey.importersOf(file) : [],
+  );
+  return [...near].filter((file) => imports.test(modules.peek(file)));
 }

@@ -1,9 +1,10 @@
-import { dirname, sep } from 'node:path';
 import { append, closure } from '../../collections.js';
 import { memoize } from '../../memo.js';
 import { mayHoldAnnotation } from '../mention.js';
 import { isMarkerFile } from './marker.js';
+import { dataFilesOf } from './python/data-files.js';
 import { isInstalled } from './python/environment.js';
+import { createHiddenImportFinder } from './python/hidden-imports.js';
 import { REGISTERS } from './python/libraries.js';
 import type { Modules } from './python/modules.js';
 import { createImportFinder } from './python/seen-imports.js';
@@ -12,6 +13,8 @@ import { createImportFinder } from './python/seen-imports.js';
 export interface Survey {
   /** The files that may hold the annotation, installed ones included. */
   readonly mentioning: readonly string[];
+  /** The files that may load it from data files, with those. */
+  readonly loading: ReadonlyMap<string, readonly string[]>;
   importsOf(file: string): readonly string[];
   importersOf(file: string): readonly string[];
   /** Whether its text may register, make or mount a tool. */
@@ -26,56 +29,28 @@ export interface Survey {
   readonly isAside: (path: string) => boolean;
 }
 
-const IMPORTS_BY_NAME =
-  /\b(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location)\(/;
-/** `"acme.tools"` or `"acme.tools:register"`. */
-const MODULE_NAME = /["']([a-z_]\w*(?:\.\w+)*)(?::[\w.]+)?["']/g;
 const HAS_TOOLS = /@[\w.]*tool\b|\.(?:add_)?tool\(|\bTool\(/;
 const IMPORTS_MCP = /^[ \t]*(?:from|import) +(?:fast)?mcp\b/m;
 
 export function surveyFiles(files: readonly string[], modules: Modules): Survey {
   const seenImports = createImportFinder(modules);
   const mentioning: string[] = [];
+  const loading = new Map<string, string[]>();
   const withMcp: string[] = [];
   const imports = new Map<string, string[]>();
   const importers = new Map<string, string[]>();
-  const importedBy = (file: string, names: readonly string[]): string[] =>
-    seenImports(file, names.map((name) => `import ${name}\n`).join('')).map((each) => each.file);
-  /** The modules of the entry points whose group the file, or one that it imports, spells. */
-  function pluginsOf(file: string, imported: readonly string[]): string[] {
-    const texts = [file, ...imported].map((each) => modules.peek(each));
-    const isSpelt = memoize((group: string) =>
-      texts.some((text) => text.includes(`"${group}"`) || text.includes(`'${group}'`)),
-    );
-    return modules
-      .environmentOf(file)
-      .entryPoints()
-      .flatMap(({ group, module }) =>
-        !group.endsWith('_scripts') && isSpelt(group) ? module : [],
-      );
-  }
-
+  const hiddenImports = createHiddenImportFinder(files, modules, seenImports);
   closure(files, (file) => {
     const text = modules.peek(file);
     if (mayHoldAnnotation(text) && !isMarkerFile(text)) mentioning.push(file);
+    const data = dataFilesOf(modules, file, text).filter((each) =>
+      mayHoldAnnotation(modules.peek(each)),
+    );
+    if (data.length > 0 && !holdsTests(text)) loading.set(file, data);
+    for (const each of data) append(importers, each, file);
     const found = seenImports(file, text).map((each) => each.file);
-    if (isInstalled(file)) {
-      if (text.includes('mcp') && IMPORTS_MCP.test(text)) withMcp.push(file);
-      // A package that loads its modules on demand names them only in strings.
-      if (file.endsWith('__init__.py') && text.includes('\ndef __getattr__(')) {
-        const folder = dirname(file);
-        const named = modules
-          .within(folder)
-          .filter((name) => new RegExp(`["'.]${name}["']`).test(text));
-        found.push(...named.flatMap((name) => modules.fileOf(folder + sep + name) ?? []));
-      }
-    } else if (IMPORTS_BY_NAME.test(text)) {
-      // Code that imports by a computed name looks for its plugins beside and below itself.
-      found.push(...files.filter((other) => other.startsWith(dirname(file) + sep)));
-      const named = [...text.matchAll(MODULE_NAME)].map(([, name]) => name!);
-      found.push(...importedBy(file, named));
-    }
-    if (text.includes('entry_points(')) found.push(...importedBy(file, pluginsOf(file, found)));
+    found.push(...hiddenImports(file, text, found));
+    if (isInstalled(file) && text.includes('mcp') && IMPORTS_MCP.test(text)) withMcp.push(file);
     for (const imported of found) append(importers, imported, file);
     imports.set(file, found);
     return found;
@@ -84,11 +59,12 @@ export function surveyFiles(files: readonly string[], modules: Modules): Survey 
   const importersOf = (file: string): readonly string[] => importers.get(file) ?? [];
   const packageOf = (file: string): string | undefined =>
     /^.*-packages[\\/][^\\/.]+/.exec(file)?.[0];
-  const leading = closure([...mentioning, ...withMcp], importersOf);
+  const leading = closure([...mentioning, ...loading.keys(), ...withMcp], importersOf);
   const followed = new Set([...leading].map(packageOf));
   const isTest = memoize((file: string) => holdsTests(modules.peek(file)));
   return {
     mentioning,
+    loading,
     importsOf: (file) => imports.get(file) ?? [],
     importersOf,
     registers: memoize((file: string) => REGISTERS.test(modules.peek(file))),

@@ -10,9 +10,11 @@ import {
   slotsOf,
 } from './classes.js';
 import { distribute } from './doubt.js';
+import { partOfPath } from './files.js';
 import { newDict, newList, type Machine } from './machine.js';
 import { callDictMethod, callListMethod, callTextMethod } from './methods.js';
 import { bind, lazy } from './scope.js';
+import { inspectedAttribute } from './signatures.js';
 import {
   derived,
   external,
@@ -37,6 +39,10 @@ import {
 /** Other names for the same things, so that the rest of the reader knows each by one. */
 const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [/^typing_extensions\b/, 'typing'],
+  [
+    /^inspect\.(?:_|(?:[sS]ignature|Parameter)(?:\(\))?\.)(?=(?:empty|[A-Z_]+)$)/,
+    'inspect.Parameter.',
+  ],
   [/^(?:pydantic\.fields\.FieldInfo|fastapi\.(?:Query|Body|Path|Header))$/, 'pydantic.Field'],
   [/^pydantic\.(?:main|fields|config|types|networks|root_model|type_adapter)\./, 'pydantic.'],
   [
@@ -59,6 +65,7 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
   }
   const special = isOpaque(object)
     ? (distribute(machine, object, (option) => attribute(machine, option, name, span)) ??
+      partOfPath(machine, object, name) ??
       machine.observer.attribute(object, name, span))
     : undefined;
   if (special !== undefined) return special;
@@ -80,8 +87,10 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
       return moduleAttribute(machine, object, name, span);
     case 'external':
       return outside(object.name, object);
-    case 'instance':
-      return outside(`${object.callee.name}()`, object);
+    case 'instance': {
+      const known = inspectedAttribute(machine, object, name);
+      return known === undefined ? outside(`${object.callee.name}()`, object) : known;
+    }
     case 'member':
       if (name === 'value' || name === 'name') return object[name];
       return attribute(machine, object.value, name, span);
@@ -170,7 +179,11 @@ function memberOf(
     return unknown(span, 'data');
   }
   if (!is(found, 'function') || found.binding === 'staticmethod' || found.bound) return found;
-  if (found.binding === 'classmethod' || name === '__init_subclass__')
+  if (
+    found.binding === 'classmethod' ||
+    name === '__init_subclass__' ||
+    name === '__class_getitem__'
+  )
     return { ...found, bound: given(span, of) };
   if (is(receiver, 'class')) return found;
   const method = { ...found, bound: given(span, receiver) };
@@ -187,6 +200,9 @@ export function superOf(machine: Machine, scope: Scope, span: Span): Value {
 }
 
 function inherited(machine: Machine, of: Class, owner: Value, name: string, span: Span): Value {
+  if (is(owner, 'object') && owner.contents) {
+    return attribute(machine, owner.contents, name === '__init__' ? 'update' : name, span);
+  }
   if (name === '__new__' && derivesFrom(of, /^builtins\.type$|Meta(class)?$/)) {
     return external('builtins.type.__new__', span);
   }

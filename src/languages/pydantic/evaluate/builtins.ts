@@ -1,17 +1,21 @@
 import { LIMITS } from '../limits.js';
-import { copy, iterate, listOf, updateFrom } from './containers.js';
+import { copy, doubtAboutMembers, iterate, listOf, updateFrom } from './containers.js';
+import { newClass } from './definitions.js';
+import { isPath, pathOf } from './files.js';
 import { newDict, newList, type Machine } from './machine.js';
 import { joinText } from './methods.js';
 import { truth } from './operators.js';
 import { bind } from './scope.js';
 import {
   derived,
+  external,
   given,
   is,
   itemsOf,
   native,
   unknown,
   type Arguments,
+  type Class,
   type Value,
 } from './values.js';
 
@@ -94,12 +98,9 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
       return answers.includes(undefined) ? undefined : !decisive;
     }
     case 'str':
-      return joinText(machine, [first], span);
+      return (isPath(first) && pathOf(machine, first)) || joinText(machine, [first], span);
     case 'eval':
     case 'locals':
-    case 'json.load':
-    case 'json.loads':
-    case 'yaml.safe_load':
       return unknown(span, 'code');
     case 'staticmethod':
     case 'classmethod':
@@ -117,6 +118,20 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
       return copy(machine, first, LIMITS.nesting);
     case 'typing.cast':
       return second;
+    case 'functools.reduce': {
+      const items = [...positional.slice(2), ...iterate(second, span)];
+      if (items.length === 0 || doubtAboutMembers(second, items)) return undefined;
+      return items.reduce((sum, item) => machine.call(first, given(span, sum, item)));
+    }
+    case 'types.SimpleNamespace':
+      return call.open
+        ? undefined
+        : machine.call(plainClass(machine, call, [], [...call.keywords.keys()]), call);
+    case 'collections.namedtuple': {
+      const names = typeof second === 'string' ? second.match(/\w+/g) : itemsOf(second);
+      if (!names?.length || !names.every((each) => typeof each === 'string')) return undefined;
+      return plainClass(machine, call, [external('typing.NamedTuple', span)], names);
+    }
     case 'functools.cache':
     case 'functools.lru_cache':
       return is(first, 'function') ? first : undefined;
@@ -129,6 +144,35 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
     default:
       return undefined;
   }
+}
+
+/** A class whose objects keep what they are given under these names. */
+function plainClass(
+  machine: Machine,
+  call: Arguments,
+  bases: Value[],
+  names: readonly string[],
+): Class {
+  const {
+    span,
+    positional: [name],
+  } = call;
+  const head = {
+    name: typeof name === 'string' ? name : 'Namespace',
+    span,
+    bases,
+    keywords: new Map(),
+  };
+  const made = newClass(machine, head, undefined);
+  for (const each of names)
+    made.slots.set(each, {
+      name: each,
+      span,
+      scope: made.scope,
+      type: undefined,
+      value: undefined,
+    });
+  return made;
 }
 
 function wrap(machine: Machine, wrapper: Value, wrapped: Value): Value {

@@ -3,9 +3,11 @@ import { callBuiltin } from './builtins.js';
 import { classAttribute, classOf, derivesFrom, enumMembers, slotsOf } from './classes.js';
 import { tooLarge, updateFrom } from './containers.js';
 import { distribute, taint } from './doubt.js';
+import { callFiles } from './files.js';
 import { newDict, newList, type Escape, type Machine } from './machine.js';
 import { callReflection } from './reflection.js';
 import { bind, lazy, newScope } from './scope.js';
+import { callInspect } from './signatures.js';
 import { resultOf } from './statements.js';
 import {
   argument,
@@ -70,6 +72,8 @@ function callExternal(machine: Machine, callee: External, args: Arguments): Valu
   const { observer } = machine;
   let known = callBuiltin(machine, callee.name, args);
   if (known === undefined) known = callReflection(machine, callee.name, args);
+  if (known === undefined) known = callFiles(machine, callee, args);
+  if (known === undefined) known = callInspect(machine, callee, args);
   if (known === undefined) known = observer.call(callee, args);
   if (known !== undefined) return known;
 
@@ -155,9 +159,17 @@ function construct(machine: Machine, of: Class, args: Arguments): Value {
     return updateFrom(machine, newDict(machine, span), args);
   }
   const object: UserObject = { kind: 'object', of, scope: newScope(machine), span };
-  if (classAttribute(of.lineage, '__init__') !== undefined) {
+  if (derivesFrom(of, /^(builtins|typing|collections)\.(Ordered|User)?[dD]ict$/))
+    object.contents = newDict(machine, span);
+  if (derivesFrom(of, /^(builtins|typing|collections)\.(User)?[lL]ist$/))
+    object.contents = newList(machine, span, []);
+  if (object.contents || classAttribute(of.lineage, '__init__') !== undefined) {
     machine.call(machine.attribute(object, '__init__', span), args);
   } else keepArguments(machine, object, args);
+  if (derivesFrom(of, /^typing\.NamedTuple$/)) {
+    const items = [...slotsOf(of).keys()].map((name) => machine.attribute(object, name, span));
+    object.contents = newList(machine, span, items);
+  }
   machine.observer.construct(object, args);
   return object;
 }

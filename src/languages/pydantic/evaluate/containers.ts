@@ -4,6 +4,7 @@ import { enumMembers } from './classes.js';
 import { distribute, doubtAbout, isSpared, oneOf } from './doubt.js';
 import { newDict, newList, type Machine } from './machine.js';
 import {
+  contentsOf,
   derived,
   given,
   is,
@@ -22,7 +23,8 @@ export function tooLarge(span: Span): Unknown {
 }
 
 /** The members that a loop sees. One unknown member stands for any number of them. */
-export function iterate(value: Value, span: Span): readonly Value[] {
+export function iterate(source: Value, span: Span): readonly Value[] {
+  const value = contentsOf(source);
   if (is(value, 'list')) return value.items;
   if (is(value, 'unknown') && value.options) {
     const members = value.options.flatMap((option) =>

@@ -7,7 +7,7 @@ import {
 } from '../python/ast.js';
 import { assign } from './assign.js';
 import { superOf } from './attributes.js';
-import { enumMembers } from './classes.js';
+import { classAttribute, enumMembers } from './classes.js';
 import {
   doubtAboutMembers,
   extend,
@@ -24,12 +24,13 @@ import { joinText } from './methods.js';
 import { binary, truth, unary } from './operators.js';
 import { bind, frozen, lookup, newScope } from './scope.js';
 import {
+  contentsOf,
   derived,
   external,
   given,
   is,
-  nameOf,
   isCompound,
+  nameOf,
   unknown,
   type Arguments,
   type Entry,
@@ -165,10 +166,16 @@ function subscript(machine: Machine, node: ExpressionOf<'subscript'>, scope: Sco
   if (nameOf(origin) === 'sys.modules') {
     return machine.call(external('importlib.import_module', node), given(node, index));
   }
+  const method = is(origin, 'class') ? '__class_getitem__' : '__getitem__';
+  const of = is(origin, 'object') ? origin.of : origin;
+  if (is(of, 'class') && classAttribute(of.lineage, method) !== undefined) {
+    const key = positional.length > 1 ? newList(machine, node, [...positional]) : index;
+    return machine.call(machine.attribute(origin, method, node), given(node, key));
+  }
   const slice = typeof origin === 'string' && /^(-?\d+)?:(-?\d+)?$/.exec(textOf(node.items[0]!));
   if (slice) return origin.slice(Number(slice[1] ?? 0), Number(slice[2] ?? Infinity));
   const isType = isCompound(origin) && /^(external|class|alias|generic)$/.test(origin.kind);
-  if (!isType) return readItem(machine, origin, index, node);
+  if (!isType) return readItem(machine, contentsOf(origin), index, node);
   // `Literal[NAMES]` with a tuple is the same as with its members.
   const whole = positional.length === 1 && is(index, 'list') ? index : undefined;
   const doubt = open ?? whole?.open;

@@ -3,7 +3,7 @@ import { memoize } from '../../../memo.js';
 import { isInside } from '../../../project/top.js';
 import { LIMITS } from '../limits.js';
 import { MARKER_MODULE, markerIn } from '../marker.js';
-import { textOf, type Import, type ModuleName, type Span, type Statement } from '../python/ast.js';
+import { textOf, type Import, type ModuleName, type Span } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
 import type { Sources } from '../python/parse.js';
 import { createImportFinder } from '../python/seen-imports.js';
@@ -17,8 +17,6 @@ import { run } from './statements.js';
 import { external, is, unknown, type Scope, type Value } from './values.js';
 
 export interface Interpreter extends Machine {
-  /** A file's statements, without running them. Undefined if it cannot be read. */
-  parse(file: string): readonly Statement[] | undefined;
   /** Runs `work` on half of the steps that are left, so that no one part can use them all. */
   ration<Result>(work: () => Result): Result;
   /** The modules that have been run, by their files. */

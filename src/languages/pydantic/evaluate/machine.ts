@@ -68,6 +68,8 @@ export interface Machine {
   attribute(object: Value, name: string, span: Span): Value;
   /** The module that an import at `span` names. */
   import(name: ModuleName, members: readonly string[], span: Span): Value;
+  /** A file's statements, without running them. Undefined if it cannot be read. */
+  parse(file: string): readonly Statement[] | undefined;
   /** Runs a module once. Undefined if it cannot be read. */
   load(file: string): Scope | undefined;
   readonly modules: Modules;

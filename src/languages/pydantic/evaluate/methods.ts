@@ -51,6 +51,9 @@ export function callDictMethod(machine: Machine, dict: Dict, name: string, call:
     case 'update':
       updateFrom(machine, dict, call);
       return null;
+    case '__setitem__':
+      setItem(machine, dict, key, fallback, span);
+      return null;
     case 'clear':
       for (const each of dict.entries.keys()) deleteItem(machine, dict, each, span);
       return null;
@@ -81,8 +84,9 @@ export function callListMethod(machine: Machine, list: List, name: string, call:
     list.open ??= unknown(span, 'code');
     return taken;
   }
-  if (name === 'extend' || name === 'update') extend(machine, list, last, span);
-  else if (name === 'append' || name === 'add' || name === 'insert') {
+  if (name === 'extend' || name === 'update') {
+    for (const source of call.positional) extend(machine, list, source, span);
+  } else if (name === 'append' || name === 'add' || name === 'insert') {
     extend(machine, list, newList(machine, span, [last]), span);
   } else if (name === 'remove' && list.items.includes(last) && !doubtAbout(machine, list, span)) {
     list.items.splice(list.items.indexOf(last), 1);
@@ -147,6 +151,7 @@ export function callTextMethod(
     if (name === 'title') return titleCase(text);
     if (name === 'capitalize') return capitalize(text);
     if (name === 'strip') return text.trim();
+    if (name === 'split') return newList(machine, span, text.match(/\S+/g) ?? []);
   } else if (typeof first === 'string' && first !== '' && !isCompound(second)) {
     const count = call.positional.length;
     if (name === 'replace' && typeof second === 'string' && count === 2) {

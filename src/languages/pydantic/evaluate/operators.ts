@@ -1,7 +1,9 @@
 import type { Span } from '../python/ast.js';
 import { listOf, update } from './containers.js';
+import { isPath, newPath } from './files.js';
 import { newDict, type Machine } from './machine.js';
 import { joinText } from './methods.js';
+import { isSentinel } from './signatures.js';
 import {
   derived,
   external,
@@ -49,6 +51,8 @@ function equals(left: Value, right: Value): boolean | undefined {
     const builtin = (value: Value): boolean =>
       is(value, 'external') && /^builtins\.[a-z]+$/.test(value.name);
     if (is(a, 'external') && is(b, 'external') && a.name === b.name) return true;
+    if ([a, b].some(isSentinel))
+      return [a, b].some((each) => is(each, 'unknown')) ? undefined : false;
     const settled = (value: Value): boolean =>
       value === null ||
       isMadeByClass(value) ||
@@ -146,6 +150,7 @@ export function binary(
     const origin = external('typing.Union', span);
     return { kind: 'generic', origin, parameters: [left, right], scope, span };
   }
+  if (operator === '/' && isPath(a)) return newPath(span, a, b);
   if (operator === '%' && typeof a === 'string' && !/%[^sd]/.test(a)) {
     const values = is(b, 'list') ? b.items : [b];
     const parts = a

@@ -2,8 +2,11 @@ import type { Span } from '../python/ast.js';
 import { inside, parseModuleName } from '../python/modules.js';
 import { setAttribute } from './attributes.js';
 import { CLASS_CELL, classAttribute, outsideBases } from './classes.js';
+import { copy } from './containers.js';
+import { pathOf } from './files.js';
 import { newDict, newList, type Machine } from './machine.js';
 import { truth } from './operators.js';
+import { unwrapped } from './signatures.js';
 import {
   argument,
   derived,
@@ -75,6 +78,9 @@ export function callReflection(machine: Machine, name: string, call: Arguments):
         [...scope.names].map(([key, { get }]) => [key, { value: get(), span }]),
       );
     }
+    case 'typing.get_type_hints':
+      if (!is(first, 'function') || argument(call, 3, 'include_extras') !== true) return undefined;
+      return copy(machine, machine.attribute(unwrapped(first), '__annotations__', span), 1);
     case 'inspect.getmembers':
       return membersOf(machine, first, argument(call, 1, 'predicate') ?? null, span);
     case 'importlib.import_module':
@@ -177,7 +183,7 @@ function entryPoints(machine: Machine, group: Value | undefined, span: Span): Va
 
 /** The `(finder, name, ispkg)` of each module in the folders of a package's `__path__`. */
 function modulesIn(machine: Machine, path: Value, prefix: Value, span: Span, deep = false): Value {
-  const folders = itemsOf(path).filter((folder) => typeof folder === 'string');
+  const folders = itemsOf(path).flatMap((folder) => pathOf(machine, folder) ?? []);
   if (folders.length === 0 || typeof prefix !== 'string') return unknown(span, 'code');
   const describe = (folder: string, before: string): Value[] =>
     machine.modules.within(folder).flatMap((name) => {

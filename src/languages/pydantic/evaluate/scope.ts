@@ -1,7 +1,16 @@
 import type { Expression, Span } from '../python/ast.js';
 import { moduleOf } from '../python/modules.js';
 import type { Machine } from './machine.js';
-import { external, is, opened, unknown, type Binding, type Scope, type Value } from './values.js';
+import {
+  external,
+  is,
+  itemsOf,
+  opened,
+  unknown,
+  type Binding,
+  type Scope,
+  type Value,
+} from './values.js';
 
 export function newScope(machine: Machine, parent?: Scope, more: Partial<Scope> = {}): Scope {
   const born = ++machine.clock;
@@ -58,9 +67,10 @@ export function lookup(machine: Machine, scope: Scope, name: string, span: Span)
     asOf = Math.min(asOf, at.asOf ?? Infinity);
     const binding = bindingAt(at.names.get(name), asOf);
     // In `date: date = None`, the type is not the attribute that the statement goes on to bind.
-    if (binding && !(at.defines && binding.time > asOf)) return binding.get();
-    const imported = fromWildcards(machine, at, name, span);
+    const own = at.defines && binding && binding.time > asOf ? undefined : binding;
+    const imported = fromWildcards(machine, at, name, span, own?.time);
     if (imported !== undefined) return imported;
+    if (own) return own.get();
     if (at.body && /^__(name|package|path)__$/.test(name)) {
       return machine.attribute(
         { kind: 'module', path: moduleOf(span.source.file), span },
@@ -81,29 +91,41 @@ function bindingAt(newest: Binding | undefined, time: number): Binding | undefin
   return binding;
 }
 
+/** What the last `from … import *` that has the name gives, of those that ran after `since`. */
 export function fromWildcards(
   machine: Machine,
   scope: Scope,
   name: string,
   span: Span,
+  since = 0,
 ): Value | undefined {
-  if (name.startsWith('_')) return undefined;
-  for (const module of scope.wildcards.toReversed()) {
+  if (scope.wildcards.length === 0 || name.startsWith('_')) return undefined;
+  for (const { module, time } of scope.wildcards.toReversed()) {
+    // What a module only imports, or keeps out of `__all__`, does not replace a name of one's own.
+    if (since > 0 && (time < since || !offers(machine, module, name))) continue;
     const value = machine.exported(opened(module), name, span);
     if (value !== undefined) return value;
   }
   return undefined;
 }
 
+function offers(machine: Machine, module: Value, name: string): boolean {
+  const file = is(module, 'module') && machine.modules.fileOf(module.path);
+  const scope = file && machine.modules.peek(file).includes(name) && machine.load(file);
+  if (!scope || !scope.names.has(name) || scope.imported.has(name)) return false;
+  const listed = scope.names.get('__all__');
+  return !listed || itemsOf(listed.get()).includes(name);
+}
+
 /** What `from typing import *` and `from pydantic import *` are used for. */
 const WILDCARD_NAMES: Readonly<Record<string, RegExp>> = {
   typing:
-    /^(Annotated|Any|ClassVar|Dict|Final|Generic|List|Literal|Mapping|NewType|(Not)?Required|Optional|Sequence|Set|Tuple|TypedDict|TypeVar|Union)$/,
+    /^(Annotated|Any|ClassVar|Dict|Final|Generic|List|Literal|Mapping|NewType|(Not)?Required|Optional|Sequence|Set|Tuple|TypedDict|TypeVar|TYPE_CHECKING|Union|get_type_hints)$/,
   pydantic: /^(BaseModel|ConfigDict|Field|RootModel|WithJsonSchema)$/,
 };
 
 function guessWildcard(scope: Scope, name: string, span: Span): Value | undefined {
-  for (const module of scope.wildcards) {
+  for (const { module } of scope.wildcards) {
     if (is(module, 'external') && WILDCARD_NAMES[module.name]?.test?.(name)) {
       return external(`${module.name}.${name}`, span);
     }

@@ -158,6 +158,11 @@ function execute(machine: Machine, node: Statement, scope: Scope): Completion {
     case 'if': {
       if (isEntryPoint(node) && !machine.observer.bears(node)) return END;
       const known = truth(machine.evaluate(node.test, scope));
+      if (known !== undefined && /^(not +)?(\w+\.)?TYPE_CHECKING$/.test(textOf(node.test))) {
+        // A type checker's way shows where names come from, and the way that runs has the last word.
+        machine.run(known ? node.yes : node.no, scope);
+        return machine.run(known ? node.no : node.yes, scope);
+      }
       if (known === undefined) return branch(machine, node, [block(node.yes), block(node.no)]);
       skip(machine, { statements: known ? node.no : node.yes, scope });
       return machine.run(known ? node.yes : node.no, scope);
@@ -333,7 +338,7 @@ function bindImport(machine: Machine, node: Import, scope: Scope): void {
       const module = machine.import(node.from, [name], imported);
       return name === '*' ? module : machine.attribute(module, name, imported);
     };
-    if (name === '*') scope.wildcards.push(load());
+    if (name === '*') scope.wildcards.push({ module: load(), time: ++machine.clock });
     else bind(machine, scope, alias ?? parts[0]!, lazy(imported, load));
   }
 }

@@ -33,10 +33,10 @@ export interface Unknown {
   readonly kind: 'unknown';
   readonly span: Span;
   /**
-   * `data` is a plain value that is only known at run time. `argument` comes from a caller that was
-   * not seen. `code` can be anything, such as a `Field` with an annotation.
+   * `data` is a plain value that is only known at run time, and `file` is data that may be a schema.
+   * `argument` comes from a caller that was not seen. `code` can be anything, such as a `Field`.
    */
-  readonly from: 'data' | 'argument' | 'code';
+  readonly from: 'data' | 'file' | 'argument' | 'code';
   /** Completes "it …". */
   readonly why?: string;
   /** The values that it is one of, where only the choice is not known. */
@@ -169,6 +169,8 @@ export interface UserObject {
   readonly of: Class;
   readonly scope: Scope;
   readonly span: Span;
+  /** What it holds, if its class derives from `dict`, `list` or a named tuple. */
+  contents?: Dict | List | undefined;
   /** What the constructor of a base class from outside the project was given. */
   inherited?: Arguments;
 }
@@ -219,7 +221,7 @@ export interface Scope {
   /** Makes it a view of how the names stood then, for what Python would have evaluated then. */
   readonly asOf?: number;
   /** The modules that `from … import *` named. */
-  readonly wildcards: Value[];
+  readonly wildcards: { readonly module: Value; readonly time: number }[];
   /** The names that an import binds. */
   readonly imported: Set<string>;
   /** Names declared `global` or `nonlocal`. */
@@ -252,6 +254,10 @@ export function unknown(span: Span, from: Unknown['from'], why?: string): Unknow
 /** What a value may be: its options, or else itself. */
 export function optionsOf(value: Value): readonly Value[] {
   return (is(value, 'unknown') && value.options) || [value];
+}
+
+export function contentsOf(value: Value): Value {
+  return (is(value, 'object') && value.contents) || value;
 }
 
 export function external(name: string, span: Span): External {

@@ -50,7 +50,7 @@ export function isKnownLibrary(name: string): boolean {
 
 /** Text that registers a tool by itself: `.tool(`, `@tool`, `add_tool(`, `Tool(`, `tools=[`. */
 export const REGISTERS =
-  /\.tool[(\r\n]|@[\w.]*tool\b|\b(?:add_)?tool\(|Tool(?:\.from_(?:function|tool))?\(|\btools=[[\w]|input_?[sS]chema["']?\]?\s*[=:]|\.(?:register_(?:all|tools)|from_(?:fastapi|openapi)|import_server)\(|FastApiMCP\(|\.mount\((?!\s*f?["'](?:https?:|\/))/;
+  /\.tool[(\r\n]|@[\w.]*tool\b|\b(?:add_)?tool\(|Tool(?:\.from_(?:function|tool))?\(|\btools=[[\w]|input_?[sS]chema["']?\]?\s*[=:]|\.(?:register_(?:all|tools)|from_(?:fastapi|openapi)|import_server|add_(?:provider|transform|tool_transformation))\(|\bproviders=\[|\btransforms=\[\s*(?:Namespace|ToolT)|(?:FastApiMCP|FileSystemProvider)\(|\.mount\((?!\s*f?["'](?:https?:|\/))/;
 
 export function isTest(file: string): boolean {
   return /[\\/](?:test_[^\\/]*|[^\\/]*_test|conftest)\.py$/.test(file);

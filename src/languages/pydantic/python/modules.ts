@@ -1,6 +1,7 @@
-import { basename, dirname, join, sep } from 'node:path';
-import { topOf } from '../../../project/top.js';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { isInside, topOf } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
+import { mayHoldAnnotation } from '../../mention.js';
 import type { ModuleName } from './ast.js';
 import { createEnvironments, isInstalled, type Environment } from './environment.js';
 import { isAlwaysThere, isKnownLibrary } from './libraries.js';
@@ -21,6 +22,11 @@ export interface Modules {
   fileOf(module: string): string | undefined;
   environmentOf(file: string): Environment;
   isFolder(path: string): boolean;
+  /** The folder that a package's data is in. */
+  folderOf(module: string): string;
+  /** The file or folder of the project that code in `file` means by a path. */
+  locate(path: string, file: string): string | undefined;
+  list(folder: string): readonly string[];
   /** The names of the modules and packages in a package. */
   within(folder: string): string[];
   /** The dotted name of a module, as far up as its folders are packages. */
@@ -106,11 +112,14 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     if (above) return above;
 
     // In a repository of several packages, one imports another as if it were installed.
-    const onlyOf = (folders: Iterable<string>): string | undefined => {
-      const [only, second] = [...folders].filter((root) => !fileOf(root) && holds(root));
-      return second ? undefined : only;
+    const oneOf = (folders: Iterable<string>): string | undefined => {
+      const roots = [...folders].filter((root) => !fileOf(root) && holds(root));
+      const mentions = (root: string): boolean =>
+        mayHoldAnnotation(workspace.peek(fileOf(inside(root, parts))!));
+      // Of namesakes, to take the one with the annotation is the safer mistake.
+      return roots.length > 1 ? roots.find(mentions) : roots[0];
     };
-    return onlyOf(known) ?? searchInstalled(folder, parts) ?? onlyOf(projectFoldersWith(parts[0]!));
+    return oneOf(known) ?? searchInstalled(folder, parts) ?? oneOf(projectFoldersWith(parts[0]!));
   }
 
   /** A run may be of one service, whose shared code is elsewhere in the repository. */
@@ -164,6 +173,14 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
     peek: (file) => workspace.peek(file),
     fileOf,
     isFolder,
+    folderOf: (module) => (isFolder(module) ? real(module) : dirname(real(module))),
+    locate(path, file) {
+      const home = /^.*-packages(?=[\\/])/.exec(file)?.[0] ?? topOf(file, workspace);
+      return [workspace.root, dirname(file)]
+        .map((folder) => resolve(folder, path))
+        .find((found) => isInside(home, found) && workspace.kind(found) !== undefined);
+    },
+    list: (folder) => workspace.list(folder),
     nameOf,
     within: (folder) =>
       workspace
@@ -178,9 +195,8 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
       const submodule = member && !/[A-Z*]/.test(member) ? [...parts, member] : undefined;
       const root = rootOf(folder, parts) ?? (submodule && rootOf(folder, submodule));
       // tools/redis.py that says `import redis` means the library.
-      return root && parts.length === 1 && inside(root, parts) === moduleOf(importer)
-        ? undefined
-        : root;
+      const isSelf = root && parts.length === 1 && inside(root, parts) === moduleOf(importer);
+      return isSelf && !(importer.endsWith(INIT) && isInstalled(importer)) ? undefined : root;
     },
   };
 }

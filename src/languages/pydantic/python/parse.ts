@@ -21,8 +21,9 @@ interface PythonParser {
 let loading: Promise<PythonParser> | undefined;
 
 async function createParser(): Promise<PythonParser> {
-  // Optimizing the grammar's huge lexer takes longer than most whole runs, so only long ones do.
-  setFlagsFromString('--wasm-tiering-budget=2000000000');
+  // Optimizing the grammar's huge lexer costs more than it saves, even over thousands of files.
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
   await Parser.init();
   const grammar = createRequire(import.meta.url).resolve('#assets/tree-sitter-python.wasm');
   const parser = new Parser().setLanguage(await Language.load(grammar));

@@ -34,11 +34,21 @@ const FREE = 1000;
 /** Stands for data that is only known at run time. */
 const PLACEHOLDER = '(computed)';
 
-/** A part that is not known is left empty, and is no doubt unless it `matters` at its depth. */
+/** Which of the parts that are not known are a doubt. */
+export interface Doubts {
+  /** For a part that could be anything. */
+  readonly matters: (cause: Unknown, depth: number) => boolean;
+  /** For a type that is taken to hold no annotation: whether its source leads to one after all. */
+  readonly mayHold: (cause: Unknown) => boolean;
+}
+
+const ALL_UNREADABLE: Doubts = { matters: () => true, mayHold: () => false };
+
+/** A part that is not known is left empty. */
 export function toJson(
   machine: Machine,
   root: Node,
-  matters: (cause: Unknown, depth: number) => boolean = () => true,
+  { matters, mayHold }: Doubts = ALL_UNREADABLE,
 ): Json {
   const lost: Lost[] = [];
   const vague = new Map<object, Unknown>();
@@ -98,6 +108,13 @@ export function toJson(
     const json = object(value, (member, key, at) => keyword(value, member, key, at, depth + 1));
     const { vague: untyped = value.open ?? unknownType(value), unnamed: nameless } = value as Node;
     if (untyped) vague.set(json, untyped);
+    if (
+      untyped &&
+      !value.entries.has('type') &&
+      !value.entries.has('properties') &&
+      mayHold(untyped)
+    )
+      doubt ??= untyped;
     if (nameless) unnamed.set(json, nameless);
     return json;
   }

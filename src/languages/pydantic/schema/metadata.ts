@@ -1,6 +1,6 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
-import { classAttribute, outsideBases } from '../evaluate/classes.js';
-import { copy } from '../evaluate/containers.js';
+import { classAttribute, derivesFrom, outsideBases } from '../evaluate/classes.js';
+import { copy, iterate } from '../evaluate/containers.js';
 import {
   argument,
   derived,
@@ -59,6 +59,16 @@ function apply(
   }
   if (is(item, 'unknown') || mayBeField(item))
     return unreadable(generator, derived(item, hint.span));
+  if (is(item, 'object') && derivesFrom(item.of, /\.GroupedMetadata$/)) {
+    const members = machine.call(machine.attribute(item, '__iter__', item.span), given(item.span));
+    return annotate(generator, hint, iterate(members, item.span), () => schema);
+  }
+  if (is(item, 'instance') && name === 'pydantic.GetPydanticSchema') {
+    if (argument(item, 0, 'get_pydantic_core_schema'))
+      schema.vague = vague(generator, item.span).vague;
+    const hook = argument(item, 1, 'get_pydantic_json_schema');
+    return hook ? runHook(generator, hook, schema, item.span) : schema;
+  }
   if (is(item, 'object') || is(item, 'class')) return customize(generator, item, schema);
   if (name === 'pydantic.Json') {
     return node(machine, hint.span, { contentSchema: schema, type: 'string' });
@@ -110,7 +120,6 @@ function replace(
 
 /** Runs the project's own `__get_pydantic_json_schema__`, of a class or of an object. */
 export function customize(generator: Generator, owner: Class | UserObject, schema: Node): Node {
-  const { machine, definitions } = generator;
   const { span } = owner;
   const { lineage } = is(owner, 'class') ? owner : owner.of;
   const hook = '__get_pydantic_json_schema__';
@@ -118,7 +127,11 @@ export function customize(generator: Generator, owner: Class | UserObject, schem
     schema.vague = vague(generator, span).vague;
   }
   if (classAttribute(lineage, hook) === undefined) return schema;
+  return runHook(generator, generator.machine.attribute(owner, hook, span), schema, span);
+}
 
+function runHook(generator: Generator, hook: Value, schema: Node, span: Span): Node {
+  const { machine, definitions } = generator;
   const resolve = native(span, ({ positional: [target = null] }) => {
     return definitions.get(definitionName(target) ?? '') ?? target;
   });
@@ -128,7 +141,7 @@ export function customize(generator: Generator, owner: Class | UserObject, schem
       name === 'mode' ? 'validation' : name === 'resolve_ref_schema' ? resolve : undefined,
   };
   const call = given(span, unknown(span, 'code'), handler);
-  const result = machine.call(machine.attribute(owner, hook, span), call);
+  const result = machine.call(hook, call);
   return is(result, 'dict') ? result : unreadable(generator, derived(result, span));
 }
 

@@ -154,7 +154,10 @@ function librarySchema(generator: Generator, type: Unwrapped): Node | undefined 
     return annotate(generator, type, is(value, 'instance') ? [value] : [], made);
   }
   // A generic type that is not known here may still show what it was given.
-  const inner = is(value, 'instance') ? valuesOf(value) : parameters.map((each) => each.value);
+  const inner =
+    is(value, 'instance') && !nameOf(value).startsWith('enum.')
+      ? valuesOf(value)
+      : parameters.map((each) => each.value);
   const holds = inner.some((each) => isCompound(each) && !is(each, 'external'));
   return holds ? unreadable(generator, derived(undefined, span)) : vague(generator, span);
 }

@@ -119,6 +119,11 @@ function isOrphan({ orphans }: Books, value: Value): boolean {
   return is(value, 'function') && orphans.some(({ callee }) => callee.slots === value.slots);
 }
 
+/** As in `Thread(target=mcp.add_tool, args=[handler])`. */
+function isRegistrar(value: Value): boolean {
+  return is(value, 'external') && /\.(add_)?tool$/.test(value.name);
+}
+
 function toExit(books: Books, escape: Escape): Exit {
   const to = destinationOf(escape);
   const holdings = holdingsIn(books, escape.values);
@@ -129,7 +134,11 @@ function toExit(books: Books, escape: Escape): Exit {
     escape.values.some(
       (each) => isOrphan(books, each) && !holdings.some(({ holder }) => holder === each),
     );
-  return { escape, holdings, to: to === 'known' && callsBack ? 'foreign' : to };
+  return {
+    escape,
+    holdings,
+    to: to === 'known' && (callsBack || escape.values.some(isRegistrar)) ? 'foreign' : to,
+  };
 }
 
 /** What a known library gets is a prompt, a route or a private parser, with the models in it. */

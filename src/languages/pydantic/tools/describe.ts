@@ -24,8 +24,9 @@ import {
   type Node,
 } from '../schema/node.js';
 import type { Survey } from '../survey.js';
+import { lostInRebuilding } from './rebuilt.js';
 import type { FunctionRegistration, Observations, Registration } from './registration.js';
-import { describeServer, listingsOf, stackOf, type Listing } from './servers.js';
+import { describeServer, listingsOf, stackOf, isProvider, type Server } from './servers.js';
 import { inputSchemaOf, outputSchemaOf, wrapNullDefaults } from './signature.js';
 
 /** How a tool's schema comes about, which decides how it is patched. */
@@ -72,6 +73,13 @@ export type Described = Common &
     | { readonly kind: 'unknown'; readonly cause: Unknown }
   );
 
+/** A tool as one server lists it. */
+interface Listed {
+  readonly common: Common;
+  /** Whether its references are inlined on the way from its `own` server to clients. */
+  readonly inlines: (own: Server | undefined) => boolean;
+}
+
 /** Gives a registration's schema, once for each server that lists it. */
 export function createDescriber(
   machine: Interpreter,
@@ -91,23 +99,15 @@ export function createDescriber(
     survey.importsOf(file),
   );
 
-  function describeFunction(tool: FunctionRegistration): Described[] {
+  function describeFunction(tool: FunctionRegistration, listed: Listed): Described {
     const { handler, span, registeredIn } = tool;
     const server = describeServer(tool.server, onlyFastMcp || withFastMcp.has(span.source.file));
     const environment = modules.environmentOf(registeredIn);
-    const stack = stackOf(environment, server);
-    const listings = listingsOf(tool.server, tool.name, seen.mounts);
-    const common = ({ name, top }: Listing): Common => ({
-      name,
-      top,
-      span,
-      stack,
-      registration: tool,
-    });
+    const common = { ...listed.common, stack: stackOf(environment, server) };
     const replacement = tool.replacements.find((each) => isForeign(each) || holds(each));
     if (isCompound(replacement)) {
       const cause = unknown(replacement.span, 'code', 'replaces the signature');
-      return listings.map((listing) => ({ ...common(listing), kind: 'unknown', cause }));
+      return { ...common, kind: 'unknown', cause };
     }
 
     const { generated, classes, lost, unlistable } = inputSchemaOf(machine, tool, server);
@@ -124,10 +124,10 @@ export function createDescriber(
     const message =
       "Clients ignore an annotation in a tool's own metadata: it belongs on a parameter.";
     const misplaced = tool.options.flatMap(writesInData).map((at) => ({ message, span: at }));
-    return listings.map((listing) => ({
-      ...common(listing),
+    return {
+      ...common,
       kind: 'read',
-      schema: server.inlines || listing.inlines ? dereference(schema) : schema,
+      schema: listed.inlines(server) ? dereference(schema) : schema,
       output: tool.output ?? output,
       origin: { kind: 'parameters', handler, generated, isOrdered, isFastMcp },
       lost: [...lost, ...misplaced],
@@ -137,13 +137,14 @@ export function createDescriber(
         message: `Pydantic has no schema for the type of ${unlistable.slot.name}, so the server does not start.`,
         span: unlistable.type.span,
       },
-    }));
+    };
   }
 
   function describeSchema(
     tool: Extract<Registration, { kind: 'schema' }>,
+    listed: Listed,
     isAlone: boolean,
-  ): Described[] {
+  ): Described {
     const { schema, output, span, registeredIn } = tool;
     const [made, returned] = [generationsIn(schema), generationsIn(output)];
     const generation =
@@ -151,32 +152,40 @@ export function createDescriber(
     const origin: Origin = generation
       ? { kind: 'model', generation, given: isAlone ? tool.given : undefined }
       : { kind: 'literal' };
+    // What is only for a model's API may go without headers.
+    const dropped = tool.isLookalike ? [] : lostInRebuilding(schema, seen.generated);
     const server = tool.server === undefined ? undefined : describeServer(tool.server, false);
     const isFastMcp = server?.isFastMcp ?? false;
-    return listingsOf(tool.server, tool.name, seen.mounts).map(({ name, top, inlines }) => ({
+    return {
+      ...listed.common,
       kind: 'read',
-      name,
-      top,
-      span,
-      registration: tool,
       stack: stackOf(modules.environmentOf(registeredIn), isFastMcp ? server : undefined),
-      schema: server?.inlines || inlines ? dereference(schema) : schema,
+      schema: listed.inlines(server) ? dereference(schema) : schema,
       output,
       origin,
-      lost: [...made.keys()].flatMap((each) => each.lost),
+      lost: [...[...made.keys()].flatMap((each) => each.lost), ...dropped],
       classes: [...made.keys(), ...returned.keys()].flatMap(({ classes }) => [...classes]),
       validates: validating.has(span.source.file),
-    }));
+    };
   }
 
   return (tools) => {
     const sharing = new Map<Span | undefined, string[]>();
     for (const tool of tools) if (tool.kind === 'schema') append(sharing, tool.given, tool.name);
-    return tools.flatMap((tool) =>
-      machine.ration((): Described[] => {
-        if (tool.kind === 'function') return describeFunction(tool);
-        if (tool.kind === 'unknown') return [{ ...tool, registration: tool, top: tool.server }];
-        return describeSchema(tool, new Set(sharing.get(tool.given)).size === 1);
+    return tools.flatMap((registration) =>
+      listingsOf(registration, registration.server, seen).map(({ tool, top, inlines }) => {
+        const common = { name: tool.name, span: tool.span, top, registration };
+        if (tool.kind === 'unknown') return { ...common, kind: 'unknown', cause: tool.cause };
+        const defers = top !== tool.server && isProvider(tool.server);
+        const listed: Listed = {
+          common,
+          inlines: (own) => inlines || (!defers && own?.inlines === true),
+        };
+        return machine.ration(() =>
+          tool.kind === 'function'
+            ? describeFunction(tool, listed)
+            : describeSchema(tool, listed, new Set(sharing.get(tool.given)).size === 1),
+        );
       }),
     );
   };

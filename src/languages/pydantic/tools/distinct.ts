@@ -1,4 +1,5 @@
 import { append } from '../../../collections.js';
+import { nameOf } from '../evaluate/values.js';
 import { keyOf } from '../patch/syntax.js';
 import type { Span } from '../python/ast.js';
 import type { Json } from '../schema/json.js';
@@ -6,7 +7,7 @@ import type { Described } from './describe.js';
 import { writesIn } from './holdings.js';
 import { schemaTools } from './register.js';
 import type { Observations, Registration } from './registration.js';
-import { isServer } from './servers.js';
+import { isProvider, isServer } from './servers.js';
 
 /** A tool with its schema as JSON, unless it is unknown. */
 export interface Converted {
@@ -19,7 +20,14 @@ export function registrationsOf(seen: Observations): Registration[] {
   const dicts = [...seen.lookalikes].flatMap(({ entries, span }) =>
     schemaTools(entries, span, true),
   );
-  const all = [...seen.registrations, ...seen.made.values(), ...dicts].filter(
+  // A provider that finds its own tools, in a folder or in its methods, has those that no server got.
+  const finder = seen.mounts.findLast(
+    ({ child }) => isProvider(child) && !nameOf(child).endsWith('.LocalProvider'),
+  )?.child;
+  const loose = [...seen.made.values()]
+    .filter((tool) => !seen.taken.has(tool))
+    .map((tool) => (finder ? { ...tool, server: finder } : tool));
+  const all = [...seen.registrations, ...loose, ...dicts].filter(
     // A helper that was run without its caller says nothing about the tools that go through it.
     (tool) => !seen.taken.has(tool) && (tool.kind !== 'unknown' || tool.cause.from !== 'argument'),
   );

@@ -16,6 +16,7 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
+import { isData } from '../python/data-files.js';
 import { fieldOf, objectSchema } from '../schema/fields.js';
 import type { Generator } from '../schema/generator.js';
 import { writesInData } from '../schema/lost.js';
@@ -57,7 +58,11 @@ export function holdingsOf(
       case 'instance':
         return KEEPS.test(nameOf(each)) ? valuesOf(each) : [];
       case 'object':
-        return [...inScope(each.scope), ...(isModel(each.of) ? [] : [each.of])];
+        return [
+          ...inScope(each.scope),
+          each.contents ?? null,
+          ...(isModel(each.of) ? [] : [each.of]),
+        ];
       case 'class':
         return reach.carries(each.span) && !isModel(each)
           ? each.lineage.flatMap(({ scope }) => inScope(scope))
@@ -82,6 +87,8 @@ const inspected = new WeakMap<Compound, readonly Span[]>();
 /** The annotations that a value would bring into a schema. */
 export function ownWrites(machine: Machine, reach: Reach, value: Compound): readonly Span[] {
   if (is(value, 'dict')) {
+    // A data file is accounted for by itself.
+    if (isData(value.span.source.file)) return [];
     // A whole schema counts by itself, since its parts may be in other places in a tool.
     if (value.entries.has('properties')) return writesInData(value);
     const entry = value.entries.get(ANNOTATION);

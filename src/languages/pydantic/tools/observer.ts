@@ -22,12 +22,15 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import { textOf } from '../python/ast.js';
-import { OTHER_FRAMEWORKS } from '../python/libraries.js';
+import { isData } from '../python/data-files.js';
+import { OTHER_FRAMEWORKS, REGISTERS } from '../python/libraries.js';
 import { callPydantic } from '../schema/calls.js';
+import type { Node } from '../schema/node.js';
 import { mutates } from './escapes.js';
-import { callFastMcp } from './fastmcp.js';
+import { addInitialParts, callFastMcp } from './fastmcp.js';
 import { holdingsOf, ownWrites } from './holdings.js';
 import type { Reach } from './reach.js';
+import { shapeOf } from './rebuilt.js';
 import { addTool, functionTool, schemaTools } from './register.js';
 import type { Observations, Registration } from './registration.js';
 import { isServer } from './servers.js';
@@ -72,6 +75,10 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
       const tool = functionTool(machine, callee, argument(call, 0, 'fn') ?? null, options);
       return make(instance, tool ? [tool] : []);
     }
+    const [data] = call.positional;
+    if (TOOL_CLASS.test(name.replace(/\.model_validate$/, '')) && is(data, 'dict')) {
+      return make(instance, schemaTools(data.entries, call.span, false));
+    }
     if (TOOL_CLASS.test(name)) return make(instance, schemaTools(call.keywords, call.span, false));
     seen.registrations.push(...schemaTools(call.keywords, call.span, true));
     if (/\.from_(fastapi|openapi)$|\.(FastApiMCP|OpenAPIProvider)$/.test(name)) {
@@ -91,6 +98,7 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
   }
 
   function addInitialTools(server: Value, call: Arguments): void {
+    addInitialParts(seen, server, call);
     const tools = argument(call, -1, 'tools') ?? null;
     for (const tool of tools === null ? [] : iterate(tools, call.span)) {
       addTool(machine, seen, server, tool, given(call.span));
@@ -116,12 +124,17 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
   return {
     call(callee, call) {
       const known = callPydantic(machine, callee, call);
+      if (is(known, 'dict') && (known as Node).generation) seen.generated.push(shapeOf(known));
       if (known !== undefined || OTHER_FRAMEWORKS.has(packageOf(callee))) return known;
       const { name, owner } = callee;
       if (name === 'pydantic.Field') {
         const extra = argument(call, -1, 'json_schema_extra');
         if (is(extra, 'function')) seen.hooks.add(extra.definition);
         return { ...call, kind: 'instance', callee };
+      }
+      const [code] = call.positional;
+      if (name === 'builtins.exec' && typeof code === 'string' && REGISTERS.test(code)) {
+        addTool(machine, seen, undefined, unknown(call.span, 'code'), given(call.span));
       }
       if (owner && isServer(owner)) {
         seen.users.set(
@@ -162,7 +175,8 @@ export function createObserver(machine: Machine, seen: Observations, reach: Reac
       else if (key === 'outputSchema' || key === 'output_schema')
         seen.outputs.push(valueIn(dict, key) ?? null);
       else if (key === 'inputSchema' || key === 'input_schema') {
-        seen.lookalikes.add(dict);
+        // The JSON reader has those of a file that is only loaded.
+        if (!isData(span.source.file)) seen.lookalikes.add(dict);
         const schema = valueIn(dict, key);
         if (is(schema, 'dict')) seen.schemas.add(schema);
       }

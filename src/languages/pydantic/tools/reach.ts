@@ -1,5 +1,6 @@
 import { closure } from '../../../collections.js';
 import { textOf, type Span } from '../python/ast.js';
+import { LOADS_DATA } from '../python/data-files.js';
 import { isInstalled } from '../python/environment.js';
 import { REGISTERS } from '../python/libraries.js';
 import type { Modules } from '../python/modules.js';
@@ -53,6 +54,11 @@ const KEY_TEXT = /mcp(?:[-_]?(?:param)?|['"], *['"])header|x-mcp-?['"{%]|\\[ux]/
 const REGISTRATIONS = new RegExp(REGISTERS, 'g');
 /** Code that may change a tool after it has been listed. */
 const LISTINGS = /\.(?:parameters|input_?[sS]chema)(?=\[|\.get\()/g;
+/** Code that runs what its text does not show. */
+const PLUGINS = /entry_points\(|(?<![\w.])exec\(/g;
+/** Where tools are listed anew, so may any code that gets a schema whole. */
+const RELISTS = /\bdef (?:on_)?list_tools\(/;
+const SCHEMAS = /\.(?:parameters|input_?[sS]chema)\b/g;
 const PARSES = /^(model_(validate\w*|construct)|parse_\w+|from_\w+)$/;
 
 /** `wanted` are the files whose tools are to be read, whether or not an annotation reaches them. */
@@ -170,7 +176,11 @@ export function findReach(
       strings.add(path.at(-1));
     }
   }
-  spread(survey.mentioning);
+  for (const file of survey.loading.keys()) {
+    for (const [path, offset] of search(file, LOADS_DATA))
+      if (isCode(path)) mark(file, path, offset, 'source');
+  }
+  spread([...survey.mentioning, ...survey.loading.keys()]);
 
   const bearing = (): string[] =>
     [...states].flatMap(([file, { offsets }]) => (offsets.size > 0 ? file : []));
@@ -182,7 +192,8 @@ export function findReach(
   for (const file of candidates) {
     const found = [
       ...(survey.registers(file) ? search(file, REGISTRATIONS) : []),
-      ...search(file, LISTINGS),
+      ...search(file, RELISTS.test(modules.peek(file)) ? SCHEMAS : LISTINGS),
+      ...search(file, PLUGINS),
     ];
     for (const [path, offset] of found) if (isCode(path)) mark(file, path, offset, 'registrar');
   }
@@ -234,7 +245,8 @@ function helpersOf(files: readonly string[], survey: Survey, modules: Modules): 
     return (
       file.endsWith('__init__.py') ||
       REGISTERS.test(text.replace(/^[ \t]*@.*/gm, '')) ||
-      text.search(LISTINGS) >= 0
+      text.search(LISTINGS) >= 0 ||
+      RELISTS.test(text)
     );
   });
 }

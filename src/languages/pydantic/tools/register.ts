@@ -1,4 +1,5 @@
 import type { Machine } from '../evaluate/machine.js';
+import { membersOf, toParameter, type StatedParameter } from '../evaluate/signatures.js';
 import {
   derived,
   is,
@@ -70,7 +71,10 @@ export function functionTool(
   const callable =
     wrappedByObject ??
     (is(target, 'object') ? machine.attribute(target, '__call__', target.span) : target);
-  const handler = is(callable, 'function') ? signatureOwner(callable) : callable;
+  const stated = is(callable, 'function') ? statedBy(callable) : undefined;
+  const handler =
+    stated?.find((each) => each.declaredBy)?.declaredBy ??
+    (is(callable, 'function') ? signatureOwner(callable) : callable);
   if (handler === null || nameOf(handler).startsWith('unittest.mock.')) return undefined;
   if (!is(handler, 'function') || !is(callable, 'function')) {
     return {
@@ -89,17 +93,37 @@ export function functionTool(
   );
   const bound = callable.bound ?? handler.bound;
   const { definition } = handler;
+  const nameless =
+    is(own, 'unknown') && own.from === 'data' && callable.attributes.has('__name__')
+      ? label(own.span)
+      : definition.name;
   return {
     ...common,
     kind: 'function',
-    name: name ?? (typeof own === 'string' ? own : definition.name),
+    name: name ?? (typeof own === 'string' ? own : nameless),
     span: headOf(definition),
     handler: bound ? { ...handler, bound } : handler,
+    stated,
+    annotations: callable.attributes.get('__annotations__'),
     excluded: itemsOf(options.keywords.get('exclude_args')?.value),
     output: options.keywords.get('output_schema')?.value,
     options: ['meta', 'annotations'].flatMap((key) => options.keywords.get(key)?.value ?? []),
-    replacements: replacementsOf(callable, handler),
+    replacements: replacementsOf(callable, handler, stated),
   };
+}
+
+/** The parameters that a wrapper's `__signature__` lists, if each of them is known. */
+function statedBy({ attributes, scope }: UserFunction): StatedParameter[] | undefined {
+  const signature = attributes.get('__signature__');
+  if (nameOf(signature) !== 'inspect.Signature') return undefined;
+  const parameters = membersOf(signature)?.map((member) => toParameter(member, scope));
+  if (!parameters?.every((each) => each !== undefined)) return undefined;
+  // Both ways of a condition may have added the one parameter.
+  const byName = new Map(parameters.map((each) => [each.slot.name, each]));
+  const agree = parameters.every(
+    ({ slot }) => slot.type?.() === byName.get(slot.name)!.slot.type?.(),
+  );
+  return agree ? [...byName.values()] : undefined;
 }
 
 /** The function whose parameters `inspect.signature` gives for this one. */
@@ -113,11 +137,17 @@ function signatureOwner(callable: UserFunction): Value {
 }
 
 /** What a wrapper's own signature or annotations have, beyond what its handler's do. */
-function replacementsOf({ attributes }: UserFunction, handler: UserFunction): Value[] {
+function replacementsOf(
+  { attributes }: UserFunction,
+  handler: UserFunction,
+  stated: readonly StatedParameter[] | undefined,
+): Value[] {
   const signature = attributes.get('__signature__');
   const annotations = attributes.get('__annotations__');
   const own = new Set([
-    ...handler.slots.map(({ type }) => annotations && type?.()),
+    ...[...handler.slots, ...(stated ?? []).map(({ slot }) => slot)].map(
+      ({ type }) => annotations && type?.(),
+    ),
     ...[...entriesOf(handler.attributes.get('__annotations__')).values()].map(({ value }) => value),
   ]);
   const types = is(annotations, 'dict')
@@ -128,9 +158,10 @@ function replacementsOf({ attributes }: UserFunction, handler: UserFunction): Va
         ),
       ]
     : [annotations];
-  return [nameOf(signature) === 'inspect.signature' ? undefined : signature, ...types].filter(
-    (each) => each !== undefined,
-  );
+  const members = stated ? [] : (membersOf(signature) ?? [signature]);
+  const isOwn = (member: Value | undefined): boolean =>
+    member === undefined || toParameter(member, handler.scope)?.declaredBy !== undefined;
+  return [...members.filter((each) => !isOwn(each)), ...types].filter((each) => each !== undefined);
 }
 
 /** `def name` or `class Name`, without the decorators before it and the rest after it. */
@@ -165,8 +196,8 @@ export function schemaTools(
   const common = { name, span, isLookalike, server: undefined, registeredIn: span.source.file };
   return optionsOf(opened(input.value)).flatMap((schema): Registration | [] => {
     if (is(schema, 'dict')) return { ...common, kind: 'schema', schema, given: input.span, output };
-    if (schema === null || (isLookalike && !(isForeign(schema) && typeof known === 'string')))
-      return [];
+    const mayBeSchema = isForeign(schema) || (is(schema, 'unknown') && schema.from === 'file');
+    if (schema === null || (isLookalike && !(mayBeSchema && typeof known === 'string'))) return [];
     return { ...common, kind: 'unknown', cause: derived(schema, input.span) };
   });
 }

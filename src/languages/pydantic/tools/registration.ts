@@ -1,6 +1,8 @@
 import type { Escape } from '../evaluate/machine.js';
+import type { StatedParameter } from '../evaluate/signatures.js';
 import type { Dict, Unknown, UserFunction, UserObject, Value } from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
+import type { Shape } from './rebuilt.js';
 
 /** A tool as it was met in the source, before its schema is made. */
 export type Registration = {
@@ -16,6 +18,10 @@ export type Registration = {
   | {
       readonly kind: 'function';
       readonly handler: UserFunction;
+      /** Its parameters, if a wrapper states them. */
+      readonly stated?: readonly StatedParameter[] | undefined;
+      /** The `__annotations__` of that wrapper. */
+      readonly annotations?: Value | undefined;
       readonly excluded: readonly Value[];
       /** The arguments that are advertised under other names. */
       readonly renamed?: ReadonlyMap<Value, string>;
@@ -45,6 +51,12 @@ export interface Mount {
   readonly rename: (name: string) => string;
 }
 
+/** What a server does to its tools before it lists them. */
+export interface Transform {
+  readonly server: Value;
+  readonly apply: (tool: Registration) => Registration;
+}
+
 /** What running the modules showed. */
 export interface Observations {
   readonly registrations: Registration[];
@@ -56,9 +68,12 @@ export interface Observations {
   readonly lookalikes: Set<Dict>;
   /** Those input schemas, and the dicts that were given `properties`. */
   readonly schemas: Set<Dict>;
+  /** The schemas that Pydantic was asked for, as they were then. */
+  readonly generated: Shape[];
   /** What dicts have as their output schemas. */
   readonly outputs: Value[];
   readonly mounts: Mount[];
+  readonly transforms: Transform[];
   /** The files that call a method of each server. */
   readonly users: Map<Value, Set<string>>;
   /** Where a dict was given the annotation. */
@@ -83,8 +98,10 @@ export function noObservations(): Observations {
     taken: new Set(),
     lookalikes: new Set(),
     schemas: new Set(),
+    generated: [],
     outputs: [],
     mounts: [],
+    transforms: [],
     users: new Map(),
     writes: new Set(),
     escapes: [],

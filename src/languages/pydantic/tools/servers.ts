@@ -3,7 +3,7 @@ import { outsideBases } from '../evaluate/classes.js';
 import { is, isCompound, nameOf, type Value } from '../evaluate/values.js';
 import type { Environment } from '../python/environment.js';
 import { isAtLeast, isBelow } from '../python/versions.js';
-import type { Mount } from './registration.js';
+import type { Observations, Registration } from './registration.js';
 
 export interface Server {
   readonly isFastMcp: boolean;
@@ -16,11 +16,12 @@ export interface Server {
 /** A server that lists a tool to clients, and what the mounts on the way there do to the tool. */
 export interface Listing {
   readonly top: Value | undefined;
-  readonly name: string;
+  readonly tool: Registration;
   readonly inlines: boolean;
 }
 
-const SERVER = /^(mcp|fastmcp)\b[\w.]*(MCP|Server)(\.(from_\w+|as_proxy))?$/;
+const SERVER =
+  /^(mcp|fastmcp)\b[\w.]*(MCP|Server)(\.(from_\w+|as_proxy))?$|^fastmcp\b[\w.]*\.create_proxy$/;
 
 function libraryNames(server: Value | undefined): string[] {
   return (is(server, 'object') ? outsideBases(server.of) : [server]).map(nameOf);
@@ -32,7 +33,11 @@ export function isServer(value: Value | undefined): boolean {
 
 /** `assumeFastMcp` decides for a server whose type is not known. */
 export function describeServer(server: Value | undefined, assumeFastMcp: boolean): Server {
-  const made = is(server, 'object') ? server.inherited : is(server, 'instance') ? server : undefined;
+  const made = is(server, 'object')
+    ? server.inherited
+    : is(server, 'instance')
+      ? server
+      : undefined;
   const library = libraryNames(server).find((name) => /^(mcp|fastmcp)\b/.test(name));
   const isFastMcp = library ? library.startsWith('fastmcp') : assumeFastMcp;
   const setting = (name: string): Value | undefined => made?.keywords.get(name)?.value;
@@ -46,27 +51,37 @@ export function describeServer(server: Value | undefined, assumeFastMcp: boolean
 }
 
 /**
- * Follows a tool up through the servers that mount its own.
+ * Follows a tool up through the transforms of its server, and through the servers that mount that.
  *
  * @example
  * // main.mount(jobs, "jobs")
- * listingsOf(jobs, 'start', mounts) // [{ top: main, name: 'jobs_start', inlines: true }]
+ * listingsOf(start, jobs, seen) // [{ top: main, tool: { name: 'jobs_start', … }, inlines: true }]
  */
 export function listingsOf(
+  registered: Registration,
   server: Value | undefined,
-  name: string,
-  mounts: readonly Mount[],
+  { mounts, transforms }: Pick<Observations, 'mounts' | 'transforms'>,
 ): Listing[] {
-  const others = mounts.filter(({ child }) => child !== server);
+  let tool = registered;
+  for (const each of transforms) if (each.server === server) tool = each.apply(tool);
+  const others = { mounts: mounts.filter(({ child }) => child !== server), transforms };
   const above = mounts
     .filter(({ child }) => child === server)
     .flatMap(({ parent, rename }) =>
-      listingsOf(parent, rename(name), others).map((listing) => ({
+      listingsOf({ ...tool, name: rename(tool.name) }, parent, others).map((listing) => ({
         ...listing,
-        inlines: listing.inlines || describeServer(parent, true).inlines,
+        inlines: listing.inlines || (!isProvider(parent) && describeServer(parent, true).inlines),
       })),
     );
-  return above.length > 0 ? above : [{ top: server, name, inlines: false }];
+  return above.length > 0 ? above : [{ top: server, tool, inlines: false }];
+}
+
+/** A provider holds tools, and leaves their references to the server that it is added to. */
+export function isProvider(value: Value | undefined): boolean {
+  return (
+    !is(value, 'external') &&
+    libraryNames(value).some((name) => /^fastmcp\b[\w.]*Provider$/.test(name))
+  );
 }
 
 /** The same for all the tools of one server, if the server is known. */
@@ -87,10 +102,13 @@ export function stackOf(environment: Environment, server: Server | undefined): S
   const isOld = isBelow(versions, first) || server?.isOld;
   const known = isOld && !isBelow({ exact: versions.exact }, first) ? undefined : versions.exact;
   const name = known ? `${title} ${known}` : isOld ? `${title} before ${first}` : title;
-  const newer = ([library, 'pydantic'] as const).find((each) => isAtLeast(environment.versionOf(each), UNTESTED_FROM[each]));
+  const newer = ([library, 'pydantic'] as const).find((each) =>
+    isAtLeast(environment.versionOf(each), UNTESTED_FROM[each]),
+  );
   return {
     name,
-    refusesInvalid: library === 'mcp' && server !== undefined && !isOld && isAtLeast(versions, '2.3'),
+    refusesInvalid:
+      library === 'mcp' && server !== undefined && !isOld && isAtLeast(versions, '2.3'),
     ...(isOld && {
       sendsNoHeaders: `${name} stops at revision 2025-11-25, and clients send headers only from 2026-07-28 on. Upgrade to ${title} ${first} or later.`,
     }),

@@ -1,6 +1,7 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { classAttribute, outsideBases } from '../evaluate/classes.js';
 import type { Machine } from '../evaluate/machine.js';
+import { declaredBy } from '../evaluate/signatures.js';
 import {
   is,
   isOpaque,
@@ -31,23 +32,20 @@ export interface Signature {
 
 export function inputSchemaOf(
   machine: Machine,
-  { handler, excluded, renamed, replacements, span }: FunctionRegistration,
+  tool: FunctionRegistration,
   server: Server,
 ): Signature {
   const generator = createGenerator(machine);
+  const { handler, stated, excluded, renamed, replacements, span } = tool;
   const { definition, slots, bound } = handler;
   // A method that is decorated in its class is listed without its receiver.
-  const skipped =
-    bound?.positional.length ??
-    Number(handler.owner !== undefined && /^(self|cls)$/.test(slots[0]?.name ?? ''));
-  const fields = slots
-    .filter(
-      ({ name }, at) =>
-        at >= skipped &&
-        !definition.parameters[at]!.mode.startsWith('*') &&
-        !excluded.includes(name),
-    )
-    .map((slot) => fieldOf(generator, retyped(slot, handler)))
+  const isUnbound = handler.owner !== undefined && /^(self|cls)$/.test(slots[0]?.name ?? '');
+  const receivers = slots.slice(0, bound?.positional.length ?? Number(isUnbound));
+  const fields = (stated ?? declaredBy(handler))
+    // The SDK lists `**options` as a parameter like any other.
+    .filter(({ isSpread }) => !isSpread || !server.isFastMcp)
+    .filter(({ slot }) => !receivers.includes(slot) && !excluded.includes(slot.name))
+    .map(({ slot }) => fieldOf(generator, retyped(slot, tool, server)))
     .filter((field) => !isInjected(machine, field))
     .map((field) => ({
       ...asParameter(field, handler, server),
@@ -62,14 +60,25 @@ export function inputSchemaOf(
   if (server.isFastMcp) put(generated, 'additionalProperties', false);
   // Any other decorator, like a new signature, may be what supplies such a parameter.
   const isPlain =
-    definition.decorators.length <= 1 && replacements.length === 0 && !bound?.keywords.size;
+    definition.decorators.length <= 1 &&
+    !stated &&
+    replacements.length === 0 &&
+    !bound?.keywords.size;
   const unlistable = isPlain ? fields.find((field) => hasNoSchema(machine, field)) : undefined;
   return { generated, classes: generator.classes, lost: generator.lost, unlistable };
 }
 
-/** A parameter with the type that code has put into `__annotations__`, if it has. */
-function retyped(slot: Slot, { attributes }: UserFunction): Slot {
-  const type = valueIn(attributes.get('__annotations__'), slot.name);
+/** A parameter with its type in `__annotations__`. Only the SDK prefers a stated signature to those. */
+function retyped(
+  slot: Slot,
+  { handler, stated, annotations }: FunctionRegistration,
+  server: Server,
+): Slot {
+  if (stated && !server.isFastMcp) return slot;
+  const type =
+    (stated && valueIn(annotations, slot.name)) ??
+    valueIn(handler.attributes.get('__annotations__'), slot.name) ??
+    (stated && handler.slots.find(({ name }) => name === slot.name)?.type?.());
   return type === undefined || type === slot.type?.() ? slot : { ...slot, type: () => type };
 }
 
