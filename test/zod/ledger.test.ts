@@ -379,3 +379,79 @@ test('reads every tool on request, whatever else in it is unknown', async () => 
   expect(await outline(files)).toEqual([]);
   expect(await outline(files, true)).toEqual(['a conforms', 'b conforms']);
 });
+
+describe('diagnoses a tool that', () => {
+  const DROPPED = `z.object({ zone: ${ZONE}.nullish() })`;
+  const ALL = `for (const one of all) ${tool('one.input', 'one.name')}`;
+  const USE = tool('{ zone: Zone.nullish() }');
+  const FIELDS = `${Z}export const Zone = ${ZONE};`;
+  test.each<[string, string | Files]>([
+    [
+      'a decorator collects',
+      `const all = []; const tool = (input) => (target, name) => { all.push({ name, input }); };
+      class Disks { @tool(${DROPPED}) t() {} }\n${ALL}`,
+    ],
+    [
+      'a standard decorator collects',
+      `const all = []; const tool = (input) => (method, context) => { all.push({ name: context.name, input }); };
+      class Disks { @tool(${DROPPED}) t() {} }\n${ALL}`,
+    ],
+    [
+      'takes a field through createRequire',
+      {
+        'server.ts': `import { createRequire } from 'node:module';
+          const load = createRequire(import.meta.url); const { Zone } = load('./a.js');\n${USE}`,
+        'a.js': FIELDS,
+      },
+    ],
+    [
+      'takes a field in the callback of an import',
+      { 'server.ts': `import('./a.js').then(({ Zone }) => { ${USE} });`, 'a.ts': FIELDS },
+    ],
+    [
+      'takes a field from `export =`',
+      {
+        'server.ts': `import Zone = require('./a');\n${USE}`,
+        'a.ts': `${Z}export = ${ZONE};`,
+      },
+    ],
+    [
+      'the reader of a registry nests',
+      {
+        'server.ts': `import './a.js'; import { mount } from './mount.js'; mount(server);`,
+        'registry.ts': 'export const all = []; export const define = (one) => all.push(one);',
+        'a.ts': `${Z}import { define } from './registry.js';
+          define({ name: 't', inputSchema: z.object({ zone: ${ZONE} }) });`,
+        'mount.ts': `${Z}import { all } from './registry.js';
+          export function mount(server) { for (const one of all) ${tool('{ batch: z.array(one.inputSchema) }', 'one.name')} }`,
+      },
+    ],
+    [
+      'adds itself to a registry, and gets its annotation there',
+      {
+        'server.ts': `${Z}import { all } from './registry.js'; import './a.js';
+          for (const one of all) ${tool(`one.input.extend({ zone: ${ZONE}.nullish() })`, 'one.name')}`,
+        'registry.ts': 'export const all = [];',
+        'a.ts': `${Z}import { all } from './registry.js'; all.push({ name: 't', input: z.object({}) });`,
+      },
+    ],
+  ])('%s', async (_, source) => expect(await outline(source)).toEqual(['t dropped']));
+});
+
+test("an annotation among a builder's options is not in the tool", async () => {
+  expect(await outline(tool("{ zone: z.string({ H: 'Zone' }) }"))).toContain('unaccounted');
+});
+
+test("a tool's input may also validate a route", async () => {
+  const route = "import { zValidator } from '@hono/zod-validator';\nzValidator('json', Input);";
+  expect(await outline(SOUND + route)).toEqual(['t conforms']);
+});
+
+test('a package that is handed the server adds its tools to the list', async () => {
+  const files = (field: string) => ({
+    'server.ts': `${Z}${SERVER}${SOUND}import { add } from 'kit';\nadd(server);`,
+    ...installed('kit', `${Z}export function add(server) { ${tool(`{ at: ${field} }`, "'u'")} }`),
+  });
+  expect(await outline(files('z.string()'), true)).toEqual(['t conforms', 'u conforms']);
+  expect(await outline(files('z.date()'))).toContain('list-rejected');
+});

@@ -1,11 +1,13 @@
 import { InputError, type Reading, type Tool } from '../language.js';
 import { literalText, locateLiteral } from '../literal/locate.js';
 import type { Literal } from '../literal/tree.js';
-import { Unknown } from './evaluate/values.js';
+import { holdsAnnotation } from './builders/contents.js';
+import { keptBy } from './evaluate/modules.js';
+import { Closure, Unknown } from './evaluate/values.js';
 import { memoize } from '../../memo.js';
 import { wholeProjectOf } from './patch/roots.js';
 import { spell } from './patch/spell.js';
-import type { Project } from './project/project.js';
+import { openProject, type Project } from './project/project.js';
 import { excerpt, parseFile, placeOf } from './syntax.js';
 import { findTools, type Found, type Program } from './tools/find.js';
 import { servingOf } from './tools/serving.js';
@@ -15,7 +17,7 @@ import { locateInZod } from './tools/locate.js';
 import { findLost } from './tools/lost.js';
 
 export function readProject(project: Project): Reading {
-  const program = withImporters(findTools(project));
+  const program = withHolders(withImporters(findTools(project)));
   const toolOf = memoize((found: Found) => toTool(program, found));
   return {
     tools: program.tools.map(toolOf),
@@ -41,6 +43,36 @@ function withImporters(program: Program): Program {
     .filter((file) => wide.entries.has(file));
   if (importers.every((file) => entries.has(file))) return program;
   return findTools({ ...wide, entries: new Set([...entries, ...importers]) });
+}
+
+/**
+ * After `addField('zone', Zone)`, the module of `addField` has an annotation that its text does not
+ * show, and so have those that take fields from it.
+ */
+function withHolders(program: Program, known: readonly string[] = []): Program {
+  const { machine } = program;
+  const { project } = machine;
+  const { inputs, workspace, every, entries } = project;
+  const holders = [...machine.modules.values()].flatMap((module) =>
+    module instanceof InputError ||
+    project.isRelevant(module.file) ||
+    project.isInstalled(module.file) ||
+    !keptBy(machine, module).some(
+      (value) => !(value instanceof Closure) && holdsAnnotation(machine, value),
+    )
+      ? []
+      : module.file,
+  );
+  if (holders.length === 0) return program;
+  const all = [...known, ...holders];
+  const wider = openProject(inputs, workspace, { every }, all);
+  const isNew = (file: string): boolean =>
+    wider.isRelevant(file) &&
+    !project.isRelevant(file) &&
+    !entries.has(file) &&
+    !holders.includes(file);
+  const users = holders.flatMap((file) => [...project.dependentsOf(file)]);
+  return users.some(isNew) ? withHolders(findTools(wider), all) : program;
 }
 
 /** A named file with no tool in it is still parsed, so that a broken one is not taken for a clean one. */

@@ -146,3 +146,7 @@ export function variableOf(node: TS.Node): TS.VariableDeclaration | undefined {
       ? parent
       : undefined;
 }
+
+export function isStatic(member: TS.ClassElement): boolean {
+  return (ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) !== 0;
+}

@@ -37,6 +37,8 @@ describe('an annotation reaches the importer of', () => {
     'export type Zone = z.infer<typeof Zone>\nexport const Zone = { H: "Zone" }',
     "  import a from 'a'\n  Object.assign(Zone, { H: 'Zone' })\n  export const Zone = {}",
     "import a from 'a'\n(a).add(Zone, { H: 'Zone' })\nexport const Zone = {}",
+    'const view = <p>matches /* and more</p>;\nexport const Zone = { H: "Zone" };\n/** b */',
+    'const a = `${list.map((n) => `glob /* ${n}`)}`;\nexport const Zone = { H: "Zone" };\n/* b */',
     'module.exports = { Zone: { H: "Zone" } };',
     'exports.Zone = { H: "Zone" };',
   ])('%j', (text) => expect(reaches({ 'a.ts': text, 'server.ts': USER })).toBe(true));
@@ -146,13 +148,70 @@ describe('an installed package', () => {
       'a/index.js': `import { z } from 'zod';\nimport * as b from 'b';${PADDING}export const Zone = z.string().meta(b.Zone);`,
       'b/index.js': ZONE,
     },
+    ...[
+      "import { make } from 'b';\nPADDING export class Zone { of() { return make; } }",
+      "import { make } from 'b';\nPADDING const inner = () => make;\nexport const Zone = inner();",
+      "import { make } from 'b';\nPADDING const all = { make };\nexport { all as Zone };",
+      "export * as Zone from 'b';\nPADDING",
+      "PADDING module.exports = { Zone: require('b').make };",
+      "const load = createRequire(import.meta.url);\nPADDING export const Zone = load('b').make;",
+    ].map((text) => ({
+      'a/index.js': text.replace('PADDING', PADDING),
+      'b/index.js': "import { c } from './c.js';\nexport const make = () => c;",
+      'b/c.js': "import { d } from './d.js';\nexport const c = d;",
+      'b/d.js': 'export const d = { H: "Zone" };',
+    })),
+    {
+      'a/index.js': "var _b = require('b');\nObject.keys(_b).forEach(function (key) {});",
+      'b/index.js': ZONE,
+    },
+    {
+      'a/package.json': '{ "peerDependencies": { "zod": "4" } }',
+      'a/index.js': "import { Zone as next } from './0.js';\nexport const Zone = [next];",
+      ...Object.fromEntries(
+        Array.from({ length: 40 }, (_, index) => [
+          `a/${index}.js`,
+          `import { Zone as next } from './${index + 1}.js';\nexport const Zone = [next];`,
+        ]),
+      ),
+      'a/40.js': ZONE,
+    },
   ])('gives its annotation, however indirectly: %#', (files) => expect(using(files)).toBe(true));
+
+  test('that serves MCP is entered from a file that only starts it', () => {
+    const files = {
+      'node_modules/a/package.json': { dependencies: { '@modelcontextprotocol/server': '2' } },
+      'node_modules/a/index.js': 'export const start = () => ({ H: "Zone" });',
+      'server.ts': "import { start } from 'a';\nstart();",
+    };
+    expect(reaches(files)).toBe(true);
+  });
 
   test('that only reads the key gives none', () => {
     const client =
       'const KEY = H;\nfunction scan(schema) { return schema[KEY]; }\nclass Zone { list() { scan(this); } }\nexport { Zone, KEY };';
     expect(using({ 'a/index.js': client })).toBe(false);
   });
+});
+
+test('an import that leads nowhere may mean the module of its name, or a schema of any kind', () => {
+  const files = { 'src/fields.ts': 'export const Zone = { H: "Zone" };' };
+  const head = "import { Zone } from 'alias/fields';";
+  expect(reaches({ ...files, 'server.ts': server(head, 'wrap(Zone)') })).toBe(true);
+  expect(reaches({ 'server.ts': server("import { Zone } from '~/gone';", 'Zone') })).toBe(true);
+});
+
+test.each([
+  ['a.test.ts', "await test('it', () => {});", true],
+  ['a_test.ts', "Deno.test('it', () => {});", true],
+  ['a.spec.ts', 'for (const one of all) {\n  it(one, () => {});\n}', true],
+  ['a.e2e.ts', "import { test } from '@playwright/test';", true],
+  ['tests/a.ts', "describe('it', () => {});", true],
+  ['tests/a.ts', "const help = `\ntest('it', run)`;", false],
+  ['a.ts', "// Tests take their helpers from 'vitest'.", false],
+  ['a.ts', "const template = `\nimport { test } from 'vitest';\n`;", false],
+])('%s with %j is a test: %s', (file, text, isTest) => {
+  expect(entries({ [file]: `${text}\nuse({ H: 'Zone' });` })).toEqual(isTest ? [] : [file]);
 });
 
 describe('entries', () => {

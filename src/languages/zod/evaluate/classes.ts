@@ -1,7 +1,8 @@
-import { ts, type TS } from '../syntax.js';
+import { isStatic, ts, type TS } from '../syntax.js';
 import { keyValue, newClosure } from './bindings.js';
 import { callUnseen, invoke, noteCall, parameter } from './calls.js';
 import { setMember } from './containers.js';
+import { decorate } from './decorators.js';
 import { LIMITS } from './limits.js';
 import { newRecord, newScope, type Machine, type Scope } from './machine.js';
 import {
@@ -19,10 +20,6 @@ import {
   type Members,
   type Value,
 } from './values.js';
-
-function isStatic(member: TS.ClassElement): boolean {
-  return (ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) !== 0;
-}
 
 function membersOf(type: Closure): readonly TS.ClassElement[] {
   return ts.isClassLike(type.node) ? type.node.members : [];
@@ -42,11 +39,7 @@ export function defineClass(
   const statics = node.members.filter(isStatic);
   defineMethods(machine, type, statics, type);
   defineFields(machine, type, statics, type);
-  // A decorator's arguments can describe a tool. What it does to its target is not followed.
-  for (const decorated of [node, ...node.members]) {
-    const decorators = ts.canHaveDecorators(decorated) ? ts.getDecorators(decorated) : undefined;
-    for (const { expression } of decorators ?? []) machine.evaluate(expression, type.scope);
-  }
+  decorate(machine, type, node);
   return type;
 }
 

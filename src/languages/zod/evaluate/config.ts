@@ -17,6 +17,7 @@ const INDIFFERENT: Observer = {
   seeks: no,
   needsProbe: no,
   needsFile: no,
+  needsEffects: () => false,
   adopts: no,
   needsCallee: no,
   library: (_, __, outside) => outside,

@@ -151,7 +151,7 @@ function evaluateCall(machine: Machine, node: TS.CallExpression, scope: Scope): 
   const target = bare(node.expression);
   if (target.kind === Kind.SuperKeyword)
     return scope.frame.callSuper?.(evaluateArguments(machine, node, scope));
-  const isRequire = ts.isIdentifier(target) && target.text === 'require';
+  const isRequire = ts.isIdentifier(target) && /^_*require$/.test(target.text);
   if (isRequire || target.kind === Kind.ImportKeyword) {
     const [specifier] = node.arguments;
     return specifier && ts.isStringLiteralLike(specifier)

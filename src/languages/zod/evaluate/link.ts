@@ -82,8 +82,9 @@ function declareExports(machine: Machine, node: TS.Node, scope: Scope): void {
     const binding = scope.names.get(name);
     return binding ? readBinding(binding) : unreadable(node, [], 'is used before it has a value');
   };
-  if (ts.isExportAssignment(node)) exports.set('default', local('default'));
-  else if (ts.isExportDeclaration(node)) {
+  if (ts.isExportAssignment(node)) {
+    if (!node.isExportEquals) exports.set('default', local('default'));
+  } else if (ts.isExportDeclaration(node)) {
     const { exportClause: clause, moduleSpecifier: from } = node;
     if (node.isTypeOnly) return;
     if (!clause) stars.push(from as TS.StringLiteral);

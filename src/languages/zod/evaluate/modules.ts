@@ -2,7 +2,7 @@ import { closure } from '../../../collections.js';
 import { InputError } from '../../language.js';
 import { plainSpecifier } from '../project/resolve.js';
 import { fileOf, parseFile, ts, type TS } from '../syntax.js';
-import { keysOf, recordOf } from './containers.js';
+import { keysOf, partOf, recordOf } from './containers.js';
 import { importName, link } from './link.js';
 import { bounded, LIMITS } from './limits.js';
 import {
@@ -20,6 +20,7 @@ import {
   force,
   isRecord,
   Namespace,
+  Native,
   Unknown,
   unreadable,
   type Value,
@@ -67,9 +68,11 @@ function run(machine: Machine, scope: Scope): void {
   const waiting: Scope[] = [];
   machine.running.push({ file, waiting });
   for (const statement of file.endsWith('.json') ? [] : source.statements) {
-    // An import for its effects alone may be the one that attaches an annotation.
+    // An import for its effects alone may attach an annotation, or fill a registry.
     if (ts.isImportDeclaration(statement) && !statement.importClause) {
-      importNamespace(machine, statement.moduleSpecifier as TS.StringLiteral);
+      const imported = importNamespace(machine, statement.moduleSpecifier as TS.StringLiteral);
+      if (imported instanceof Deferred && machine.observer.needsEffects(imported.file))
+        force(imported);
     }
     // Even a statement that throws or returns does not hide those after it.
     atTopLevel(machine, () =>
@@ -98,6 +101,8 @@ export function importNamespace(
     new Unknown({ node, reason, isBlind, kind: 'import', from, target });
   if (target.kind === 'missing')
     return outside(`comes from "${from}", which cannot be found`, true);
+  if (/^(?:node:)?module$/.test(from))
+    return nodeModule(machine, outside(`comes from "${from}"`, true));
   if (target.kind === 'platform')
     return observer.library(from, node, outside(`comes from "${from}"`, true));
 
@@ -121,8 +126,28 @@ export function importNamespace(
   return Object.assign(outside(`comes from the package "${from}"`, false), { behind });
 }
 
+/** `createRequire(import.meta.url)` gives a `require` under any name. */
+function nodeModule(machine: Machine, outside: Unknown): Namespace {
+  const require = new Native(({ node, argNodes: [specifier] = [] }) =>
+    specifier && ts.isStringLiteralLike(specifier)
+      ? importNamespace(machine, specifier, true)
+      : unreadable(node),
+  );
+  const self: Namespace = new Namespace((name) => {
+    if (name === 'createRequire') return new Native(() => require);
+    return name === 'default' ? self : partOf(outside, name);
+  });
+  return self;
+}
+
 function isWanted({ project }: Machine, file: string): boolean {
   return project.isRelevant(file) || project.entries.has(file);
+}
+
+/** The values of a module's own top-level names. */
+export function keptBy(machine: Machine, { source }: Module): Value[] {
+  const bindings = [...machine.scopes.get(source)!.names.values()];
+  return bindings.filter(({ isImport }) => !isImport).map(({ value }) => value);
 }
 
 /** The values that a module exports, but for those that it passes on from files which are put off. */
@@ -140,6 +165,8 @@ function namespaceOf(machine: Machine, module: Module): Namespace {
     (name, node) => {
       const found = findExport(machine, module, name, node, new Set());
       if (found) return found();
+      // A promise of the module, from `import()`.
+      if (name === 'then') return undefined;
       return name === 'default' ? module.commonJs.exports : unreadable(node, [], 'is not exported');
     },
     () => [...new Set(exportNames(machine, module, new Set()))],

@@ -23,6 +23,8 @@ export interface Observer {
   needsProbe(closure: Closure): boolean;
   /** Whether a call must be followed into a file that has been put off. */
   needsFile(callee: Deferred, call: Call): boolean;
+  /** Whether a file that is imported for its effects alone has to run. */
+  needsEffects(file: string): boolean;
   /** Whether a package is to be read like the project's own source. */
   adopts(target: Target): boolean;
   /** Whether a call must be followed to what lies `behind` its unknown callee. */

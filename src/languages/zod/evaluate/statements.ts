@@ -37,8 +37,11 @@ function executeOne(machine: Machine, node: TS.Node, scope: Scope): Completion {
     const [name] = boundNames(node.name);
     if (name) scope.names.get(name.text)?.pending?.();
   } else if (isNamedValue(node)) scope.names.get(node.name?.text ?? 'default')?.pending?.();
-  else if (ts.isExportAssignment(node)) scope.names.get('default')?.pending?.();
-  else if (ts.isBlock(node)) return executeBlock(machine, node, node.statements, scope);
+  else if (ts.isExportAssignment(node)) {
+    const binding = scope.names.get('default');
+    binding?.pending?.();
+    if (node.isExportEquals) scope.module.commonJs.exports = binding?.value;
+  } else if (ts.isBlock(node)) return executeBlock(machine, node, node.statements, scope);
   else if (ts.isReturnStatement(node)) {
     scope.frame.results.push(node.expression && machine.evaluate(node.expression, scope));
     return 'return';

@@ -23,7 +23,8 @@ export type Clause =
 export type Alias = readonly [name: string, local: string];
 
 const SPECIFIER =
-  /\b(from|import|require)\s*(?:\(\s*(?:\/\*[^*]*\*\/\s*)?)?['"`]([^'"`\s]{1,500})['"`]/g;
+  /\b(from|import|_*require)\s*(?:\(\s*(?:\/\*[^*]*\*\/\s*)?)?['"`]([^'"`\s]{1,500})['"`]/g;
+const MADE_REQUIRE = /\b(\w+)\s*=[^=;\n]{0,40}createRequire\(/;
 const ES_CLAUSE =
   /\b(import|export)\b\s*(type\s+(?=\S))?(?:([\w$]+)\s*,?\s*)?(?:\{([^{}]*)\}|(\*)\s*(?:as\s+([\w$]+))?)?\s*$/;
 const BINDING =
@@ -33,9 +34,13 @@ const COMPILED_STAR = /(?:__exportStar\)?\(|__reExport\(\w+,\s*|\bmodule\.export
 const CLAUSE_REACH = 4000;
 
 export function importsIn(text: string): Import[] {
-  return Array.from(text.matchAll(SPECIFIER), (match) => ({
+  const made = text.includes('createRequire') ? MADE_REQUIRE.exec(text)?.[1] : undefined;
+  const pattern = made
+    ? new RegExp(SPECIFIER.source.replace('require', `require|${made}`), 'g')
+    : SPECIFIER;
+  return Array.from(text.matchAll(pattern), (match) => ({
     specifier: match[2]!,
-    loader: match[1] === 'require' ? 'require' : undefined,
+    loader: match[1] === 'from' || match[1] === 'import' ? undefined : 'require',
     offset: match.index,
     end: match.index + match[0].length,
   }));
@@ -49,7 +54,12 @@ export function clauseOf(text: string, { offset, end }: Import): Clause {
   if (COMPILED_STAR.test(before)) return { kind: 'star' };
   const [, list, local] = BINDING.exec(before) ?? [];
   if (list !== undefined) return { kind: 'names', names: aliasesIn(list), isPassedOn: false };
-  return local === undefined ? { kind: 'other' } : { kind: 'namespace', local };
+  if (local === undefined) return { kind: 'other' };
+  // Babel writes `export * from` as a loop over the keys.
+  const after = text.slice(end, end + local.length + 50);
+  return after.includes(`Object.keys(${local}).forEach`) && local.startsWith('_')
+    ? { kind: 'star' }
+    : { kind: 'namespace', local };
 }
 
 function esClause(before: string): Clause {

@@ -1,28 +1,42 @@
 import { memoize } from '../../../memo.js';
 import type { Edge, ImportGraph } from './graph.js';
-import { aliasesIn, clauseOf, localsOf, type Alias, type Clause } from './imports.js';
+import { aliasesIn, clauseOf, type Alias, type Clause } from './imports.js';
 import { moduleOf } from './resolve.js';
-import { wordsIn } from './statements.js';
+import { SCHEMA_WORDS, type Roles } from './roles.js';
 
 /** Stands for all the names of a module. */
 const EVERY = '*';
-const SCHEMA_WORDS = /['"]zod\b|\.meta\(|\binputSchema\b|\bproperties['"]?:\s*\{|\bx-mcp-/;
-/** Code this short may only put together what it imports, as in `export const ZONE = header('Zone')`. */
-const GLUE_LENGTH = 2000;
-/** How many such pieces in a row are looked through. */
-const GLUE_DEPTH = 2;
+/** How much text is searched behind one import of the project, with no sign of a schema on the way. */
+const BLIND_SEARCH = 100_000;
+/** What it costs to find and open a module, in characters. */
+const OPENING = 5000;
+
+/** A module of a package, and how it was reached. */
+interface Visit {
+  readonly file: string;
+  readonly names: readonly string[];
+  /** Whether its package needs zod or an MCP SDK. */
+  readonly isKindred: boolean;
+  /** Shared by all that one import of the project leads to. */
+  readonly allowance: { left: number };
+}
 
 /**
- * Adds the modules of installed packages that the `importers` may get an annotation from. Packages
- * can be a thousand times the size of a project, so this goes only where the imported names may come
- * from: through the re-exports that can give them, through every import of a module that deals in
- * schemas, and through the imports that the start of their declarations uses.
+ * Adds the modules of installed packages that the project may get an annotation from. Packages can
+ * be a thousand times the size of a project, so this goes where the imported names may come from:
  *
  *     import { Zone } from 'fields';         // leads to fields/index.js
  *     export { Zone } from './zone.js';      // followed
  *     export { Client } from './client.js';  // not followed
+ *
+ * Where they are declared, every import is followed if the module or its package deals in schemas,
+ * and else the nearest few are. A file that is not `serving` only leads into packages of MCP tools.
  */
-export function enterPackages(graph: ImportGraph, importers: Iterable<string>): void {
+export function enterPackages(
+  graph: ImportGraph,
+  { isTest, mayServe }: Roles,
+  serving: ReadonlySet<string>,
+): void {
   const own = new Set(graph.files);
   const { textOf } = graph;
   const clauseAt = memoize((edge: Edge) => clauseOf(textOf(edge.importer), edge));
@@ -34,52 +48,63 @@ export function enterPackages(graph: ImportGraph, importers: Iterable<string>): 
     return file;
   });
 
-  /** The names that are wanted of a module, behind `depth` pieces of glue. */
-  const queue: [file: string, names: readonly string[], depth: number][] = [];
-  const want = (edge: Edge, names: readonly string[], depth: number): void => {
+  // A file that only sets up a database or a logger is an unlikely way for a schema.
+  const allowanceOf = (edge: Edge): number =>
+    mayServe(edge.importer) || isReExport(clauseAt(edge)) ? BLIND_SEARCH : BLIND_SEARCH / 8;
+
+  const queue: Visit[] = [];
+  const want = (edge: Edge, names: readonly string[], from?: Visit): void => {
     const file = names.length > 0 ? follow(edge) : undefined;
-    if (file !== undefined && !own.has(file)) queue.push([file, names, depth]);
+    if (file === undefined || own.has(file)) return;
+    const target = graph.targetOf(edge);
+    const isKindred =
+      target.kind === 'package' ? target.usesZod || target.servesMcp : from!.isKindred;
+    queue.push({
+      file,
+      names,
+      isKindred,
+      allowance: from?.allowance ?? { left: allowanceOf(edge) },
+    });
   };
-  for (const importer of importers) {
+  for (const importer of own) {
     for (const edge of graph.importsIn(importer)) {
-      if (graph.targetOf(edge).kind !== 'package') continue;
-      if (!isLazy(textOf(importer), edge) || dealsInSchemas(importer))
-        want(edge, taken(clauseAt(edge)), 0);
+      const target = graph.targetOf(edge);
+      if (target.kind !== 'package') continue;
+      if (serving.has(importer) || (!isTest(importer) && target.servesMcp))
+        want(edge, taken(clauseAt(edge)));
     }
   }
 
   const seen = memoize((_file: string) => new Set<string>());
-  for (const [file, names, depth] of queue) {
-    const wanted = names.filter((name) => !seen(file).has(`${depth} ${name}`));
+  const opened = new Set<Edge>();
+  for (const visit of queue) {
+    const { file, allowance } = visit;
+    const wanted = visit.names.filter((name) => !seen(file).has(name));
     if (wanted.length === 0) continue;
-    for (const name of wanted) seen(file).add(`${depth} ${name}`);
+    for (const name of wanted) seen(file).add(name);
     const edges = graph.importsIn(file);
-    const isGlue = depth < GLUE_DEPTH && edges.length > 0 && !dealsInSchemas(file);
-    const glue = new Set(isGlue ? wordsIn(declarationsIn(textOf(file), wanted)) : []);
-    const isUsed = (clause: Clause): boolean =>
-      textOf(file).length < GLUE_LENGTH || localsOf(clause).some((local) => glue.has(local));
+    const forwarded = new Set<string>();
+    for (const edge of edges) {
+      const names = passedOn(clauseAt(edge), wanted, forwardedBy(file));
+      want(edge, names, visit);
+      if (clauseAt(edge).kind !== 'star') for (const name of names) forwarded.add(name);
+    }
+    if (wanted.every((name) => forwarded.has(name))) continue;
+    if (edges.some((edge) => !isReExport(clauseAt(edge)))) allowance.left -= textOf(file).length;
     for (const edge of edges) {
       const clause = clauseAt(edge);
-      want(edge, passedOn(clause, wanted, forwardedBy(file)), depth);
-      if (clause.kind === 'star' || (clause.kind === 'names' && clause.isPassedOn)) continue;
-      if (dealsInSchemas(file)) want(edge, taken(clause), 0);
-      else if (isGlue && isUsed(clause)) want(edge, taken(clause), depth + 1);
+      if (isReExport(clause) || opened.has(edge)) continue;
+      const isBlind = !visit.isKindred && !dealsInSchemas(file);
+      if (isBlind && allowance.left < 0) break;
+      if (isBlind) allowance.left -= OPENING;
+      opened.add(edge);
+      want(edge, taken(clause), visit);
     }
   }
 }
 
-/** The start of each wanted name's declaration. */
-function declarationsIn(text: string, wanted: readonly string[]): string {
-  const names = wanted.filter((name) => /^\w+$/.test(name)).join('|');
-  const heads = names
-    ? text.matchAll(new RegExp(`(?:const |var |function |exports\\.)(?:${names})(?: =|\\()`, 'g'))
-    : [];
-  return Array.from(heads, ({ index }) => text.slice(index, index + GLUE_LENGTH / 4)).join('\n');
-}
-
-/** Whether it is an `import()` inside a function, which is how heavy libraries are loaded. */
-function isLazy(text: string, { offset }: Edge): boolean {
-  return text.startsWith('import(', offset) && /\s/.test(text[text.lastIndexOf('\n', offset) + 1]!);
+function isReExport(clause: Clause): boolean {
+  return clause.kind === 'star' || (clause.kind === 'names' && clause.isPassedOn);
 }
 
 function taken(clause: Clause): string[] {

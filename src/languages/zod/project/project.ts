@@ -27,23 +27,26 @@ export interface Project extends Resolver {
   isTest(file: string): boolean;
   /** The file, and all that import it however indirectly. */
   dependentsOf(file: string): ReadonlySet<string>;
-  /** Tells whether a file, or any of the project's that it imports however indirectly, matches. */
+  /** Tells whether a file, or any that it imports however indirectly, matches. */
   leadsTo(pattern: RegExp): (file: string) => boolean;
   /** The version range that the nearest manifest which names the package gives it. */
   declared(name: string, from: string): string | undefined;
 }
 
+/** `holders` are files that have been seen to keep an annotation, although their text shows none. */
 export function openProject(
   inputs: readonly Input[],
   workspace: Workspace,
   { every = false }: ReadOptions = {},
+  holders: readonly string[] = [],
 ): Project {
   const files = new Set(inputs.map(({ file }) => file));
   const named = new Set(inputs.filter((input) => input.named).map(({ file }) => file));
   const resolver = createResolver(files, workspace);
   const graph = scanImports(files, resolver, workspace);
   const { textOf } = graph;
-  const { isTest, mayServe, mayHoldTools, registers } = rolesIn(graph);
+  const roles = rolesIn(graph);
+  const { isTest, mayServe, mayHoldTools, registers } = roles;
   const own = [...graph.files];
   /** The files that match, and those that import them, short of the tests. */
   const around = (matches: (file: string) => boolean): string[] => {
@@ -51,8 +54,8 @@ export function openProject(
     return [...dependents(graph, start)].filter((file) => !isTest(file));
   };
 
-  enterPackages(graph, dependencies(graph, around(mayServe)));
-  const relevant = relevantFiles(graph, workspace);
+  enterPackages(graph, roles, dependencies(graph, around(mayServe)));
+  const relevant = relevantFiles(graph, workspace, holders);
   const withTools = new Set(every ? around(mayHoldTools) : []);
   const isEntry = (file: string): boolean =>
     !isTest(file) &&
@@ -80,7 +83,7 @@ export function openProject(
     leadsTo: memoize((pattern: RegExp) => {
       const found = dependents(
         graph,
-        own.filter((file) => pattern.test(textOf(file))),
+        [...graph.files].filter((file) => pattern.test(textOf(file))),
       );
       return (file: string) => found.has(file);
     }),

@@ -1,10 +1,17 @@
+import { basename, dirname } from 'node:path';
 import { append } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
 import type { Workspace } from '../../language.js';
 import type { Edge, ImportGraph } from './graph.js';
 import { clauseOf, localsOf } from './imports.js';
+import { isInNodeModules } from './packages.js';
+import { REGISTRATION } from './roles.js';
 import { mayWrite, statementsIn, wordsIn, type Statement } from './statements.js';
 
+/** Offered by a module of which anything may hold an annotation. */
+const WHOLE = '*';
+const OWN = /^(?:[.~#$]|@\/)/;
+const MEMBER = /(?:\w: |\.\.\.)([\w$]+)/g;
 const METADATA = /\.meta\(\s*(?:\{[^{}]{0,500}?(?:\.\.\.|(?<=[{,]\s*)\[))?([\w$]+)/g;
 
 /**
@@ -17,7 +24,11 @@ const METADATA = /\.meta\(\s*(?:\{[^{}]{0,500}?(?:\.\.\.|(?<=[{,]\s*)\[))?([\w$]
  * A file that calls `routed` is relevant, and one that only calls `isRouted` is not. This works on
  * text alone and errs towards too many, so that a repository is parsed only where it matters.
  */
-export function relevantFiles(graph: ImportGraph, workspace: Workspace): Set<string> {
+export function relevantFiles(
+  graph: ImportGraph,
+  workspace: Workspace,
+  holders: readonly string[],
+): Set<string> {
   const { files, textOf, importsOf } = graph;
   const statementsOf = (file: string): Statement[] => {
     const text = textOf(file);
@@ -60,7 +71,7 @@ export function relevantFiles(graph: ImportGraph, workspace: Workspace): Set<str
   }
 
   const reachAll = memoize((file: string): void => {
-    offer(file, ['default', ...wordsIn(textOf(file))]);
+    offer(file, ['default', WHOLE, ...wordsIn(textOf(file))]);
   });
 
   /** After `registry.add(Zone, …)`, an imported `Zone` has the annotation for all who import it. */
@@ -75,18 +86,25 @@ export function relevantFiles(graph: ImportGraph, workspace: Workspace): Set<str
     }
   }
 
-  /** Metadata from a module that cannot be found may be anything: `.meta(ROUTED)`, `.meta({ ...ROUTED })`. */
-  function unseenMetadataIn(file: string): string[] {
+  /**
+   * The names from modules that cannot be found which may hold anything: metadata, as in
+   * `.meta({ ...ROUTED })`, and the project's own schemas, as in `{ zone: Zone }` from `~/fields`.
+   */
+  function unseenIn(file: string): string[] {
     const text = textOf(file);
-    const names = text.includes('.meta(')
-      ? [...text.matchAll(METADATA)].map(([, name]) => name)
-      : [];
-    if (names.length === 0) return [];
-    return graph
-      .importsIn(file)
-      .filter((edge) => graph.targetOf(edge).kind === 'missing')
-      .flatMap((edge) => localsOf(clauses(edge)))
-      .filter((local) => names.includes(local));
+    const missing = graph.importsIn(file).filter((edge) => graph.targetOf(edge).kind === 'missing');
+    if (missing.length === 0) return [];
+    const namesIn = (pattern: RegExp): string[] =>
+      Array.from(text.matchAll(pattern), ([, name]) => name!);
+    const metadata = namesIn(METADATA);
+    const members = REGISTRATION.test(text) && !isInNodeModules(file) ? namesIn(MEMBER) : [];
+    if (metadata.length + members.length === 0) return [];
+    return missing.flatMap((edge) =>
+      localsOf(clauses(edge)).filter(
+        (local) =>
+          metadata.includes(local) || (OWN.test(edge.specifier) && members.includes(local)),
+      ),
+    );
   }
 
   function usersOf(file: string, words: readonly string[]): Statement[] {
@@ -106,7 +124,9 @@ export function relevantFiles(graph: ImportGraph, workspace: Workspace): Set<str
     }
     if (clause.kind === 'namespace') {
       const members = membersOf(clause.local, textOf(importer));
-      const words = members?.filter((name) => names.has(name)) ?? [clause.local];
+      // After `module.exports = schema`, a member is one of the schema's, as in `zone.nullish()`.
+      const isWhole = !members || (edge.loader === 'require' && names.has(WHOLE));
+      const words = isWhole ? [clause.local] : members.filter((name) => names.has(name));
       return reach(importer, usersOf(importer, words));
     }
     const around = statementsOf(importer).find(({ end }) => end > offset);
@@ -114,14 +134,26 @@ export function relevantFiles(graph: ImportGraph, workspace: Workspace): Set<str
   }
 
   for (const file of files) {
-    reach(file, usersOf(file, unseenMetadataIn(file)));
+    reach(file, usersOf(file, unseenIn(file)));
     if (!mayWrite(textOf(file))) continue;
     const writers = statementsOf(file).filter((statement) => statement.mayWrite);
     reach(file, writers);
   }
+  for (const file of holders) reachAll(file);
+
+  // An import that leads nowhere, as through a bundler's alias, may mean any module with that name.
+  const astray = memoize(() =>
+    [...files]
+      .filter((file) => !isInNodeModules(file))
+      .flatMap(graph.importsIn)
+      .filter((edge) => graph.targetOf(edge).kind === 'missing' && clauses(edge).kind === 'names'),
+  );
   for (const [file, names] of news) {
     news.delete(file);
     for (const edge of importsOf(file)) take(edge, names);
+    const stem = basename(basename(file).startsWith('index.') ? dirname(file) : file).split('.')[0];
+    for (const edge of astray(undefined))
+      if (basename(edge.specifier).split('.')[0] === stem) take(edge, names);
   }
   return new Set(offered.keys());
 }

@@ -1,5 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { dirname, extname, join, relative, resolve, sep } from 'node:path';
+import { own } from '../../../analyze/schema.js';
 import { memoize } from '../../../memo.js';
 import { isInside } from '../../../project/top.js';
 import type { Workspace } from '../../language.js';
@@ -26,6 +27,8 @@ export type Target =
       readonly file: string | undefined;
       /** Whether it depends on an MCP SDK, and so may register tools. */
       readonly servesMcp: boolean;
+      /** Whether it cannot do without zod, and so may build schemas. */
+      readonly usesZod: boolean;
     }
   /** Node's own modules, zod and the MCP SDKs, which annotate nothing by themselves. */
   | { readonly kind: 'platform' }
@@ -171,6 +174,10 @@ export function createResolver(inputs: ReadonlySet<string>, workspace: Workspace
       },
       get servesMcp() {
         return needsOf(manifestIn(folder, workspace)).some((one) => SDK.test(one));
+      },
+      get usesZod() {
+        const found = manifestIn(folder, workspace);
+        return needsOf(found).includes('zod') && !own(found?.peerDependenciesMeta, 'zod');
       },
     };
   }

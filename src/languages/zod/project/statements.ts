@@ -17,7 +17,8 @@ export interface Statement {
 
 const TOKEN = new RegExp(
   [
-    /(?<comment>(?<![^\s;{(,])(?:\/\/.*|\/\*[^]*?\*\/))/,
+    // A `/*` in JSX or in a nested template must not hide the lines below it.
+    /(?<comment>(?<![^\s;{(,])(?:\/\/.*|\/\*.*?\*\/|\/\*(?<=(?:^|\n)\s*\/\*)[^]*?\*\/))/,
     /'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`\\]*(?:\\[^][^`\\]*)*`/,
     // A regular expression, where no division can stand.
     /\/(?<=(?:[=(,:!&|?[]|=>|return)\s*\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//,
@@ -64,6 +65,11 @@ export function statementsIn(text: string): Statement[] {
   if (!found) return [anything(text, text.length)];
   const names = new Set(found.flatMap(([code]) => DECLARATION.exec(code)?.[3] ?? []));
   return found.flatMap(([code, end]) => describe(code, end, names));
+}
+
+/** Whether a statement, and not a comment or a template, has text that matches. */
+export function hasStatement(text: string, pattern: RegExp): boolean {
+  return split(text)?.some(([code]) => pattern.test(code)) ?? false;
 }
 
 /** The code of each statement without its comments, and where it ends. */

@@ -22,7 +22,9 @@ const SERVES = /^(?:(?:register|add)?(?:Prompt|Resource)\w*|prompt|elicit\w*|cre
 const VALIDATES = /^(?:compile|validate|getValidator|Validator)$/;
 const LOGS = /^(?:log|trace|debug|info|notice|warn|warning|error|fatal|inspect|stringify)$/;
 const LOOKS = /^(?:has|includes|indexOf|test|isFrozen|isDeepStrictEqual|getOwnProperty\w+)$/;
-const CHECKERS = /^(?:(?:node:)?(?:assert|test|console)\b|vitest|@jest\/|chai$|bun:test)/;
+/** Modules that assert or log, and those that validate a route's or a form's input. */
+const CHECKERS =
+  /^(?:(?:node:)?(?:assert|test|console)\b|vitest|@jest\/|chai$|bun:test|@trpc\/|@hookform\/|@hono\/[\w-]+-validator)/;
 const CHECKING_GLOBALS = /^(?:console|expect|assert|Error|TypeError)$/;
 
 export function effectOf(callee: Unknown, call: Call): Effect | undefined {

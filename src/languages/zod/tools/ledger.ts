@@ -3,6 +3,7 @@ import { InputError, type LedgerEntry } from '../../language.js';
 import { holdsAnnotation } from '../builders/contents.js';
 import { traceOf } from '../builders/trace.js';
 import { isAside, isCurrent, probesAround } from '../evaluate/machine.js';
+import { keptBy } from '../evaluate/modules.js';
 import { isPrimitive, type Value } from '../evaluate/values.js';
 import { fileOf, placeOf, ts, type TS } from '../syntax.js';
 import { findEscapes, findUnevaluated, type Escape } from './escapes.js';
@@ -143,11 +144,9 @@ function writeEntries(
 
 /** What modules keep and nothing reads: a spare constant, or a member of a bag of fields. */
 function unusedParts({ machine, seen, exposed }: Evaluation): Set<Value> {
-  const kept = [...machine.modules.values()].flatMap((module) => {
-    const bindings =
-      module instanceof InputError ? [] : machine.scopes.get(module.source)!.names.values();
-    return [...bindings].filter(({ isImport }) => !isImport).map(({ value }) => value);
-  });
+  const kept = [...machine.modules.values()].flatMap((module) =>
+    module instanceof InputError ? [] : keptBy(machine, module),
+  );
   const isUnused = (value: Value): boolean =>
     !isPrimitive(value) && !seen.used.has(value as object);
   const reached = closure(kept, (value) => exposed.partsOf(value));

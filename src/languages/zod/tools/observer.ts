@@ -18,6 +18,7 @@ import {
   type Members,
   type Value,
 } from '../evaluate/values.js';
+import { REGISTRATION, SCHEMA_WORDS } from '../project/roles.js';
 import { fileOf, ts, type TS } from '../syntax.js';
 import { effectOf, isServerClass, isWrapper, type Effect } from './callees.js';
 import { hasMark, INPUT_KEYS } from './syntax.js';
@@ -173,12 +174,19 @@ export function observe(machine: Machine, seen: Seen): Observer {
       const isWanted = project.every || project.leadsTo(MAY_BE_UNREPRESENTABLE)(callee.file);
       return isWanted && holdsServer(args);
     },
+    needsEffects: (file) => project.leadsTo(SCHEMA_WORDS)(file),
     adopts: (target) => project.every && target.kind === 'package' && target.servesMcp,
     needsCallee(callee, call) {
       const effect = effectOf(callee, call);
       const isKnown = effect !== undefined && (effect !== 'passes' || isWrapper(callee));
-      if (isKnown || !matters(call.args)) return false;
+      if (isKnown) return false;
       const { target } = callee.cause;
+      if (callee.behind && target?.kind === 'package' && holdsServer(call.args)) {
+        const wanted = project.every ? REGISTRATION : MAY_BE_UNREPRESENTABLE;
+        const { file } = callee.behind;
+        if (project.leadsTo(wanted)(file) && project.leadsTo(REGISTRATION)(file)) return true;
+      }
+      if (!matters(call.args)) return false;
       if (target?.kind === 'package' && target.servesMcp) return leadsToAnnotation(call.args);
       return holdsAnnotated(call.args);
     },

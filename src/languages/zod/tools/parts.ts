@@ -90,7 +90,7 @@ function partsOf(value: Value): readonly Value[] {
       ...doubts.map(({ cause }) => cause),
       ...attachments.map(({ meta }) => meta),
       ...(made?.shapes ?? []),
-      ...(made?.call.args.filter(hasKey) ?? []),
+      ...(made?.call.args.filter((arg) => isPrimitive(arg) && hasKey(arg)) ?? []),
       ...(made?.ingredients ?? []).map(({ schema }) => schema),
     ];
   }
