@@ -173,6 +173,20 @@ describe('adding a header', () => {
     `);
   });
 
+  test('spreads the annotation where the compiler would reject it, and spares a general constant', async () => {
+    const given = (properties: string, name: string) =>
+      tool(`fromJsonSchema({ type: 'object', properties: { ${properties} } })`, name);
+    const head = `import { fromJsonSchema } from '@modelcontextprotocol/server';
+const id = { type: 'string' } as const, zone = { type: 'string' } as const;\n`;
+    expect(await add(head + given('zone: id, user: id', 't') + given('zone, user: id', 'u')))
+      .toMatchInlineSnapshot(`
+      "a.ts
+      - const id = { type: 'string' } as const, zone = { type: 'string' } as const;
+      + const id = { type: 'string' } as const, zone = { type: 'string', H: 'Zone' } as const;
+      + t: fromJsonSchema({ type: 'object', properties: { zone: { ...id, ...{ H: 'Zone' } }, user: id } })"
+    `);
+  });
+
   test('is refused on zod 3', async () => {
     expect(
       await add({

@@ -1,13 +1,15 @@
 import { append } from '../../collections.js';
+import { memoize } from '../../memo.js';
 import { labelOf } from '../../project/top.js';
 import { overlay } from '../../run/workspace.js';
 import type { Workspace } from '../language.js';
+import { acceptsPlainMeta, differsApartFrom, isMeta, isPlainMeta } from './meta-calls.js';
 import { removeUnused } from './patch/unused.js';
 import { dependents, scanImports } from './project/graph.js';
 import { compilerOptions, createProgram } from './project/program.js';
 import { createResolver, isSource, type Resolver } from './project/resolve.js';
 import type { Tsconfig } from './project/tsconfig.js';
-import { descendants, parseFile, ts, type TS } from './syntax.js';
+import { ts, type TS } from './syntax.js';
 
 const DECLARATIONS = /\.d\.[cm]?ts$/;
 
@@ -24,9 +26,12 @@ export function newDiagnostic(
   const after = tidied(sources, before, spelled);
   const known = new Set([...sources, ...projectSources(sources, after)]);
   const resolver = createResolver(known, after);
-  const retyped = sources.filter((file) => mayChangeTypes(file, before, after));
+  // `.meta()` gives the type that it is called on, so importers cannot tell an edit of such calls alone.
+  const retyped = sources.filter((file) => differsApartFrom(isMeta, file, before, after));
   const importers =
-    retyped.length > 0 ? dependents(scanImports(known, resolver, after), retyped) : [];
+    retyped.length > 0
+      ? dependents(scanImports(known, resolver, after), retyped)
+      : new Set<string>();
 
   const isEdited = new Set(sources);
   const groups = new Map<Tsconfig | undefined, string[]>();
@@ -41,12 +46,18 @@ export function newDiagnostic(
       (file) => DECLARATIONS.test(file) && tsconfig?.includes(file),
     );
     const checked = files.filter((file) => isChecked(file, options, after));
-    const check = (workspace: Workspace): Checker =>
-      createChecker([...ambient, ...checked], options, resolver, workspace);
-    const [now, earlier] = [check(after), check(before)];
+    const programOf = memoize((workspace: Workspace) =>
+      createProgram([...ambient, ...checked], options, resolver, workspace),
+    );
     for (const file of checked) {
-      const errors = now(file);
-      const added = errors.length > 0 && addedTo(earlier(file), errors, isEdited.has(file));
+      const isPlain =
+        isEdited.has(file) &&
+        !importers.has(file) &&
+        !differsApartFrom(isPlainMeta, file, before, after);
+      if (isPlain && acceptsPlainMeta(programOf(after), file)) continue;
+      const errors = errorsIn(programOf(after), file);
+      const added =
+        errors.length > 0 && addedTo(errorsIn(programOf(before), file), errors, isEdited.has(file));
       if (added) return describe(added, file, after.root);
     }
   }
@@ -76,50 +87,14 @@ function isChecked(file: string, options: TS.CompilerOptions, workspace: Workspa
   return options.checkJs === true || workspace.peek(file).includes('@ts-check');
 }
 
-/** `.meta()` gives the type that it is called on, so importers cannot tell an edit of such calls alone. */
-function mayChangeTypes(file: string, before: Workspace, after: Workspace): boolean {
-  const [was, is] = [parseFile(file, before), parseFile(file, after)];
-  return was instanceof Error || is instanceof Error || withoutMeta(was) !== withoutMeta(is);
-}
-
-/** `const a = z.int().meta({ id }).nullish()` is `const a = z.int().nullish()`. */
-function withoutMeta(source: TS.SourceFile): string {
-  const cuts = [...descendants(source)].flatMap((node) =>
-    ts.isCallExpression(node) &&
-    ts.isPropertyAccessExpression(node.expression) &&
-    node.expression.name.text === 'meta' &&
-    node.arguments.length > 0
-      ? { start: node.expression.expression.end, end: node.end }
-      : [],
-  );
-  let [text, at] = ['', 0];
-  for (const { start, end } of cuts.sort((a, b) => a.start - b.start)) {
-    text += source.text.slice(at, start);
-    at = Math.max(at, end);
-  }
-  return (text + source.text.slice(at)).replace(/\s+/g, '');
-}
-
-type Checker = (file: string) => readonly TS.Diagnostic[];
-
-/** Makes its program when it is first asked. */
-function createChecker(
-  roots: readonly string[],
-  options: TS.CompilerOptions,
-  resolver: Resolver,
-  workspace: Workspace,
-): Checker {
-  let program: TS.Program | undefined;
-  return (file) => {
-    program ??= createProgram(roots, options, resolver, workspace);
-    const source = program.getSourceFile(file);
-    if (!source) return [];
-    const found = [
-      ...program.getSemanticDiagnostics(source),
-      ...(options.isolatedDeclarations ? program.getDeclarationDiagnostics(source) : []),
-    ];
-    return found.filter(({ category }) => category === ts.DiagnosticCategory.Error);
-  };
+function errorsIn(program: TS.Program, file: string): TS.Diagnostic[] {
+  const source = program.getSourceFile(file);
+  if (!source) return [];
+  const { isolatedDeclarations } = program.getCompilerOptions();
+  return [
+    ...program.getSemanticDiagnostics(source),
+    ...(isolatedDeclarations ? program.getDeclarationDiagnostics(source) : []),
+  ].filter(({ category }) => category === ts.DiagnosticCategory.Error);
 }
 
 /** An old error may name a type that has changed, and in an edited file it may have moved. */

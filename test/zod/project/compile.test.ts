@@ -79,6 +79,18 @@ test("knows zod's types where it is not installed", () => {
   expect(objection(files, { 'a.ts': schema('.default(null)') })).toContain('b.ts:3');
 });
 
+test.each([
+  ["declare module 'zod' { interface GlobalMeta { owner: string } }", 'z.string()', 'TS2345'],
+  ['const Id: z.core.$ZodString = z.string();', 'Id', 'TS2339'],
+  ['const Id = Math.random() ? z.string() : undefined;', 'Id', 'TS18048'],
+])('objects to plain metadata beside %s', (head, schema, code) => {
+  const text = (end: string) =>
+    `import { z } from 'zod';\n${head}\nexport const a = ${schema}${end};\n`;
+  expect(objection({ 'a.ts': text('') }, { 'a.ts': text(".meta({ title: 'A' })") })).toContain(
+    code,
+  );
+});
+
 test('does not mind what the edit leaves unused, since that is removed', () => {
   const before = 'const base = 1;\nexport const a = base;\n';
   const files = { 'a.ts': before, 'tsconfig.json': tsconfig({ noUnusedLocals: true }) };
