@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fixer, summary, tool, Z, type Files } from './support.js';
+import { fixer, spelled, summary, tool, Z, type Files } from './support.js';
 
 const run = fixer();
 // No file is clean under this configuration, so only the patcher's own text is seen.
@@ -96,6 +96,37 @@ describe('a declaration with a required nullable argument', () => {
     const shared = await fixed({ 'a.ts': `${Z}${declared}\n${tool(name)}db.define(${name});` });
     expect(alone).toMatch(/^a\.ts\n- export .*\n\+ export .*type: 'string'.*$/);
     expect(shared).toMatch(/^a\.ts\n\+ t: .*type: 'string'.*$/);
+  });
+
+  test.each([
+    ['let In;\nIn = SCHEMA;', 'In', 'In'],
+    ["const all = new Map([['a', SCHEMA]]);", "all.get('a')", 'all.get(kind)'],
+    ['const all = [{ kind: 1, schema: SCHEMA }];', 'all[0].schema', 'all[kind].schema'],
+    ['const all = { a: { kind: 1, schema: SCHEMA } };', 'all.a.schema', 'all[kind].schema'],
+    ['const In = SCHEMA, all = [{ kind: 1, schema: In }];', 'all[0].schema', 'kind.schema'],
+    ['class A { schema = SCHEMA; }\nconst a = new A();', 'a.schema', 'a.schema'],
+    ['class A { constructor() { this.schema = SCHEMA; } }', 'new A().schema', 'kind.schema'],
+  ])('gets no default in %s, if rows are parsed with it too', async (kept, input, parser) => {
+    const head =
+      Z + kept.replace('SCHEMA', "z.object({ a: z.string().nullable().meta({ H: 'A' }) })");
+    const user = `export const load = (kind, row) => ${parser}.parse(row);`;
+    const { files, tools } = await run({
+      ...RAW,
+      'a.js': `${head}\n// end\n${tool(input)}${user}`,
+    });
+    expect(tools[0]!.outcome).toMatchObject({ kind: 'fixed' });
+    expect(files['a.js']!.split('// end')[0]).not.toContain('.default(null)');
+  });
+
+  test('gets the default in a table from which a dispatcher parses calls', async () => {
+    const table =
+      "const all = [{ kind: 'a', schema: z.object({ a: z.int().nullable().meta({ H: 'A' }) }) }];";
+    const user = 'export const call = (one, args) => one.schema.parse(args);';
+    const { files } = await run({
+      ...RAW,
+      'a.js': `${Z}${table}\n${tool('all[0].schema')}${user}`,
+    });
+    expect(files['a.js']).toContain('.default(null) }) }];');
   });
 
   test('gets the default where a wrapper registers it', async () => {
@@ -346,6 +377,20 @@ export const load = (row) => Base.parse(row);
     `);
   });
 
+  test.each([
+    "import * as all from './zone.js';\nexport const Row = z.object(all);",
+    "const all = require('./zone.js');\nObject.values(all).forEach(document);",
+    "import './a.js';\nvi.mock('./zone.js', () => ({ Zone: z.string() }));",
+  ])('gives its module no further export beside %s', async (code) => {
+    const { files } = await run({
+      'zone.ts': ZONE,
+      'other.ts': Z + code,
+      'a.ts': uses("import { Zone } from './zone.js';", 'Zone.nullish()', 'Zone.nullish()'),
+    });
+    expect(files['zone.ts']).toBe(spelled(ZONE));
+    expect(files['a.ts']).toContain('const ZoneOrNull');
+  });
+
   test('gets a variant that states its type if it does', async () => {
     const { files } = await run({
       'zone.ts': ZONE.replace('Zone =', 'Zone: z.ZodString ='),
@@ -462,17 +507,25 @@ describe('what an edit leaves unused', () => {
     expect(
       await fixed({
         'names.ts': "export const PREFIX = 'Zo', OTHER = 1;",
-        'a.ts': `${Z}import { PREFIX } from './names.js';\n// Agreed with the gateway.\nconst NAME = /* sic */ PREFIX + 'ne';\nconst unusedBefore = 1;\nconst Site = z.object({ zone: z.string().meta({ H: NAME }) });\n${tool('{ site: Site.nullable() }')}`,
+        'a.ts': `${Z}import { PREFIX } from './names.js';\n// Agreed with the gateway.\nconst name = /* sic */ () => PREFIX + 'ne';\nconst unusedBefore = 1;\nconst Site = z.object({ zone: z.string().meta({ H: name() }) });\n${tool('{ site: Site.nullable() }')}`,
       }),
     ).toMatchInlineSnapshot(`
       "a.ts
       - import { PREFIX } from './names.js';
-      - const NAME = /* sic */ PREFIX + 'ne';
-      - const Site = z.object({ zone: z.string().meta({ H: NAME }) });
+      - const name = /* sic */ () => PREFIX + 'ne';
+      - const Site = z.object({ zone: z.string().meta({ H: name() }) });
       + /* sic */
       + const Site = z.object({ zone: z.string() });
       + t: { site: Site.nullable().meta({ properties: { zone: { type: 'string', H: 'Zone' } } }) }"
     `);
+  });
+
+  test('is not a constant that names the header', async () => {
+    const { files } = await run({
+      ...RAW,
+      'a.ts': `${Z}const NAME = 'Zone';\nconst Site = z.object({ zone: z.string().meta({ H: NAME }) });\n${tool('{ site: Site.nullable() }')}`,
+    });
+    expect(files['a.ts']).toContain(spelled("{ zone: { type: 'string', H: NAME } }"));
   });
 
   test('is not a helper that can move with the annotation', async () => {

@@ -2,9 +2,10 @@ import { append, closure } from '../../../collections.js';
 import { memoize, memoizeWeakly } from '../../../memo.js';
 import { InputError } from '../../language.js';
 import type { Project } from '../project/project.js';
-import { fileOf, keyOf, parseFile } from '../syntax.js';
+import { fileOf, keyOf, parseFile, ts, type TS } from '../syntax.js';
 import type { Constant } from './constants.js';
 import { identifiersNamed } from './names.js';
+import { referencesTo } from './references.js';
 
 type Files = ReadonlySet<string>;
 
@@ -34,6 +35,39 @@ export function claimName(
     append(claims, name, { owner, files });
     return name;
   }
+}
+
+const MOCK = /\.(?:mock|doMock|unstable_mockModule)\(\s*['"]([^'"\n]+)['"]\s*,/g;
+const PARTIAL_MOCK = /importOriginal|importActual|requireActual/;
+
+/**
+ * Whether a module can get one more export unnoticed. Code may take all that it has, as
+ * `z.object(params)` does, and a test may put a mock in its place that has only the old ones.
+ */
+export function takesExport(project: Project, source: TS.SourceFile): boolean {
+  return openModules(project)(source);
+}
+
+const openModules = memoizeWeakly((project: Project) =>
+  memoize((source: TS.SourceFile): boolean => {
+    const { workspace } = project;
+    const dependents = project.dependentsOf(source.fileName);
+    const passesOn = (file: string): boolean =>
+      file === source.fileName ||
+      (dependents.has(file) && /\bexport\s*[*{][^;]*?\bfrom\b/.test(workspace.peek(file)));
+    const mocks = (file: string): boolean =>
+      [...workspace.peek(file).matchAll(MOCK)].some(({ 1: specifier, input }) => {
+        const target = project.resolve(specifier!, file);
+        return target.kind === 'source' && passesOn(target.file) && !PARTIAL_MOCK.test(input);
+      });
+    // Only code that takes all the exports gets one that does not exist.
+    const { nodes } = referencesTo(project, { declaration: source, members: ['\0'] });
+    return nodes.every(isInType) && ![...dependents].some(mocks);
+  }),
+);
+
+function isInType(node: TS.Node): boolean {
+  return ts.findAncestor(node, ts.isTypeNode) !== undefined;
 }
 
 const namesIn = memoizeWeakly((project: Project) => {

@@ -4,11 +4,13 @@ import { containerOf, isPrimitive, Closure } from '../evaluate/values.js';
 import type { Project } from '../project/project.js';
 import { isTransparent, keyOf, ts, type TS } from '../syntax.js';
 import type { Found, Program } from '../tools/find.js';
+import { bindingOf, isAssignedTo } from './names.js';
 import { exportedAs, referencesTo, type Holder, type References } from './references.js';
 import type { Usage } from './uses.js';
 
 /** The declarations that a program's schemas are written in, and who names them. */
 export interface Holders {
+  readonly project: Project;
   /** The declaration whose value an expression is part of. None if it is written at a tool. */
   of(node: TS.Node): Holder | undefined;
   referencesTo(holder: Holder): References;
@@ -68,6 +70,7 @@ export function findHolders(project: Project, program: Program, usage: Usage): H
   const inferred = program.tools.filter(({ registration }) => registration.kind === 'inferred');
   const lone = new Set(inferred.map(({ registration }) => holderOf(registration.node)));
   return {
+    project,
     of: memoize(holderOf),
     isLone: (holder) => lone.has(holder),
     referencesTo: memoize((holder: Holder) => referencesTo(project, holder)),
@@ -85,7 +88,11 @@ function declarationAt(node: TS.Node): Holder['declaration'] | undefined {
   )
     return parent;
   const isExport = ts.isExportAssignment(parent) || ts.isBinaryExpression(parent);
-  return isExport && exportedAs(node) ? parent : undefined;
+  if (isExport && exportedAs(node)) return parent;
+  const isAssigned =
+    ts.isBinaryExpression(parent) && isAssignedTo(parent.left) && parent.right === node;
+  const binding = isAssigned && ts.isIdentifier(parent.left) && bindingOf(parent.left);
+  return binding && ts.isVariableDeclaration(binding) ? binding : undefined;
 }
 
 /** A tool that a general function registers is known by its name, which stands beside its schema. */

@@ -6,11 +6,13 @@ import { isSource } from '../project/resolve.js';
 import { descendants, parseFile, ts, type TS } from '../syntax.js';
 import { identifiersNamed } from './names.js';
 
+const TAKES_ALL = /export\s*\*|\*\s*as\s|\b(?:require|import)\(/;
+
 /** The specifiers by which files that may take `name` import `file`. */
 export function specifiersOf(project: Project, file: string, name = 'default'): TS.Node[] {
   return [...project.dependentsOf(file)].flatMap((dependent) => {
     const text = project.workspace.peek(dependent);
-    const mayTake = name === 'default' || text.includes(name) || /export\s*\*|\*\s*as\s/.test(text);
+    const mayTake = name === 'default' || text.includes(name) || TAKES_ALL.test(text);
     return (mayTake && importsOf(project)(dependent).get(file)) || [];
   });
 }

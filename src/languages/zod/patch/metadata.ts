@@ -2,7 +2,8 @@ import { ANNOTATION } from '../../../analyze/schema.js';
 import { findAttached } from '../builders/attachments.js';
 import { metaOf, type Attachment } from '../builders/model.js';
 import { containerOf } from '../evaluate/values.js';
-import { descendants, encloses, isParametric, ts, type TS } from '../syntax.js';
+import { descendants, encloses, fileOf, isParametric, ts, type TS } from '../syntax.js';
+import { bindingOf, isRead } from './names.js';
 import { headerOf, routeTo, type Stop, type Use } from './uses.js';
 
 /** The object literal that is written in the call itself. A constant may have other users. */
@@ -36,7 +37,7 @@ export function wholeOf(attachment: Attachment): TS.Node | undefined {
 /** Keys that say the same on a branch as beside the branches. */
 const PROSE = ['title', 'description', 'examples', 'deprecated'];
 
-/** The annotation as its author wrote it, where it only moves within one statement's scope. */
+/** The annotation as its author wrote it, if that means the same where it moves to. */
 export function movedSupplier(
   from: Use | undefined,
   header: unknown,
@@ -56,7 +57,25 @@ export function movedSupplier(
   const supplier =
     supplierOf(attached, ANNOTATION) ??
     (Object.keys(attached.meta).every(travels) ? wholeOf(attached) : undefined);
-  return supplier && scopeOf(supplier) === scopeOf(to) ? supplier : undefined;
+  return supplier && canMove(supplier, to) ? supplier : undefined;
+}
+
+/** Within one statement anything can move. Further in the file, data and the names of constants can. */
+function canMove(supplier: TS.Node, to: TS.Node): boolean {
+  if (scopeOf(supplier) === scopeOf(to)) return true;
+  const isPortable = (node: TS.Node): boolean => {
+    if (!ts.isIdentifier(node))
+      return !ts.isCallLikeExpression(node) && node.kind !== ts.SyntaxKind.ThisKeyword;
+    if (!isRead(node)) return true;
+    const binding = bindingOf(node);
+    const isFixed =
+      binding &&
+      (ts.findAncestor(binding, ts.isImportDeclaration) ??
+        ts.getCombinedNodeFlags(binding) & ts.NodeFlags.Const);
+    return Boolean(isFixed) && binding === bindingOf(node, to);
+  };
+  const isLater = fileOf(supplier) === fileOf(to) && supplier.end <= to.end;
+  return isLater && [...descendants(supplier)].every(isPortable);
 }
 
 function scopeOf(node: TS.Node): TS.Node | undefined {

@@ -19,7 +19,7 @@ export function readsOf(source: TS.SourceFile, name: string): TS.Identifier[] {
   return identifiersNamed(source, name).filter(isRead);
 }
 
-function isRead(node: TS.Identifier): boolean {
+export function isRead(node: TS.Identifier): boolean {
   const { parent } = node;
   if (ts.isShorthandPropertyAssignment(parent)) return true;
   if (ts.isExportSpecifier(parent))
@@ -27,6 +27,16 @@ function isRead(node: TS.Identifier): boolean {
   const { name, propertyName } = parent as { name?: unknown; propertyName?: unknown };
   return (
     name !== node && propertyName !== node && !(ts.isQualifiedName(parent) && parent.right === node)
+  );
+}
+
+/** Whether a node is the left side of `=`, `??=` or `||=`. */
+export function isAssignedTo(node: TS.Node): boolean {
+  const { parent } = node;
+  return (
+    ts.isBinaryExpression(parent) &&
+    parent.left === node &&
+    /^(?:\?\?|\|\|)?=$/.test(parent.operatorToken.getText())
   );
 }
 
@@ -53,11 +63,11 @@ export function bindingsOf(source: TS.SourceFile, name: string): TS.NamedDeclara
     );
 }
 
-/** The innermost declaration of a name that is in scope where it is read. */
-export function bindingOf(name: TS.Identifier): TS.Node | undefined {
+/** The innermost declaration of a name that is in scope where it is read, or else `at` another node. */
+export function bindingOf(name: TS.Identifier, at: TS.Node = name): TS.Node | undefined {
   const isScope = (node: TS.Node): boolean => 'statements' in node || ts.isFunctionLike(node);
   const bindings = bindingsOf(name.getSourceFile(), name.text);
-  for (let scope = name.parent; scope; scope = scope.parent) {
+  for (let scope = at.parent; scope; scope = scope.parent) {
     const found = bindings.find((one) => ts.findAncestor(one.parent, isScope) === scope);
     if (found) return found;
   }

@@ -18,6 +18,9 @@ const NULL = /^\w+\.null\(\)$/;
 export function withoutNull({ node: operand, value }: Stop): Switch | undefined {
   const whole = unionAround(operand);
   if (whole) return hasComment(whole) ? undefined : (name) => [replace(whole, name)];
+  const callee = ts.isCallExpression(operand.parent) && operand.parent.expression;
+  if (callee && ts.isPropertyAccessExpression(callee) && callee.name.text === 'nullish')
+    return (name) => [replace(callee.name, 'optional'), replace(operand, name)];
   for (let node = operand; ts.isPropertyAccessExpression(node.parent); node = node.parent.parent) {
     const { name: method, parent: call } = node.parent;
     if (!ts.isCallExpression(call)) return undefined;

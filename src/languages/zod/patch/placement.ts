@@ -11,6 +11,7 @@ import { movedSupplier, supplierOf, wholeOf } from './metadata.js';
 import { isSharing, optionsFor, type Placement } from './options.js';
 import { findObjector, type Placing } from './sharing.js';
 import { findStranger, type Effect } from './strangers.js';
+import { findTableParser } from './tables.js';
 import { rejectsDefault } from './typing.js';
 import {
   chainFrom,
@@ -81,6 +82,8 @@ function objectionTo(placing: Placing & EditScope, placement: Placement): Object
   if (change.kind === 'absent') {
     const isV3 = factsOf(stop.value).library.style === 'v3';
     if (rejectsDefault(stop.node, isV3) || (holder && placing.reach === 'additive')) return UNFIT;
+    const parser = findTableParser(holders, stop.node);
+    if (parser) return { kind: 'user', user: parser };
   }
   const objector = findObjector(placing, placement);
   if (objector) return { kind: 'user', user: objector.root.user ?? stop.node, root: objector.root };

@@ -1,7 +1,7 @@
 import type { Project } from '../project/project.js';
 import { boundNames, encloses, fileOf, isTransparent, ts, type TS } from '../syntax.js';
 import { blindImports, isModule, specifiersOf } from './imports.js';
-import { hasExportKeyword, readsOf } from './names.js';
+import { hasExportKeyword, isAssignedTo, readsOf } from './names.js';
 
 /** A declaration that gives a schema a name by which other code can take it. */
 export interface Holder {
@@ -17,6 +17,11 @@ export interface Holder {
   readonly isTable?: boolean;
 }
 
+/** What a module exports under the first of `members`. */
+interface Exported extends Omit<Holder, 'declaration'> {
+  readonly declaration: TS.SourceFile;
+}
+
 export interface References {
   /** The expressions and types that name the schema, or the whole of something that has it. */
   readonly nodes: readonly TS.Node[];
@@ -29,7 +34,7 @@ type Members = readonly string[];
  * Where the project's files name what a holder holds, through imports, re-exports and namespaces.
  * It goes by syntax, and so also sees types, tests and code that is never evaluated.
  */
-export function referencesTo(project: Project, holder: Holder): References {
+export function referencesTo(project: Project, holder: Holder | Exported): References {
   const { declaration, members, isTable } = holder;
   const nodes = new Set<TS.Node>();
   const bound = new Set<TS.Node>();
@@ -47,7 +52,8 @@ export function referencesTo(project: Project, holder: Holder): References {
       }
       for (const read of readsOf(name.getSourceFile(), name.text))
         // A type can have the same name.
-        if (encloses(scope, read) && !ts.isTypeReferenceNode(read.parent)) follow(read, path);
+        if (encloses(scope, read) && !ts.isTypeReferenceNode(read.parent) && !isAssignedTo(read))
+          follow(read, path);
       return;
     }
     if (path.length === 0) return boundNames(name).forEach((one) => bind(one, []));
@@ -66,6 +72,7 @@ export function referencesTo(project: Project, holder: Holder): References {
     const exported = exportedAs(node);
     if (exported) return offer(fileOf(node), [...exported, ...path]);
     if (path.length === 0) return void nodes.add(node);
+    if (ts.isExpressionStatement(parent)) return;
     if (isTransparent(parent) || ts.isAwaitExpression(parent)) return follow(parent, path);
     if (ts.isVariableDeclaration(parent) && (isTable || isModule(node)))
       return bind(parent.name, path);
@@ -111,7 +118,8 @@ export function referencesTo(project: Project, holder: Holder): References {
       if (isNamed(propertyName ?? name, path)) give(name, path.slice(1));
   }
 
-  if (ts.isExportAssignment(declaration)) follow(declaration.expression, members);
+  if (ts.isSourceFile(declaration)) offer(declaration.fileName, members);
+  else if (ts.isExportAssignment(declaration)) follow(declaration.expression, members);
   else if (ts.isBinaryExpression(declaration)) follow(declaration.right, members);
   else {
     if (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Default)

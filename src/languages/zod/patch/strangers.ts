@@ -1,8 +1,10 @@
 import { memoize, memoizeWeakly } from '../../../memo.js';
-import { FUNCTIONS, METHODS, PARSERS } from '../builders/signatures.js';
-import { isTransparent, ts, type TS } from '../syntax.js';
+import { PARSERS } from '../builders/signatures.js';
+import { ts, type TS } from '../syntax.js';
+import { calleeOf, schemaAround } from './expressions.js';
 import type { Holders } from './holders.js';
 import type { Holder } from './references.js';
+import { findTableParser } from './tables.js';
 import { rejectsDefault } from './typing.js';
 
 /**
@@ -72,7 +74,8 @@ function judge(holders: Holders, reference: TS.Node, effect: Effect): Judgement 
     (one) => ts.isTypeQueryNode(one) || ts.isImportTypeNode(one),
   );
   if (query) return isListing || OUTPUT_TYPE.test(typeTaking(query)) ? HARMLESS : AFFECTED;
-  if (!isListing && rejectsDefault(reference)) return AFFECTED;
+  if (!isListing && (rejectsDefault(reference) || findTableParser(holders, reference)))
+    return AFFECTED;
   if (isWithin(reference, (node) => holders.isSchema(node)))
     return { kind: 'seen', holder: holders.of(reference) };
 
@@ -104,11 +107,8 @@ function isWithin(node: TS.Node, test: (around: TS.Node) => boolean): boolean {
   return ts.findAncestor(node, (around) => (ends(around) ? 'quit' : test(around))) !== undefined;
 }
 
-function calleeOf(node: TS.Node): string {
-  return ts.isCallExpression(node) ? node.expression.getText() : '';
-}
-
-const PRINTER = /^(?:console\.\w+|JSON\.stringify|(?:[\w.]+\.)?write(?:File|Json)?(?:Sync)?)$/;
+const PRINTER =
+  /^(?:console\.\w+|JSON\.stringify|(?:[\w.]+\.)?(?:write(?:File|Json)(?:Sync)?|std(?:out|err)\.write))$/;
 
 function isPrinted(node: TS.Node): boolean {
   const call = ts.findAncestor(
@@ -116,36 +116,6 @@ function isPrinted(node: TS.Node): boolean {
     (one) => ts.isCallExpression(one) || ts.isStatement(one),
   );
   return call !== undefined && PRINTER.test(calleeOf(call));
-}
-
-/** The largest expression that only derives from a schema: `z.object({ ...Input.shape }).strict()`. */
-function schemaAround(node: TS.Node): TS.Node {
-  const { parent } = node;
-  if (isTransparent(parent)) return schemaAround(parent);
-  if (ts.isPropertyAccessExpression(parent)) {
-    const [name, call] = [parent.name.text, parent.parent];
-    if (name === 'shape' || (ts.isPropertyAccessExpression(node) && node.name.text === 'shape'))
-      return schemaAround(parent);
-    const isCalled = ts.isCallExpression(call) && call.expression === parent;
-    const takesApart = name === 'unwrap' || (name === 'meta' && isCalled && !call.arguments[0]);
-    return isCalled && !takesApart && (METHODS.has(name) || name === 'toJSONSchema')
-      ? schemaAround(call)
-      : node;
-  }
-  const argument = ts.isObjectLiteralElementLike(parent)
-    ? parent.parent
-    : ts.isArrayLiteralExpression(parent)
-      ? parent
-      : node;
-  return isBuilding(argument.parent) ? schemaAround(argument.parent) : node;
-}
-
-function isBuilding(call: TS.Node): boolean {
-  const [, owner, name = ''] = /^(z\.)?(?:[^]*\.)?(\w+)$/.exec(calleeOf(call)) ?? [];
-  return (
-    /^(?:toJSONSchema|zodToJsonSchema|extend|merge|and|or)$/.test(name) ||
-    (owner !== undefined && FUNCTIONS.has(name))
-  );
 }
 
 /** Whether a parser is given a call's arguments: in the tool itself, or in a server that does its own parsing. */

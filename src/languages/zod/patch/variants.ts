@@ -4,9 +4,11 @@ import { memoizeWeakly } from '../../../memo.js';
 import type { Edit, EditScope } from '../../language.js';
 import { factsOf } from '../builders/model.js';
 import { METHODS } from '../builders/signatures.js';
+import type { Project } from '../project/project.js';
 import { encloses, fileOf, isParametric, isReference, ts, type TS } from '../syntax.js';
 import { isNewHeader } from './changes.js';
-import { constantOf, localOf } from './constants.js';
+import { takesExport } from './clashes.js';
+import { constantOf, localOf, type Constant } from './constants.js';
 import { declare, lastStatementOf, passOn, type Variant } from './declarations.js';
 import { derive } from './derive.js';
 import { withoutNull, type Switch } from './nullables.js';
@@ -55,15 +57,11 @@ export function writeWithVariants(
   const writing = startWriting(placements);
   const paragraphs = new Map<string, { after: TS.Statement; text: string }>();
   const edits: Edit[] = [];
-  const isAllowed = (node: TS.Node): boolean =>
-    !project.isInstalled(fileOf(node)) && scope.forbids(fileOf(node)) === undefined;
 
   const write = (variant: Replacement | undefined): void => {
     if (!variant) return;
     const { reference, stop } = variant;
-    const constant = [constantOf(project, reference), localOf(project, reference)].find(
-      (one) => one && [one.statement, ...one.specifiers].every(isAllowed),
-    );
+    const constant = homeFor(reference, project, scope);
     if (!constant || encloses(constant.statement, reference)) return;
     const declared = declare(variant, constant, project, writing);
     if (!declared) return;
@@ -85,6 +83,20 @@ export function writeWithVariants(
     edits.push(insertLines(statement, texts.join('\n\n').split('\n')));
   const others = writeEdits([...rest], writing);
   return others && [...edits, ...others];
+}
+
+/** The declaration itself if it can have a variant beside it, or else its name in the tool's file. */
+function homeFor(reference: TS.Node, project: Project, scope: EditScope): Constant | undefined {
+  const canHold = ({ statement, specifiers, exporter }: Constant): boolean =>
+    [statement, ...specifiers].every((node) => {
+      const file = fileOf(node);
+      if (project.isInstalled(file) || scope.forbids(file) !== undefined) return false;
+      const isExporting = file !== fileOf(reference) || (node === statement && exporter);
+      return !isExporting || takesExport(project, node.getSourceFile());
+    });
+  return [constantOf(project, reference), localOf(project, reference)].find(
+    (one) => one && canHold(one),
+  );
 }
 
 /** The names that a placement's expression is, wraps, or unites with null. */
