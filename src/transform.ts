@@ -8,7 +8,7 @@ import { editScope } from './project/scope.js';
 import { foldersFrom, isInside, labelOf } from './project/top.js';
 import { review } from './contract/review.js';
 import { fixOptionsOf } from './fix-flags.js';
-import { languageByName } from './languages/index.js';
+import { languageByName } from './languages/names.js';
 import type { Language, Spelling, Tool, Workspace } from './languages/language.js';
 import { zod } from './languages/zod/index.js';
 import { printable } from './report/printable.js';

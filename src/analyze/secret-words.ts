@@ -87,7 +87,7 @@ export const ORDINARY = atEnd(`
 
 /** Words that name a secret in some trades, and something plain in others. */
 export const DOUBTFUL = atEnd(
-  'pan sig signature salt pepper pem sas csrf xsrf assertion mfa 2fa webhook',
+  'pan sig signature salt pepper pem sas csrf xsrf assertion mfa 2fa webhook cardholder (?:card_)?exp(?:iry|iration)?_(?:month|year)',
 );
 
 /** What a description calls a credential. A bare "token" or "key" in a sentence says too little. */

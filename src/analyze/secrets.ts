@@ -6,7 +6,7 @@ import * as words from './secret-words.js';
 export type Secret = 'a credential' | 'a connection string' | 'payment data' | 'personal data';
 
 /** A name that says nothing without its parent's. */
-const VAGUE = /^(value|token|key|code|number|ur[il])$/i;
+const VAGUE = /^(value|token|key|code|number|exp|expiry|ur[il])$/i;
 const SECRET_FORMATS = new Set<unknown>(['password', 'secret', 'jwt']);
 const SECRET_FLAGS = ['writeOnly', 'x-secret', 'x-sensitive'];
 /** `postgres://app:hunter2@db`, `user:password`, or `Server=db;Password=…`. */

@@ -18,9 +18,8 @@ import type { RunOptions } from '../run/run.js';
 import { createProgress } from './terminal.js';
 import { examineServer } from './with-server.js';
 
-/** Names that no file has, since files go by absolute paths. */
+/** A name that no file has, since files go by absolute paths. */
 export const STDIN = '<stdin>';
-export const ARGUMENTS = '<arguments>';
 
 export interface InputArguments extends ServerOptions {
   readonly paths?: readonly string[] | undefined;

@@ -1,5 +1,5 @@
 import type { Finding } from '../analyze/finding.js';
-import type { Placed, RunResult } from '../run/results.js';
+import type { LooseFinding, Placed, RunResult } from '../run/results.js';
 import type { PlacedContract } from './contract.js';
 import { withDrift, type EarlierTool } from './drift.js';
 import { excusesFor, type Excuse } from './ignores.js';
@@ -28,12 +28,15 @@ export function review(run: RunResult, options: ReviewOptions = {}): RunResult {
   if (partial) return excused;
 
   const unused = contract ? unusedHeaders(contract, excused, rest) : [];
-  const ofContract = withoutExcused({ ...excused, tools: [], findings: unused }, excuses, used);
+  const judged = withoutExcused(adding(excused, unused), excuses, used);
   const idle = excuses
     .filter((excuse) => !used.has(excuse))
     .flatMap((excuse) => unusedIgnore(excuse, result, options) ?? []);
-  const findings = [...excused.findings, ...ofContract.findings, ...idle];
-  return { ...excused, findings, ignored: ofContract.ignored };
+  return withoutExcused(adding(judged, idle), excuses, used);
+}
+
+function adding(result: RunResult, findings: readonly LooseFinding[]): RunResult {
+  return { ...result, findings: [...result.findings, ...findings] };
 }
 
 /** Enters each excuse that applies in `used`. */

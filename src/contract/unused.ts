@@ -1,5 +1,6 @@
 import { finding, quote, type Rule } from '../analyze/finding.js';
 import { keyOfName } from '../analyze/rules/unique.js';
+import { languageByName } from '../languages/names.js';
 import type { LooseFinding, RunResult, ToolResult } from '../run/results.js';
 import type { PlacedContract } from './contract.js';
 import type { EarlierTool } from './drift.js';
@@ -8,11 +9,13 @@ import type { Excuse } from './ignores.js';
 /** The contract's headers that no tool sends, either in `result` or among the `others`. */
 export function unusedHeaders(
   contract: PlacedContract,
-  { tools, errors }: RunResult,
+  { tools, errors, writes, server }: RunResult,
   others: readonly ToolResult[],
 ): LooseFinding[] {
   // A tool that was not read may send any.
   if (errors.length > 0 || tools.some(({ verdict }) => verdict === 'unknown')) return [];
+  // So may one in a language with no reader, until its server is asked.
+  const unread = server ? [] : writes.filter(({ place }) => !languageByName(place.file));
   // A tool whose own finding is about the header has said all that there is to say.
   const inUse = new Set(
     [...tools, ...others]
@@ -20,6 +23,7 @@ export function unusedHeaders(
         ...(outcome && 'fix' in outcome ? outcome.fix.headers : headers).map(({ name }) => name),
         ...findings.flatMap(({ header }) => header ?? []),
       ])
+      .concat(unread.flatMap(({ header }) => header ?? []))
       .map(keyOfName),
   );
   return Object.entries(contract.headers ?? {})
@@ -49,7 +53,11 @@ export function unusedIgnore(
       : 'This comment excuses nothing without a reason. Write "mcp-header-fix-ignore: reason".';
     return { ...finding('unused-ignore', message, ''), place: excuse.place };
   }
-  const unseen = [...(earlier ? [] : OF_DRIFT), ...(server ? OF_SOURCE : OF_SERVER)];
+  const unseen = [
+    'unused-ignore',
+    ...(earlier ? [] : OF_DRIFT),
+    ...(server ? OF_SOURCE : OF_SERVER),
+  ];
   if (!contract?.ignore || unseen.some((rule) => rule === excuse.rule)) return undefined;
   const place = contract.locate(['ignore', contract.ignore.indexOf(excuse)]);
   return { ...finding('unused-ignore', 'This ignore excuses no finding. Remove it.', ''), place };

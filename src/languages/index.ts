@@ -3,6 +3,7 @@ import { isKnownFormat } from './foreign/formats.js';
 import { isSnapshot } from './json/start.js';
 import type { Input, Language, Workspace } from './language.js';
 import { mayHoldAnnotation } from './mention.js';
+import { languageByName, type LanguageName } from './names.js';
 
 /**
  * A parser is heavy, so it is loaded only for a run that has files for it. Source comes before JSON,
@@ -13,26 +14,11 @@ const LOADERS = {
   pydantic: async () => (await import('./pydantic/index.js')).pydantic,
   json: async () => (await import('./json/index.js')).json,
   foreign: async () => (await import('./foreign/index.js')).foreign,
-} satisfies Record<string, () => Promise<Language>>;
-
-export type LanguageName = keyof typeof LOADERS;
-
-const BY_EXTENSION: readonly (readonly [RegExp, LanguageName])[] = [
-  [/\.(?:[cm]?[jt]s|[jt]sx)$/i, 'zod'],
-  [/\.py$/i, 'pydantic'],
-  [/\.(?:json[cl]?|ndjson)$/i, 'json'],
-  // A notebook is JSON only on the outside.
-  [/\.ipynb$/i, 'foreign'],
-];
+} satisfies Record<LanguageName, () => Promise<Language>>;
 
 /** Past white space, comments and brackets: an object, or a reply or an event stream as curl saves it. */
 const STARTS_AS_JSON =
   /^(?:[\s[]|\/\/.*[\r\n]|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:\{\s*["/]|HTTP\/\d|: |event: ?\w+\s|data: ?[[{])/;
-
-/** The language that a file's name shows, if it shows one. */
-export function languageByName(file: string): LanguageName | undefined {
-  return BY_EXTENSION.find(([extension]) => extension.test(file))?.[1];
-}
 
 /** Any other file goes by its text. */
 function languageOfInput({ file, named }: Input, workspace: Workspace): LanguageName {

@@ -1,4 +1,4 @@
-import { languageByName } from '../languages/index.js';
+import { languageByName } from '../languages/names.js';
 import type { Workspace } from '../languages/language.js';
 import type { RunResult, ToolResult } from '../run/results.js';
 import { annotationsOf } from './annotations.js';

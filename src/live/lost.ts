@@ -2,7 +2,7 @@ import { finding, quote, type Finding } from '../analyze/finding.js';
 import { isObject } from '../analyze/schema.js';
 import { least } from '../collections.js';
 import { formatOf } from '../languages/foreign/formats.js';
-import { languageByName } from '../languages/index.js';
+import { languageByName } from '../languages/names.js';
 import type { Place } from '../languages/language.js';
 import { keyOf, type Write } from '../run/ledger.js';
 import type { Placed, RunResult, ToolResult } from '../run/results.js';

@@ -2,7 +2,7 @@ import { isError, type Finding } from '../analyze/finding.js';
 import type { Pointer } from '../analyze/schema.js';
 import { formatOf } from '../languages/foreign/formats.js';
 import { foreign } from '../languages/foreign/index.js';
-import { languageByName } from '../languages/index.js';
+import { languageByName } from '../languages/names.js';
 import type { Place, ReadTool } from '../languages/language.js';
 import type { Refusal } from '../rewrite/types.js';
 import { isMendable, type Outcome, type Placed, type ToolResult } from '../run/results.js';

@@ -2,7 +2,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Rule } from '../analyze/finding.js';
 import { review } from '../contract/review.js';
 import type { PlacedContract } from '../contract/contract.js';
-import { languageByName } from '../languages/index.js';
+import { languageByName } from '../languages/names.js';
 import { InputError, type Input, type Workspace } from '../languages/language.js';
 import { mayHoldAnnotation } from '../languages/mention.js';
 import { findContract } from '../project/contract-file.js';

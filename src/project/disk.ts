@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { memoize } from '../memo.js';
 import { InputError, type Workspace } from '../languages/language.js';
 import { createCache } from '../run/workspace.js';
-import { languageByName } from '../languages/index.js';
+import { languageByName } from '../languages/names.js';
 import { mayHoldAnnotation } from '../languages/mention.js';
 import { MAX_BYTES, partsOf, readBounded, TOO_LARGE } from './bytes.js';
 import { causeOf } from './cause.js';

@@ -1,10 +1,10 @@
 import { readdirSync, type Dirent } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import { join, relative, sep } from 'node:path';
 import { InputError, type Workspace } from '../languages/language.js';
 import { memoize } from '../memo.js';
 import { causeOf } from './cause.js';
-import { foldersFrom, isInside, labelOf, repositoryOf } from './top.js';
+import { excluding, hides, isIgnored, rulesOf, withSeparator, type Rules } from './ignore-rules.js';
+import { foldersFrom, isInside, repositoryOf } from './top.js';
 import { trackedIn } from './tracked.js';
 
 const GIT_IGNORE = '.gitignore';
@@ -13,14 +13,6 @@ const INSTALL_FOLDERS = new Set(['node_modules', 'site-packages', 'dist-packages
 const SKIPPED_FOLDERS = new Set([...INSTALL_FOLDERS, '.git', '.hg', '.svn', '__pycache__']);
 /** What a virtual environment has at its top, whatever it is called. */
 const ENVIRONMENT_MARKS = ['pyvenv.cfg', 'conda-meta'];
-
-/** Patterns in the syntax of .gitignore, and the folder that they start from. */
-interface Rules {
-  readonly prefix: string;
-  readonly patterns: Ignore;
-  /** They are git's, and so say nothing of a file that it tracks. */
-  readonly ofGit: boolean;
-}
 
 /** What a folder takes over from those above it. */
 interface Surroundings {
@@ -89,15 +81,6 @@ export function walk(top: string, options: WalkOptions): void {
   visit(top, { rules, repository, linked: false });
 }
 
-/**
- * Whether rules would leave out a folder that was named, which is walked all the same. `build/` does
- * that, and for git so do `build/*` and a `*` in the folder itself.
- */
-function hides(rules: Rules, folder: string, project: string): boolean {
-  const paths = [withSeparator(folder), ...(rules.ofGit ? [join(folder, 'any name')] : [])];
-  return folder !== project && paths.some((path) => isIgnored([rules], path, () => false));
-}
-
 /** Which linked folders to enter: once each, those that lead to a part of the project beside `top`. */
 function linksToFollow(
   top: string,
@@ -117,39 +100,4 @@ function linksToFollow(
 
 export function isInstalled(path: string): boolean {
   return path.split(sep).some((folder) => INSTALL_FOLDERS.has(folder));
-}
-
-/**
- * The patterns of `--exclude`. People also give paths, which .gitignore's syntax would never match:
- * `./test`, `../other/test` or a whole one. Outside the working folder, patterns start from `top`.
- */
-function excluding(patterns: readonly string[], top: string, root: string): Rules {
-  const base = isInside(root, top) ? root : top;
-  const lines = patterns.map((pattern) => {
-    const isPath = /^\.\.?[\\/]/.test(pattern) || (isAbsolute(pattern) && isInside(base, pattern));
-    return isPath ? `/${labelOf(base, resolve(root, pattern.replaceAll('\\', '/')))}` : pattern;
-  });
-  return rulesOf(base, lines.join('\n'), false);
-}
-
-function rulesOf(folder: string, text: string, ofGit: boolean): Rules {
-  const patterns = ignore({ ignoreCase: false, allowRelativePaths: true }).add(
-    text.replace(/^\uFEFF/, ''),
-  );
-  return { prefix: withSeparator(folder), patterns, ofGit };
-}
-
-/** The first rule that speaks of a path decides. Git is asked only about what it would leave out. */
-function isIgnored(all: readonly Rules[], path: string, isTracked: () => boolean): boolean {
-  for (const { prefix, patterns, ofGit } of all) {
-    if (!path.startsWith(prefix) || path === prefix) continue;
-    const { ignored, unignored } = patterns.test(path.slice(prefix.length));
-    if (unignored) return false;
-    if (ignored && !(ofGit && isTracked())) return true;
-  }
-  return false;
-}
-
-function withSeparator(folder: string): string {
-  return folder.endsWith(sep) ? folder : folder + sep;
 }

@@ -61,7 +61,7 @@ function corsVerdict(preflight: Preflight, origin: string): string {
     case 'allowed':
       return `the preflight allows these headers from ${origin}.`;
     case 'closed':
-      return `the preflight allows no call from ${origin} (${preflight.cause}). That matters only to a client in a browser, whose origin you can give with --origin.`;
+      return `the preflight allows no call from ${origin} (${preflight.cause}). That matters only to a client in a browser. --origin chooses the page to ask for.`;
     case 'lacking': {
       const pattern = preflight.hasPattern ? ' CORS has no patterns, so write each name out.' : '';
       return `the preflight does not allow ${preflight.names.join(', ')}, so a browser at ${origin} blocks the call. Add that to Access-Control-Allow-Headers.${pattern}`;

@@ -26,9 +26,9 @@ const NAMES = {
     ccNumber cc_code ccv sort_code pw pwd jwt totp mnemonic cookie kubeconfig passport tax_id national_id
     social_security_number service_account_json bearer creds
     clickhouse_url neo4j_uri redis_conn slack_webhook proxy_url dbpass passkey pin_code oauth_code
-    wifi_psk client_assertion creditcard acct_number card_exp drivers_license`,
+    wifi_psk client_assertion creditcard acct_number card.exp drivers_license`,
   doubtful:
-    'acme_key openAIKey account_key datadog_keys key_acme secrets.github credentials.login pan signature',
+    'acme_key openAIKey account_key datadog_keys key_acme secrets.github credentials.login pan signature exp_month',
   personal: 'email phone_number',
   plain: `project_key issueKey target_project_key partition_key shard_key routingKey fileKey key
     idempotency_key public_key label.key secret_name secretType api_key_id token_address tokenTicker

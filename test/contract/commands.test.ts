@@ -100,6 +100,15 @@ describe('an ignore', () => {
   });
 });
 
+test('a header that unread source writes is not called unused, and an idle ignore can be excused', () => {
+  const ignore = ['unaccounted', 'unused-ignore', 'risky-name'].map((rule) => ({
+    rule,
+    reason: 'Known',
+  }));
+  const { run } = project({ [CONTRACT]: contract({ ignore }), 'api.yaml': `${H}: Region\n` });
+  expect(findings(run, '--strict')).toEqual([0]);
+});
+
 test.each(['old-revision', 'list-rejected', 'new-header'])(
   'an ignore of %s is not idle for a run that may not see it',
   (rule) => {

@@ -15,9 +15,11 @@ import type { RunResult } from '../../run/results.js';
 import type { RunOptions } from '../../run/run.js';
 import { runAndWrite, WRITE_OPTIONS } from '../fixing.js';
 import { pathsOf, withUsage } from '../options.js';
-import { ARGUMENTS, type Session } from '../session.js';
+import type { Session } from '../session.js';
 
 const SUMMARY = 'Make every tool that has an argument send it as a header';
+/** Where a finding about the command line is. */
+const ARGUMENTS = { file: '<arguments>', offset: 0, end: 0 };
 
 export function addAdd(cli: Argv): Argv {
   return cli.command(
@@ -73,7 +75,7 @@ async function add(
       ? {}
       : undefined;
   const run = await session.run({ ...options, contract, choose });
-  const { kept, findings } = sortLines(lines, run, { file: ARGUMENTS, offset: 0, end: 0 });
+  const { kept, findings } = sortLines(lines, run, ARGUMENTS);
   const reviewed = review(run, { contract: session.contract, partial: true });
   const result = { ...reviewed, findings: [...reviewed.findings, ...findings] };
   if (!save || session.stream || kept.length === 0) return result;
