@@ -1,4 +1,5 @@
 import { isError, type Finding } from '../analyze/finding.js';
+import { SERVER } from '../live/listed.js';
 import { findingsAfter, isMendable, type Outcome, type Placed } from '../run/results.js';
 import { namesOf, shareFindings, type SharedFinding } from './groups.js';
 import { printable } from './printable.js';
@@ -22,7 +23,9 @@ export function listAlerts({ tools, findings, mode }: Report): Alert[] {
 function alertOf({ finding, messages, results }: SharedFinding): Alert {
   const tools = namesOf(results);
   const advice = [...results].flatMap(({ tool, outcome }) =>
-    outcome && isError(finding) && isMendable(finding, tool) ? adviceFor(outcome) : [],
+    outcome && isError(finding) && isMendable(finding, tool)
+      ? adviceFor(outcome, tool.place.file === SERVER)
+      : [],
   );
   const lines = [
     `${firstOf(tools).join(', ')}: ${firstOf([...messages]).join(' ')}`,
@@ -31,7 +34,7 @@ function alertOf({ finding, messages, results }: SharedFinding): Alert {
   return { ...finding, tools, message: lines.map((line) => printable(line)).join('\n') };
 }
 
-function adviceFor(outcome: Outcome): string {
+function adviceFor(outcome: Outcome, isListed: boolean): string {
   if (outcome.kind === 'refused') {
     const refusals = outcome.refusals.map((one) => `${one.reason} ${formatRemedy(one)}`);
     return `No fix: ${firstOf(refusals).join(' ')}`;
@@ -39,7 +42,7 @@ function adviceFor(outcome: Outcome): string {
   const steps = outcome.fix.steps.map(({ message, level }) =>
     level === 'exact' ? message : `${message} (${level === 'unsafe' ? level : 'not exact'})`,
   );
-  return `"mcp-header-fix fix" can ${firstOf(steps).join('; ')}.`;
+  return `${isListed ? 'The server must' : '"mcp-header-fix fix" can'} ${firstOf(steps).join('; ')}.`;
 }
 
 function firstOf(items: readonly string[]): readonly string[] {

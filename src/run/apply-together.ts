@@ -94,44 +94,57 @@ async function applyInGroups(
     return failures.get(job)?.[0] ?? disproved(job, 'no edit was found');
   };
 
-  const groups: (readonly Job[])[] = [chosen];
-  for (let group = groups.pop(); group; group = groups.pop()) {
-    const wanted = new Map<Job, readonly Edit[]>();
-    for (const job of group) {
-      if (outcomes.has(job.tool)) continue;
-      const candidate = await nextCandidate(job);
-      if ('kind' in candidate) outcomes.set(job.tool, candidate);
-      else wanted.set(job, candidate);
-    }
-    if (wanted.size === 0) continue;
-
-    const { edits, clusters, waiting } = mergeEdits(wanted);
-    const tried = clusters.flat();
-    let trial = await tryTexts(batch, state, tried, editedTexts(batch, state, edits));
-    const problem =
-      compiles && trial.kind === 'proved' && (await compile(batch, trial.state.texts));
-    if (problem) trial = { kind: 'harmful', problem };
-    groups.push(waiting);
-    if (trial.kind === 'proved') {
-      state = trial.state;
-      for (const job of trial.fixed) outcomes.set(job.tool, fixed(job));
-      continue;
-    }
-
-    const isSuspect = (cluster: readonly Job[], index: number): boolean =>
-      trial.kind === 'wrong'
-        ? cluster.some((job) => trial.problems.has(job))
-        : index >= Math.floor(clusters.length / 2);
-    const others = clusters.filter((cluster, index) => !isSuspect(cluster, index));
-    if (others.length > 0) groups.push(clusters.filter(isSuspect).flat(), others.flat());
-    else {
-      for (const job of tried) {
-        const own = trial.kind === 'wrong' ? trial.problems.get(job) : trial.problem;
-        if (own !== undefined) fail(job, disproved(job, own));
+  /** Jobs that came out wrong beside the edits of others, which may have been the cause. */
+  const crowded = new Set<Job>();
+  const settle = async (jobs: readonly Job[]): Promise<void> => {
+    const groups: (readonly Job[])[] = [jobs];
+    for (let group = groups.pop(); group; group = groups.pop()) {
+      const wanted = new Map<Job, readonly Edit[]>();
+      for (const job of group) {
+        if (outcomes.has(job.tool)) continue;
+        const candidate = await nextCandidate(job);
+        if ('kind' in candidate) outcomes.set(job.tool, candidate);
+        else wanted.set(job, candidate);
       }
-      groups.push(tried);
-    }
-  }
+      if (wanted.size === 0) continue;
 
+      const { edits, clusters, waiting } = mergeEdits(wanted);
+      const tried = clusters.flat();
+      let trial = await tryTexts(batch, state, tried, editedTexts(batch, state, edits));
+      const problem =
+        compiles && trial.kind === 'proved' && (await compile(batch, trial.state.texts));
+      if (problem) trial = { kind: 'harmful', problem };
+      groups.push(waiting);
+      if (trial.kind === 'proved') {
+        state = trial.state;
+        for (const job of trial.fixed) outcomes.set(job.tool, fixed(job));
+        continue;
+      }
+
+      const isSuspect = (cluster: readonly Job[], index: number): boolean =>
+        trial.kind === 'wrong'
+          ? cluster.some((job) => trial.problems.has(job))
+          : index >= Math.floor(clusters.length / 2);
+      const others = clusters.filter((cluster, index) => !isSuspect(cluster, index));
+      if (others.length > 0) groups.push(clusters.filter(isSuspect).flat(), others.flat());
+      else {
+        for (const job of tried) {
+          const own = trial.kind === 'wrong' ? trial.problems.get(job) : trial.problem;
+          if (own !== undefined) fail(job, disproved(job, own));
+          if (clusters.length > 1) crowded.add(job);
+        }
+        groups.push(tried);
+      }
+    }
+  };
+
+  await settle(chosen);
+  const again = [...crowded].filter(({ tool }) => outcomes.get(tool)?.kind === 'refused');
+  if (state.texts.size === 0) return { outcomes, state };
+  for (const job of again) {
+    outcomes.delete(job.tool);
+    failures.delete(job);
+  }
+  await settle(again);
   return { outcomes, state };
 }

@@ -89,7 +89,7 @@ function withoutDecided(tools: readonly Tool[], earlier: readonly Treated[]): re
     .flatMap(({ tool, findings, headers }) => {
       if (tool.kind !== 'read') return [];
       const annotated = headers.map(({ path }) => tool.locate(pointerTo(path)));
-      return [...findings.map(({ place }) => place), ...annotated];
+      return [...findings.map(({ place }) => place), ...annotated, tool.locate('/type')];
     });
   const files = new Set(decided.map(({ file }) => file));
   if (files.size === 0) return tools;

@@ -9,9 +9,9 @@ import { lineStart, statementsOf } from './text.js';
 const WIDTHS = [88, 100, 120];
 const WIDEST = 320;
 
-/** What black and ruff leave in no file: a tab, a needless single quote, a cramped definition. */
+/** What black and ruff leave in no file: a needless single quote, a cramped definition. */
 const UNFORMATTED =
-  /^\t|^[^#"\n]*[(=,[] ?'[^'"\n]*'[),\]]|^[^\s#@)].*\n\n?(?:@|class |(?:async )?def )/m;
+  /^[^#"\n]*[(=,[] ?'[^'"\n]*'[),\]]|^[^\s#@)].*\n\n?(?:@|class |(?:async )?def )/m;
 
 /**
  * Whether a formatter would have work to do after the edit, where the project keeps to a layout.
