@@ -326,7 +326,7 @@ export const load = (row) => Base.parse(row);
       "a.ts
       - import { z } from 'zod';
       - import { Zone } from './zone.js';
-      + import { Zone, nullableZone } from './zone.js';
+      + import { nullableZone, Zone } from './zone.js';
       + t0: { zone: nullableZone(Zone.min(2)).optional() }
       + t1: { zone: nullableZone(Zone.max(9).describe('Where')).default(null) }
       zone.ts
@@ -389,6 +389,17 @@ export const load = (row) => Base.parse(row);
     });
     expect(files['zone.ts']).toBe(spelled(ZONE));
     expect(files['a.ts']).toContain('const ZoneOrNull');
+  });
+
+  test('leaves a sorted list of imports sorted', async () => {
+    const { files } = await run({
+      ...RAW,
+      'zone.ts': `${ZONE}export const A = 1, pad = 2;`,
+      'a.ts': uses("import { A, pad, Zone } from './zone.js';", 'Zone.min(1).nullish()'),
+      'b.ts': `import {\n  Zone,\n} from './zone.js';\n${tool('{ a: Zone.min(2).nullish() }', 'b')}`,
+    });
+    expect(files['a.ts']).toContain('{ A, nullableZone, pad, Zone }');
+    expect(files['b.ts']).toContain('{\n  nullableZone,\n  Zone,\n}');
   });
 
   test('gets a variant that states its type if it does', async () => {

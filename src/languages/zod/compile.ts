@@ -7,7 +7,7 @@ import { acceptsPlainMeta, differsApartFrom, isMeta, isPlainMeta } from './meta-
 import { removeUnused } from './patch/unused.js';
 import { dependents, scanImports } from './project/graph.js';
 import { compilerOptions, createProgram } from './project/program.js';
-import { createResolver, isSource, type Resolver } from './project/resolve.js';
+import { createResolver, isSource } from './project/resolve.js';
 import type { Tsconfig } from './project/tsconfig.js';
 import { ts, type TS } from './syntax.js';
 

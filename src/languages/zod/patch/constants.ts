@@ -52,7 +52,8 @@ export function localOf(project: Project, node: TS.Node): Constant | undefined {
   const binding = ts.isIdentifier(node) && bindingOf(node);
   const own =
     binding && ts.findAncestor(binding, (one) => ts.isParameter(one) || ts.isStatement(one));
-  if (!own || !ts.isStatement(own) || !isSettled(project, binding, own)) return undefined;
+  if (!own || !ts.isStatement(own) || own.end > node.pos || !isSettled(project, binding, own))
+    return undefined;
   const { statements } = own.parent as TS.Block;
   let at = statements.indexOf(own);
   while (statements[at + 1] && isImporting(statements[at + 1]!) && isImporting(own)) at++;

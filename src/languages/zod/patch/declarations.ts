@@ -10,7 +10,7 @@ import { derive } from './derive.js';
 import { bindingsOf, hasExportKeyword, identifiersNamed } from './names.js';
 import { describeVariant, nameVariant } from './naming.js';
 import type { Placement } from './options.js';
-import { insertItems } from './ranges.js';
+import { insertName } from './ranges.js';
 import { nullableAround, type Stop } from './uses.js';
 import { distinct, writerAt, type Writing } from './write.js';
 
@@ -187,6 +187,6 @@ export function passOn({ specifiers }: Constant, name: string): Edit[] {
       const items = ts.isObjectLiteralExpression(list)
         ? list.properties
         : (list as TS.NamedImports).elements;
-      return insertItems(specifier, items, [name]);
+      return insertName(name, items, specifier);
     });
 }

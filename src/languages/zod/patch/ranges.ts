@@ -68,11 +68,7 @@ export function insertMembers(
 }
 
 /** Adds items to a list after `anchor`, each on a line of its own if the anchor has one. */
-export function insertItems(
-  anchor: TS.Node,
-  list: TS.NodeArray<TS.Node>,
-  items: readonly string[],
-): Edit {
+function insertItems(anchor: TS.Node, list: TS.NodeArray<TS.Node>, items: readonly string[]): Edit {
   const text = textOf(anchor);
   const indent = indentBefore(text, anchor.getStart());
   const comma = commaEnd(anchor, list);
@@ -84,6 +80,27 @@ export function insertItems(
   const lines = items.map((item) => eol + indent + item).join(',');
   if (comma !== undefined) return insert(anchor, comma + rest.length, `${lines},`);
   return replace(anchor, `,${rest}${lines}`, anchor.end, anchor.end + rest.length);
+}
+
+type Order = (name: string) => string;
+const ORDERS: readonly Order[] = [(name) => name.toLowerCase(), (name) => name];
+
+/** Adds a name to a list of imports or exports: in its place if linters would call it sorted, or else after `anchor`. */
+export function insertName(
+  name: string,
+  list: TS.NodeArray<TS.NamedDeclaration>,
+  anchor: TS.Node,
+): Edit {
+  const names = list.map((item) => item.name?.getText() ?? '');
+  const order = ORDERS.find((key) =>
+    names.slice(1).every((one, at) => key(names[at]!) <= key(one)),
+  );
+  const before = order ? list.findLast((_, at) => order(names[at]!) < order(name)) : anchor;
+  if (before) return insertItems(before, list, [name]);
+  const first = list[0]!;
+  const indent = indentBefore(textOf(first), first.getStart());
+  const gap = indent === undefined ? ' ' : styleOf(first.getSourceFile()).eol + indent;
+  return insert(first, first.getStart(), `${name},${gap}`);
 }
 
 /**
