@@ -250,6 +250,19 @@ describe('list', () => {
     ]);
   });
 
+  test('counts a generated copy of a tool once, unless it differs', () => {
+    const { run } = project({
+      'tools.ts': `export const tools = ${pretty([region('a', 'Region'), region('b', 'Region')])};`,
+      'generated.json': pretty([region('a', 'Region'), region('b')]),
+    });
+    const { rows } = JSON.parse(run(['list', '--format=json']).stdout);
+    expect(rows.map(({ tool: name, status }) => `${name} ${status}`)).toEqual([
+      'a sent',
+      'b sent',
+      'b not sent',
+    ]);
+  });
+
   test('fails when it may not be whole', () => {
     const { status, stderr } = project({ ...files, 'a.yaml': `${H}: Hub\n` }).run(['list']);
     expect([status, stderr]).toEqual([1, expect.stringContaining('a.yaml:1:1')]);

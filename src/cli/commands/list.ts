@@ -1,5 +1,6 @@
 import type { Argv } from 'yargs';
 import { isError, type Finding } from '../../analyze/finding.js';
+import { withoutCopies } from '../../contract/copies.js';
 import { review } from '../../contract/review.js';
 import { formatError } from '../../report/text.js';
 import {
@@ -34,7 +35,13 @@ export function addList(cli: Argv): Argv {
       const { sources, contract } = session;
       const read = await session.run({ every: true, choose: () => undefined });
       const result = review(read, { contract, partial: true });
-      const report = { ...result, mode: 'check', sources, colour: false } as const;
+      const report = {
+        ...result,
+        tools: withoutCopies(result.tools),
+        mode: 'check',
+        sources,
+        colour: false,
+      } as const;
 
       const { formatCandidates, formatInventory, formatListJson } =
         await import('../../report/list.js');
