@@ -43,6 +43,20 @@ describe('is not silent about', () => {
       'unaccounted',
     ],
     [
+      "an output's schema that is handed on",
+      `const Out = z.object({ zone: ${ZONE} });
+      server.registerTool('t', { outputSchema: Out }, handle); kit.expose(Out);`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
+      'one call of a helper whose result is dropped',
+      `const routed = (schema) => schema.meta({ H: 'Zone' }); const other = z.string(); routed(other);
+      ${tool('{ zone: routed(z.string()), other }')}`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
       'a variant that is stored out of sight',
       `${SOUND}globalThis.x = Zone.nullish();`,
       'conforms',
@@ -383,6 +397,11 @@ test('reads every tool on request, whatever else in it is unknown', async () => 
 describe('diagnoses a tool that', () => {
   const DROPPED = `z.object({ zone: ${ZONE}.nullish() })`;
   const ALL = `for (const one of all) ${tool('one.input', 'one.name')}`;
+  const NESTED = '{ inputSchema: { batch: z.array(config.inputSchema) } }';
+  const WRAP = `export function wrap(server) {
+    const register = server.registerTool.bind(server);
+    server.registerTool = (name, config) => register(name, ${NESTED});
+  }`;
   const USE = tool('{ zone: Zone.nullish() }');
   const FIELDS = `${Z}export const Zone = ${ZONE};`;
   test.each<[string, string | Files]>([
@@ -414,6 +433,33 @@ describe('diagnoses a tool that', () => {
         'server.ts': `import Zone = require('./a');\n${USE}`,
         'a.ts': `${Z}export = ${ZONE};`,
       },
+    ],
+    ...[
+      ["import { wrap } from './kit.js';", { 'kit.ts': Z + WRAP }] as const,
+      ["import { wrap } from 'kit';", installed('kit', Z + WRAP)] as const,
+    ].map(([head, files]): [string, Files] => [
+      `a replaced registerTool nests, after ${head}`,
+      { ...files, 'server.ts': `${Z}${head}${SERVER}wrap(server);${SOUND}` },
+    ]),
+    [
+      "a package's own registerTool nests",
+      {
+        'server.ts': `${Z}import { server } from 'kit';${SOUND}`,
+        ...installed(
+          'kit',
+          `${Z}export const server = { registerTool: (name, config) => inner.registerTool(name, ${NESTED}) };`,
+        ),
+      },
+    ],
+    [
+      'is built with TypeBox',
+      `import { Type } from '@sinclair/typebox';
+      const zone = Type.Optional(Type.Union([Type.String({ H: 'Zone' }), Type.Null()]));
+      ${tool('fromJsonSchema(Type.Object({ zone }))')}`,
+    ],
+    [
+      'a module exports beside its name',
+      `export const schema = ${DROPPED};\nexport const metadata = { name: 't' };`,
     ],
     [
       'the reader of a registry nests',
@@ -454,4 +500,34 @@ test('a package that is handed the server adds its tools to the list', async () 
   });
   expect(await outline(files('z.string()'), true)).toEqual(['t conforms', 'u conforms']);
   expect(await outline(files('z.date()'))).toContain('list-rejected');
+});
+
+test.each(['true', '(value) => value.length > 0', "'Copies the argument into a header.'"])(
+  'a table of keywords with %s for the key writes no annotation',
+  async (entry) => expect(await outline(`export const KEYWORDS = { H: ${entry} };`)).toEqual([]),
+);
+
+test("every tool is a server's, with or without arguments, and none is a model's", async () => {
+  const source = `server.addTool({ name: 't', execute() {} });
+    client.messages.create({ tools: [{ name: 'inner', input_schema: { type: 'object' } }] });`;
+  expect(await outline(source, true)).toEqual(['t conforms']);
+});
+
+test("TypeBox's builders give the schema that TypeBox does", async () => {
+  const { schemas } = await fixing(
+    `import T from 'typebox';
+    const input = T.Object(
+      { a: T.Optional(T.String({ H: 'A' })), b: T.Array(T.Union([T.Literal(1), T.Null()])) },
+      { additionalProperties: false },
+    );${tool('fromJsonSchema(input)')}`,
+  );
+  expect(schemas.t).toEqual({
+    type: 'object',
+    required: ['b'],
+    additionalProperties: false,
+    properties: {
+      a: { type: 'string', 'x-mcp-header': 'A' },
+      b: { type: 'array', items: { anyOf: [{ type: 'number', const: 1 }, { type: 'null' }] } },
+    },
+  });
 });

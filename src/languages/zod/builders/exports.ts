@@ -21,6 +21,7 @@ import { registryValue } from './registries.js';
 import { missing } from './schema-members.js';
 import { FUNCTIONS, PARSERS } from './signatures.js';
 import { traceOf } from './trace.js';
+import { typeBox, TYPEBOX } from './typebox.js';
 
 const ZOD = /^zod(?:\/(?:v3|v4|mini|v4-mini|v4\/mini|v4\/core))?$/;
 
@@ -35,6 +36,8 @@ export function libraryExports(
     const library = loadZod(specifier.replace('/core', ''), fileOf(node), machine.project);
     return builders(machine, library, library.api);
   }
+  if (TYPEBOX.test(specifier))
+    return typeBox(machine, new Unknown({ ...outside.cause, isBlind: false }));
   // Node's modules read files and the network, which is where a schema can come from. An SDK adds none.
   if (specifier.includes('modelcontextprotocol'))
     return new Unknown({ ...outside.cause, isBlind: false });

@@ -200,6 +200,8 @@ function exportNames(machine: Machine, module: Module, seen: Set<Module>): strin
   ];
 }
 
+const EXPORT_WORDS = /[\p{ID_Continue}$]+|\*(?<=export\s*\*)/gu;
+
 function findExport(
   machine: Machine,
   module: Module,
@@ -222,8 +224,10 @@ function findExport(
 
   // An index file can pass on hundreds of modules, of which the text tells the few to parse.
   const mayExport = (file: string): boolean => {
-    const text = machine.project.workspace.peek(file);
-    return text.includes(name) || text.includes('export *') || text.includes('export*');
+    const { workspace } = machine.project;
+    const text = workspace.peek(file);
+    const words = workspace.cached('words', file, text, () => new Set(text.match(EXPORT_WORDS)));
+    return words.has(name) || words.has('*');
   };
   for (const inner of starModules(machine, module, mayExport)) {
     const found = findExport(machine, inner, name, node, seen);

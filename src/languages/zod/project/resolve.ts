@@ -30,7 +30,7 @@ export type Target =
       /** Whether it cannot do without zod, and so may build schemas. */
       readonly usesZod: boolean;
     }
-  /** Node's own modules, zod and the MCP SDKs, which annotate nothing by themselves. */
+  /** Node's own modules, zod, TypeBox and the MCP SDKs, which annotate nothing by themselves. */
   | { readonly kind: 'platform' }
   | { readonly kind: 'missing' };
 
@@ -61,7 +61,7 @@ const DECLARATIONS = /\.d\.[cm]?ts$/;
 /** Tried where Node's own conditions lead nowhere, as in a package that only a bundler loads. */
 const OTHER_CONDITIONS = 'source development import require module bun deno workerd worker types';
 const PLATFORM =
-  /^(?:zod(?:-to-json-schema)?|fastmcp|mcp-header-fix)(?:\/|$)|^(?:node|bun|cloudflare):/;
+  /^(?:zod(?:-to-json-schema)?|(?:@sinclair\/)?typebox|fastmcp|mcp-header-fix)(?:\/|$)|^(?:node|bun|cloudflare):/;
 /** The official packages, in their own repository too. Others of that scope are servers like any. */
 const OFFICIAL =
   /^@modelcontextprotocol\/(?:sdk|client|server(?:-legacy)?|core(?:-internal)?|ext-apps|node|express|fastify|hono)(?:\/|$)/;

@@ -23,7 +23,8 @@ const SERVER_WORDS = /tools?\s*[(<]|schema\w*['"]?\s*[:=(]/i;
 const TOOL_WORDS =
   /input_?schema|(?:register|add|define|create)\w{0,40}Tool|[.@]tool\(|tools\/list|ListTools/i;
 export const SCHEMA_WORDS = /['"]zod\b|\.meta\(|\binputSchema\b|\bproperties['"]?:\s*\{|\bx-mcp-/;
-export const REGISTRATION = /\binput_?schema['"]?\s*:|\.(?:registerTool|addTool|tool)\(/i;
+export const REGISTRATION =
+  /\binput_?schema['"]?\s*:|\.(?:registerTool|addTool|tool)(?:\.bind)?\(/i;
 
 export function rolesIn(graph: ImportGraph): Roles {
   const imports = (file: string, pattern: RegExp): boolean =>

@@ -24,13 +24,13 @@ const LOGS = /^(?:log|trace|debug|info|notice|warn|warning|error|fatal|inspect|s
 const LOOKS = /^(?:has|includes|indexOf|test|isFrozen|isDeepStrictEqual|getOwnProperty\w+)$/;
 /** Modules that assert or log, and those that validate a route's or a form's input. */
 const CHECKERS =
-  /^(?:(?:node:)?(?:assert|test|console)\b|vitest|@jest\/|chai$|bun:test|@trpc\/|@hookform\/|@hono\/[\w-]+-validator)/;
+  /^(?:(?:node:)?(?:assert|test|console)\b|vitest|@jest\/|chai$|bun:test|@trpc\/|@hookform\/|(?:@sinclair\/)?typebox\/(?:value|compile|errors)|@hono\/[\w-]+-validator)/;
 const CHECKING_GLOBALS = /^(?:console|expect|assert|Error|TypeError)$/;
 
 export function effectOf(callee: Unknown, call: Call): Effect | undefined {
   const { name = '', cause } = callee;
   if (isRegistering(name, call)) return 'registers';
-  if (SERVES.test(name)) return 'serves';
+  if (SERVES.test(name) && !name.includes('Tool')) return 'serves';
   const isChecker =
     cause.from === undefined
       ? ts.isIdentifier(cause.node) && CHECKING_GLOBALS.test(cause.node.text)
@@ -54,7 +54,7 @@ export function isValidating({ name = '' }: Unknown): boolean {
 /** Other libraries have a `tool` or an `addTool` too, so those must be called as the SDKs' are. */
 function isRegistering(name: string, { args }: Call): boolean {
   const has = (value: Value, key: string): boolean => isRecord(value) && key in value;
-  if (name === 'addTool') return has(force(args[0]), 'parameters');
+  if (name === 'addTool') return ['parameters', 'execute'].some((key) => has(force(args[0]), key));
   if (name === 'addTools') return Array.isArray(force(args[0]));
   if (name === 'update') return has(args[0], 'paramsSchema');
   if (name === 'tool')

@@ -101,8 +101,8 @@ export function findEscapes(
       (value) =>
         isSchema(value) &&
         !descriptions.has(value) &&
-        !elsewhere.has(value) &&
-        (!inTools.has(value) || (kind === 'call' && isZod(value) && given.includes(value))) &&
+        (!(inTools.has(value) || elsewhere.has(value)) ||
+          (kind === 'call' && isZod(value) && given.includes(value))) &&
         isAnnotated(value),
     );
     return stray.length > 0 ? escape(node, reason('register'), [], stray) : undefined;

@@ -66,7 +66,7 @@ export function findTools(project: Project): Program {
   const all = [...known, ...inferRegistrations(evaluation, known)].map((one) =>
     resolve(evaluation, one),
   );
-  const reported = all.filter((found) => isWorthReporting(machine, found));
+  const reported = all.filter((found) => isWorthReporting(evaluation, found));
   const tools = withoutRepeats(evaluation, reported);
   const ledger = account(evaluation, { forms, unfollowed, all, reported, tools });
 
@@ -107,7 +107,10 @@ function resolve({ machine, seen }: Evaluation, registration: Registration): Fou
   };
 }
 
-function isWorthReporting(machine: Machine, { registration, input }: Found): boolean {
+function isWorthReporting(
+  { machine, exposed }: Evaluation,
+  { registration, input }: Found,
+): boolean {
   const { project } = machine;
   const { node, kind, name, probe } = registration;
   const isUnknown = input instanceof Unknown;
@@ -115,6 +118,9 @@ function isWorthReporting(machine: Machine, { registration, input }: Found): boo
   if (isUnknown && input.cause.kind === 'parameter' && (kind === 'inferred' || name === undefined))
     return false;
   if (holdsAnnotation(machine, registration.input)) return true;
+  // A model's API takes tools too, as in `messages.create({ tools })`.
+  const taker = kind === 'described' ? exposed.of(registration.record)?.exit.call?.callee.name : '';
+  if (/^(?:create|stream|(?:generate|stream)Text)$/.test(taker ?? '')) return false;
   if (name === undefined && (kind !== 'registered' || (probe && !isUnknown))) return false;
   if (!isUnknown)
     return project.every || project.entries.has(fileOf(node)) || input.unlistable !== undefined;

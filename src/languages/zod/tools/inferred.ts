@@ -3,7 +3,7 @@ import { holdsAnnotation } from '../builders/contents.js';
 import { conversionOf } from '../builders/conversions.js';
 import { factsOf, isZod } from '../builders/model.js';
 import { traceOf } from '../builders/trace.js';
-import { isCurrent } from '../evaluate/machine.js';
+import { isCurrent, type Machine } from '../evaluate/machine.js';
 import { exportsOf } from '../evaluate/modules.js';
 import {
   choicesOf,
@@ -115,10 +115,22 @@ export function inferRegistrations(
     if (inner.has(input) && !label) return [];
     collectParts(input, inner);
     const node = nodeOf(input)!;
-    const name = nameAround(nodeOf(conversionOf(input)?.schema) ?? node);
+    const name =
+      nameOfModule(machine, input, node) ?? nameAround(nodeOf(conversionOf(input)?.schema) ?? node);
     const inputNodes = label?.inputNode ? [label.inputNode] : [];
     return [{ kind: 'inferred', name, node, input, inputNodes, probe: undefined, ...label }];
   });
+}
+
+/** Where each tool has a module, it exports its `schema` beside a `name`, or `metadata` with one. */
+function nameOfModule(machine: Machine, input: Value, node: TS.Node): string | undefined {
+  const module = machine.modules.get(fileOf(node));
+  if (!module || module instanceof InputError) return undefined;
+  const exported = (key: string): Value => force(module.exports.get(key)?.());
+  if (exported('schema') !== input) return undefined;
+  const metadata = exported('metadata');
+  const name = isRecord(metadata) ? metadata.name : exported('name');
+  return typeof name === 'string' ? name : undefined;
 }
 
 /** What the modules that register nothing export, with the tables and functions among it opened. */

@@ -22,6 +22,7 @@ export type Entry =
     });
 
 export const ONLY_EXPORTED = 'This annotation is exported, and no tool in this run uses it.';
+const DROPPED = 'This annotation was not seen to reach a tool.';
 
 /** What was made of the registrations. */
 export interface Catalog {
@@ -107,7 +108,7 @@ function writeEntries(
     if (isIn(exported)) return ONLY_EXPORTED;
     if (probesAround(probe).some(isAside))
       return 'This annotation is in code that was not seen to run.';
-    return isIn(unused) ? undefined : 'This annotation was not seen to reach a tool.';
+    return isIn(unused) ? undefined : DROPPED;
   }
 
   // A helper writes many annotations at one place, and each name must arrive at least once.
@@ -127,7 +128,15 @@ function writeEntries(
     const place = placeOf(node);
     const faults = [...byHeader].map(([header, writes]) => {
       const reasons = writes.map(faultOf);
-      return { header, reason: reasons.includes(undefined) ? undefined : reasons[0] };
+      if (!reasons.includes(undefined)) return { header, reason: reasons[0] };
+      // So must what each call of the helper writes: `routed(zone);` throws its result away.
+      const kept = new Set(
+        writes.filter((_, at) => reasons[at] !== DROPPED).map(({ caller }) => caller),
+      );
+      const isDropped = writes.some(
+        ({ caller }) => caller && ts.isCallExpression(caller) && !kept.has(caller),
+      );
+      return { header, reason: isDropped ? DROPPED : undefined };
     });
     const { header, reason } = faults.find((one) => one.reason) ?? faults[0] ?? {};
     // What looked like a write may have been evaluated, and have turned out to be none.

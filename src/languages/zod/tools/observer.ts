@@ -14,6 +14,7 @@ import {
   Closure,
   isPrimitive,
   isRecord,
+  look,
   Unknown,
   type Members,
   type Value,
@@ -22,6 +23,8 @@ import { REGISTRATION, SCHEMA_WORDS } from '../project/roles.js';
 import { fileOf, ts, type TS } from '../syntax.js';
 import { effectOf, isServerClass, isWrapper, type Effect } from './callees.js';
 import { hasMark, INPUT_KEYS } from './syntax.js';
+
+const INTERCEPTION = /\.(?:registerTool|addTool|tool)\s*=(?!=)/;
 
 interface Event {
   readonly probe: Probe | undefined;
@@ -40,6 +43,8 @@ export interface SeenWrite extends Event {
   readonly node: TS.Node;
   readonly holder: Value;
   readonly header: string | undefined;
+  /** The call of the helper that it is in. */
+  readonly caller: TS.Node | undefined;
 }
 
 /** A member of something unknown was set. */
@@ -122,6 +127,11 @@ export function observe(machine: Machine, seen: Seen): Observer {
   const holdsAnnotated = searchFor(machine, carriesAnnotation, sureContentsOf);
   const holdsServer = searchFor(machine, isServer, sureContentsOf);
 
+  // What is handed a server may add a tool that fails the list, or put itself in the way of the others.
+  const changesList = (file: string): boolean =>
+    project.every ||
+    [MAY_BE_UNREPRESENTABLE, INTERCEPTION].some((pattern) => project.leadsTo(pattern)(file));
+
   const isOwnCode = (value: Value): boolean =>
     value instanceof Closure && !project.isInstalled(fileOf(value.node));
 
@@ -158,7 +168,7 @@ export function observe(machine: Machine, seen: Seen): Observer {
   };
   const write = (holder: Value, node: TS.Node, name: Value): void => {
     const header = typeof name === 'string' ? name : undefined;
-    seen.writes.push({ ...event(node), node, holder, header });
+    seen.writes.push({ ...event(node), node, holder, header, caller: machine.stack.at(-1)?.site });
     sightings++;
   };
 
@@ -170,22 +180,20 @@ export function observe(machine: Machine, seen: Seen): Observer {
     needsFile(callee, { args }) {
       if (holdsSchema(args) || leadsToTool([callee, ...args])) return true;
       if (project.every && matters(args)) return true;
-      // What is handed a server may add a tool to it, and one that cannot be listed fails the list.
-      const isWanted = project.every || project.leadsTo(MAY_BE_UNREPRESENTABLE)(callee.file);
-      return isWanted && holdsServer(args);
+      return changesList(callee.file) && holdsServer(args);
     },
     needsEffects: (file) => project.leadsTo(SCHEMA_WORDS)(file),
     adopts: (target) => project.every && target.kind === 'package' && target.servesMcp,
     needsCallee(callee, call) {
       const effect = effectOf(callee, call);
-      const isKnown = effect !== undefined && (effect !== 'passes' || isWrapper(callee));
-      if (isKnown) return false;
       const { target } = callee.cause;
-      if (callee.behind && target?.kind === 'package' && holdsServer(call.args)) {
-        const wanted = project.every ? REGISTRATION : MAY_BE_UNREPRESENTABLE;
-        const { file } = callee.behind;
-        if (project.leadsTo(wanted)(file) && project.leadsTo(REGISTRATION)(file)) return true;
-      }
+      const file = target?.kind === 'package' ? callee.behind?.file : undefined;
+      const mayRegister = file !== undefined && project.leadsTo(REGISTRATION)(file);
+      // A package's own `registerTool` may change a schema on its way to the SDK's.
+      if (effect === 'registers')
+        return mayRegister && holdsAnnotated(call.args) && look(callee) instanceof Closure;
+      if (effect !== undefined && (effect !== 'passes' || isWrapper(callee))) return false;
+      if (mayRegister && changesList(file) && holdsServer(call.args)) return true;
       if (!matters(call.args)) return false;
       if (target?.kind === 'package' && target.servesMcp) return leadsToAnnotation(call.args);
       return holdsAnnotated(call.args);
@@ -260,10 +268,15 @@ function hasInput(value: Value): boolean {
 /** The longest name that the specification lets a tool have. */
 const MAX_NAME = 128;
 
-/** Not so where the key is erased, passed on from another schema, or the name of a property. */
+/**
+ * Not so where the key is erased, passed on from another schema, the name of a property, or an entry
+ * in a table of keywords, with a flag, a check or a sentence for each.
+ */
 function isHeaderName(value: Value): boolean {
   if (value instanceof Unknown) return value.name !== ANNOTATION;
-  return value !== undefined && !isRecord(value) && !isZod(value);
+  if (typeof value === 'string') return value.split(' ').length < 4;
+  const isOther = value === undefined || typeof value === 'boolean' || value instanceof Closure;
+  return !isOther && !isRecord(value) && !isZod(value);
 }
 
 /** The member or the assignment that a value is written in. */
