@@ -13,7 +13,7 @@ import { distribute } from './doubt.js';
 import { partOfPath } from './files.js';
 import { newDict, newList, type Machine } from './machine.js';
 import { callDictMethod, callListMethod, callTextMethod } from './methods.js';
-import { bind, lazy } from './scope.js';
+import { bind, lazy, newScope } from './scope.js';
 import { inspectedAttribute } from './signatures.js';
 import {
   derived,
@@ -29,6 +29,7 @@ import {
   type Class,
   type External,
   type Instance,
+  type Member,
   type Module,
   type Scope,
   type UserFunction,
@@ -93,7 +94,7 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
     }
     case 'member':
       if (name === 'value' || name === 'name') return object[name];
-      return attribute(machine, object.value, name, span);
+      return enumAttribute(machine, object, name, span);
     case 'function': {
       const own = object.attributes.get(name);
       if (own !== undefined) return own;
@@ -124,6 +125,26 @@ export function attribute(machine: Machine, object: Value, name: string, span: S
     default:
       return derived(object, span);
   }
+}
+
+/** What the enum's `__init__` sets, or its class defines, or else the value has. */
+function enumAttribute(machine: Machine, member: Member, name: string, span: Span): Value {
+  const { of, value } = member;
+  const init = classAttribute(of.lineage, '__init__');
+  if (init !== undefined) {
+    const self: UserObject = { kind: 'object', of, scope: newScope(machine), span };
+    machine.call(init, given(span, self, ...(is(value, 'list') ? value.items : [value])));
+    const set = self.scope.names.get(name);
+    if (set) return set.get();
+  }
+  const method = classAttribute(of.lineage, name);
+  if (!is(method, 'function')) return attribute(machine, value, name, span);
+  const bound = { ...method, bound: given(span, member) };
+  return method.binding === 'property'
+    ? machine.call(bound, given(span))
+    : method.binding
+      ? attribute(machine, of, name, span)
+      : bound;
 }
 
 /** Made when it is first asked for, and kept, since code may change it. */

@@ -26,7 +26,7 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
   const tuple = (...items: Value[]): Value => newList(machine, span, items);
   const mapped = (each: (item: Value, index: number) => Value, source: Value): Value => {
     const list = listOf(machine, span, [source]);
-    return is(list, 'list') ? { ...list, items: list.items.map(each) } : list;
+    return { ...list, items: list.items.map(each) };
   };
 
   switch (name.replace(/^builtins\./, '')) {
@@ -47,8 +47,9 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
     case 'tuple':
     case 'set':
     case 'frozenset':
-    case 'sorted':
       return listOf(machine, span, positional.slice(0, 1));
+    case 'sorted':
+      return { ...listOf(machine, span, [first]), isShuffled: true };
     case 'enumerate':
       if (positional.length + call.keywords.size > 1) return undefined;
       return mapped((item, index) => tuple(BigInt(index), item), first);
@@ -68,11 +69,11 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
         if (passes !== false) kept.items.push(item);
         if (passes === undefined) kept.open ??= unknown(span, 'data');
       }
-      return is(source, 'list') && source.open ? { ...kept, open: source.open } : kept;
+      return source.open ? { ...kept, open: source.open } : kept;
     }
     case 'reversed': {
       const list = listOf(machine, span, [first]);
-      return is(list, 'list') ? { ...list, items: list.items.toReversed() } : list;
+      return { ...list, items: list.items.toReversed() };
     }
     case 'itertools.chain':
       return listOf(machine, span, positional);

@@ -79,6 +79,7 @@ function readMembers(of: Class): Member[] {
     if (mixesText && typeof value === 'bigint') value = String(value);
     found.push({
       kind: 'member',
+      of,
       name,
       value,
       isText,

@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits.js';
 import type { Span } from '../python/ast.js';
-import { enumMembers } from './classes.js';
+import { classAttribute, enumMembers } from './classes.js';
 import { distribute, doubtAbout, isSpared, oneOf } from './doubt.js';
 import { newDict, newList, type Machine } from './machine.js';
 import {
@@ -36,15 +36,22 @@ export function iterate(source: Value, span: Span): readonly Value[] {
   return (is(value, 'class') ? enumMembers(value) : undefined) ?? [derived(value, span)];
 }
 
+/** What an object's own `__iter__` gives, or else the value itself. */
+export function iterated(machine: Machine, value: Value, span: Span): Value {
+  if (!is(value, 'object') || classAttribute(value.of.lineage, '__iter__') === undefined)
+    return contentsOf(value);
+  return machine.call(machine.attribute(value, '__iter__', span), given(span));
+}
+
 /** Why the `members` that `iterate` gave may not be those that a loop really sees. */
 export function doubtAboutMembers(source: Value, members: readonly Value[]): Unknown | undefined {
   if (is(source, 'list')) return source.open;
   return [source, ...members].find((each) => is(each, 'unknown'));
 }
 
-export function listOf(machine: Machine, span: Span, sources: readonly Value[]): Value {
+export function listOf(machine: Machine, span: Span, sources: readonly Value[]): List {
   const list = newList(machine, span, []);
-  for (const source of sources) extend(machine, list, source, span);
+  for (const source of sources) extend(machine, list, iterated(machine, source, span), span);
   return list;
 }
 
@@ -71,7 +78,7 @@ export function getItem(container: Value, index: Value, span: Span): Value | und
     const entry = container.entries.get(key);
     return entry ? entry.value : container.open;
   }
-  if (is(container, 'list') && typeof key === 'bigint') {
+  if (is(container, 'list') && typeof key === 'bigint' && !container.isShuffled) {
     return container.open ?? container.items.at(Number(key));
   }
   if (!is(container, 'dict') && !is(container, 'list')) return derived(container, span);

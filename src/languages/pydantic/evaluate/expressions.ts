@@ -12,6 +12,7 @@ import {
   doubtAboutMembers,
   extend,
   iterate,
+  iterated,
   readItem,
   setItem,
   tooLarge,
@@ -172,8 +173,12 @@ function subscript(machine: Machine, node: ExpressionOf<'subscript'>, scope: Sco
     const key = positional.length > 1 ? newList(machine, node, [...positional]) : index;
     return machine.call(machine.attribute(origin, method, node), given(node, key));
   }
-  const slice = typeof origin === 'string' && /^(-?\d+)?:(-?\d+)?$/.exec(textOf(node.items[0]!));
-  if (slice) return origin.slice(Number(slice[1] ?? 0), Number(slice[2] ?? Infinity));
+  const [slice, from = 0, to = Infinity] =
+    /^(-?\d+)?:(-?\d+)?$/.exec(textOf(node.items[0] ?? node)) ?? [];
+  if (slice && typeof origin === 'string') return origin.slice(Number(from), Number(to));
+  if (slice && is(origin, 'list') && !origin.open && !origin.isShuffled) {
+    return newList(machine, node, origin.items.slice(Number(from), Number(to)));
+  }
   const isType = isCompound(origin) && /^(external|class|alias|generic)$/.test(origin.kind);
   if (!isType) return readItem(machine, contentsOf(origin), index, node);
   // `Literal[NAMES]` with a tuple is the same as with its members.
@@ -200,8 +205,9 @@ function comprehension(machine: Machine, node: ExpressionOf<'comprehension'>, sc
       else if (known === undefined) doubtfully(machine, () => step(rest));
       return;
     }
-    const members = iterate(source, node);
-    const open = doubtAboutMembers(source, members);
+    const sequence = iterated(machine, source, node);
+    const members = iterate(sequence, node);
+    const open = doubtAboutMembers(sequence, members);
     if (open) result.open ??= open;
     for (const member of members.slice()) {
       if (!machine.afford(1)) return void (result.open ??= tooLarge(node));

@@ -75,8 +75,8 @@ export function callListMethod(machine: Machine, list: List, name: string, call:
   const last = call.positional.at(-1) ?? null;
   if (name === 'copy') return copy(machine, list, 1);
   if (name === 'index' || name === 'count') return unknown(span, 'data');
-  // Nothing here counts on the order of a list whose members are not constants.
-  if (/^(sort|reverse)$/.test(name) && list.items.every(isCompound)) return null;
+  if (/^(sort|reverse|insert)$/.test(name)) list.isShuffled = true;
+  if (name === 'sort' || name === 'reverse') return null;
   if (isSpared(machine, list)) return unknown(span, 'argument');
   if (/^pop(left)?$/.test(name)) {
     // A `while` loop is taken once, so what it takes off a list stands for every member.
@@ -142,7 +142,7 @@ export function callTextMethod(
     });
     return joinText(machine, parts, span);
   }
-  if (name === 'join' && is(first, 'list') && !first.open) {
+  if (name === 'join' && is(first, 'list') && !first.open && !first.isShuffled) {
     return joinText(machine, first.items, span, text);
   }
   if (first === undefined) {

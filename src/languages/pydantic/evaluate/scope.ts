@@ -85,7 +85,7 @@ export function lookup(machine: Machine, scope: Scope, name: string, span: Span)
 }
 
 /** The binding in force at `time`, or else the first: a forward reference is resolved later. */
-function bindingAt(newest: Binding | undefined, time: number): Binding | undefined {
+export function bindingAt(newest: Binding | undefined, time: number): Binding | undefined {
   let binding = newest;
   while (binding?.previous && binding.time > time) binding = binding.previous;
   return binding;

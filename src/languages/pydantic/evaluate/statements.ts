@@ -8,21 +8,13 @@ import {
   type Statement,
   type StatementOf,
 } from '../python/ast.js';
-import { isAlwaysThere } from '../python/libraries.js';
 import { assign } from './assign.js';
 import { CLASS_CELL, classAttribute } from './classes.js';
-import {
-  deleteItem,
-  doubtAboutMembers,
-  extend,
-  iterate,
-  requireKey,
-  tooLarge,
-  update,
-} from './containers.js';
+import { deleteItem, extend, requireKey, update } from './containers.js';
 import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
 import { branch, join, onTrial, taint } from './doubt.js';
 import { calleeOf, evaluateArguments } from './expressions.js';
+import { attempt, END, loop, sequence, skip } from './flow.js';
 import { newDict, newList, type Completion, type Machine, type Skipped } from './machine.js';
 import { binary, truth } from './operators.js';
 import { bind, frozen, later, lazy, newScope } from './scope.js';
@@ -31,14 +23,11 @@ import {
   is,
   nameOf,
   opened,
-  packageOf,
   unknown,
   type Class,
   type Scope,
   type Value,
 } from './values.js';
-
-const END: Completion = { exit: 'end' };
 
 const EXITS = /^(sys|builtins)\.exit$|^os\._exit$/;
 
@@ -51,11 +40,6 @@ export function run(machine: Machine, statements: readonly Statement[], scope: S
   });
 }
 
-function skip(machine: Machine, block: Skipped): void {
-  const [first] = block.statements;
-  if (first && !machine.ran.has(first)) machine.skipped.set(first, block);
-}
-
 /** Runs a block that was left out, to see what it would do. */
 export function tryOut(machine: Machine, { statements, scope, target }: Skipped): void {
   onTrial(machine, statements[0]!, () => {
@@ -63,27 +47,6 @@ export function tryOut(machine: Machine, { statements, scope, target }: Skipped)
     if (target) assign(machine, target, unknown(target, 'argument'), inner);
     machine.run(statements, inner);
   });
-}
-
-/** Takes the steps in turn. Those after one that may have left are themselves in doubt. */
-function sequence<Step>(
-  machine: Machine,
-  steps: Iterable<Step>,
-  take: (step: Step) => Completion,
-): Completion {
-  const { doubtSince } = machine;
-  let maybe: readonly Value[] | undefined;
-  let last = END;
-  for (const step of steps) {
-    last = take(step);
-    if (last.maybe) {
-      maybe = [...new Set([...(maybe ?? []), ...last.maybe])].slice(0, 16);
-      machine.doubtSince = ++machine.clock;
-    }
-    if (last.exit !== 'end') break;
-  }
-  machine.doubtSince = doubtSince;
-  return maybe ? { ...last, maybe } : last;
 }
 
 function execute(machine: Machine, node: Statement, scope: Scope): Completion {
@@ -191,38 +154,6 @@ function canWait(machine: Machine, node: Expression, scope: Scope): boolean {
   );
 }
 
-/** The body runs, and then each handler may have run too. */
-function attempt(machine: Machine, node: StatementOf<'try'>, scope: Scope): Completion {
-  const completion = machine.run(node.body, scope);
-  const imports = node.body.filter((statement) => statement.kind === 'import');
-  const mayFail = imports.length === 0 || imports.some((each) => mayBeMissing(machine, each));
-  const ways = [() => completion];
-  for (const statements of node.handlers) {
-    if (completion.exit === 'raise' || (mayFail && !statements.every(onlyGivesUp))) {
-      ways.push(() => machine.run(statements, scope));
-    } else skip(machine, { statements, scope });
-  }
-  return ways.length === 1 ? completion : branch(machine, node, ways);
-}
-
-function onlyGivesUp(statement: Statement): boolean {
-  if (statement.kind === 'return') return !statement.value || statement.value.kind === 'constant';
-  if (statement.kind === 'expression') return !/\.(append|update|extend)\(/.test(textOf(statement));
-  return statement.kind === 'raise' || statement.kind === 'continue';
-}
-
-function mayBeMissing(machine: Machine, { from, names }: Import): boolean {
-  return names.some((imported) => {
-    const name = from ?? { level: 0, parts: imported.name.split('.') };
-    const module = machine.import(name, from ? [imported.name] : [], imported);
-    if (is(module, 'external')) return !module.installed && !isAlwaysThere(packageOf(module));
-    return (
-      !is(module, 'module') ||
-      !(machine.modules.fileOf(module.path) ?? machine.modules.isFolder(module.path))
-    );
-  });
-}
-
 function augment(machine: Machine, node: StatementOf<'augment'>, scope: Scope): void {
   const current = machine.evaluate(node.target, scope);
   const value = machine.evaluate(node.value, scope);
@@ -242,27 +173,6 @@ function augment(machine: Machine, node: StatementOf<'augment'>, scope: Scope): 
     const result = binary(machine, node.operator, [current, value], node, scope);
     assign(machine, node.target, result, scope);
   }
-}
-
-function loop(machine: Machine, node: StatementOf<'for'>, scope: Scope): Completion {
-  const source = machine.evaluate(node.value, scope);
-  const members = [...iterate(source, node.value)];
-  if (members.length === 0) skip(machine, { statements: node.body, scope, target: node.target });
-  const isKnown = !doubtAboutMembers(source, members);
-  const completion = sequence(machine, members, (member): Completion => {
-    const affordable = machine.afford(1);
-    const turn = (): Completion => {
-      assign(machine, node.target, affordable ? member : tooLarge(node.value), scope);
-      const ended = machine.run(node.body, scope);
-      if (ended.exit === 'continue') return { ...ended, exit: 'end' };
-      return ended;
-    };
-    const sure = affordable && isKnown;
-    const ended = sure ? turn() : branch(machine, node, [turn, () => END]);
-    return affordable ? ended : { ...ended, exit: 'break' };
-  });
-  if (completion.exit === 'return' || completion.exit === 'raise') return completion;
-  return completion.maybe?.length ? { ...completion, exit: 'end' } : END;
 }
 
 function define(machine: Machine, node: FunctionDefinition | ClassDefinition, scope: Scope): void {

@@ -61,6 +61,8 @@ interface Container {
 export interface List extends Container {
   readonly kind: 'list';
   readonly items: Value[];
+  /** Its members are known, and their order is not. */
+  isShuffled?: boolean;
   /** The names of a named tuple's items. */
   readonly fields?: readonly string[];
 }
@@ -149,6 +151,7 @@ export interface Member {
   readonly kind: 'member';
   /** Whether it prints as its value, as a member of a `StrEnum` does. */
   readonly isText: boolean;
+  readonly of: Class;
   readonly name: string;
   readonly value: Value;
   readonly span: Span;

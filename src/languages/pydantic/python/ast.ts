@@ -168,6 +168,8 @@ export type Statement =
             readonly kind: 'for';
             readonly target: Expression;
             readonly value: Expression;
+            /** The condition of a `while` loop, whose target and value say nothing. */
+            readonly test: Expression | undefined;
             readonly body: readonly Statement[];
           }
         | {

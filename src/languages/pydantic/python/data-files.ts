@@ -21,10 +21,11 @@ export function dataFilesOf(modules: Modules, file: string, text: string): strin
   const strings = [...new Set(Array.from(text.matchAll(PATH), ([, path]) => path!))];
   const endings = strings.filter(isData).map((path) => path.replace(/.*[/}*]/, ''));
   if (endings.length === 0) return [];
-  const here = dirname(file);
-  const folders = ['.', ...strings.map((path) => (isData(path) ? dirname(path) : path))]
-    .flatMap((path) => [path, join(here, path), join(here, '..', path)])
-    .flatMap((path) => modules.locate(path, file) ?? []);
+  const paths = new Set(['.', ...strings.map((path) => (isData(path) ? dirname(path) : path))]);
+  const folders = [modules.workingFolder, dirname(file), dirname(dirname(file))].flatMap((base) => {
+    const names = new Set(['.', '..', ...modules.list(base)]);
+    return [...paths].flatMap((path) => (names.has(path.split('/')[0]!) ? join(base, path) : []));
+  });
   return [...new Set(folders)].flatMap((folder) =>
     modules
       .list(folder)

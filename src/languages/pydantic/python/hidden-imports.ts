@@ -5,7 +5,7 @@ import { inside, type Modules } from './modules.js';
 import type { ImportFinder } from './seen-imports.js';
 
 const IMPORTS_BY_NAME =
-  /\b(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location|FileSystemProvider)\(/;
+  /(?:import_module|iter_modules|walk_packages|__import__|spec_from_file_location|FileSystemProvider)\(/;
 /** `"acme.tools"` or `"acme.tools:register"`. */
 const MODULE_NAME = /["']([a-z_]\w*(?:\.\w+)*)(?::[\w.]+)?["']/g;
 
@@ -65,8 +65,14 @@ export function createHiddenImportFinder(
   function ofOwn(file: string, text: string, imported: readonly string[]): string[] {
     const packages = imported.filter(isInstalled).flatMap((each) => packagesAbove(dirname(each)));
     if (!IMPORTS_BY_NAME.test(text)) return packages;
+    const installed = new Set(
+      modules.environmentOf(file).paths.flatMap((path) => modules.list(path)),
+    );
+    const named = namedIn(text).filter(
+      (name) => name.includes('.') || installed.has(name) || installed.has(`${name}.py`),
+    );
     const below = own.filter((other) => other.startsWith(dirname(file) + sep));
-    return [...packages, ...below, ...filesOf(file, namedIn(text))];
+    return [...packages, ...below, ...filesOf(file, named)];
   }
 
   function packagesAbove(folder: string): string[] {

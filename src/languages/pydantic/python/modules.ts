@@ -27,6 +27,7 @@ export interface Modules {
   /** The file or folder of the project that code in `file` means by a path. */
   locate(path: string, file: string): string | undefined;
   list(folder: string): readonly string[];
+  readonly workingFolder: string;
   /** The names of the modules and packages in a package. */
   within(folder: string): string[];
   /** The dotted name of a module, as far up as its folders are packages. */
@@ -181,6 +182,7 @@ export function createModules(workspace: Workspace, inputs: readonly string[]): 
         .find((found) => isInside(home, found) && workspace.kind(found) !== undefined);
     },
     list: (folder) => workspace.list(folder),
+    workingFolder: workspace.root,
     nameOf,
     within: (folder) =>
       workspace

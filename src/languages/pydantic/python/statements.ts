@@ -1,11 +1,12 @@
 import type { Node } from 'web-tree-sitter';
-import type {
-  Expression,
-  ExpressionOf,
-  Import,
-  ImportedName,
-  Statement,
-  TypeParameter,
+import {
+  textOf,
+  type Expression,
+  type ExpressionOf,
+  type Import,
+  type ImportedName,
+  type Statement,
+  type TypeParameter,
 } from './ast.js';
 import {
   childrenOf,
@@ -68,10 +69,11 @@ function convert(node: Node, context: Context): Statement | Statement[] {
     case 'while_statement': {
       const known = node.type === 'for_statement';
       const target = known ? child('left') : undecided;
-      const value = known ? child('right') : { ...undecided, parts: [child('condition')] };
+      const value = known ? child('right') : undecided;
+      const test = known ? undefined : child('condition');
       const otherwise = blockOf(node.childForFieldName('alternative'), context);
       return [
-        { kind: 'for', target, value, body: blockOf(node, context), ...span },
+        { kind: 'for', target, value, test, body: blockOf(node, context), ...span },
         { kind: 'if', test: undecided, yes: otherwise, no: [], ...span },
       ];
     }
@@ -93,7 +95,11 @@ function convert(node: Node, context: Context): Statement | Statement[] {
     }
     case 'with_statement': {
       const items = childrenOf(childrenOf(node)[0]!).map((item) => toWithItem(item, context));
-      return [...items, ...blockOf(node, context)];
+      const body = blockOf(node, context);
+      const suppresses = items.some((item) => /^(\w+\.)?suppress\(/.test(textOf(item)));
+      return suppresses
+        ? [...items, { kind: 'try', body, handlers: [[]], ...span }]
+        : [...items, ...body];
     }
     default:
       return [];

@@ -1,6 +1,6 @@
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { classAttribute, derivesFrom, outsideBases } from '../evaluate/classes.js';
-import { copy, iterate } from '../evaluate/containers.js';
+import { copy, iterate, iterated } from '../evaluate/containers.js';
 import {
   argument,
   derived,
@@ -60,7 +60,7 @@ function apply(
   if (is(item, 'unknown') || mayBeField(item))
     return unreadable(generator, derived(item, hint.span));
   if (is(item, 'object') && derivesFrom(item.of, /\.GroupedMetadata$/)) {
-    const members = machine.call(machine.attribute(item, '__iter__', item.span), given(item.span));
+    const members = iterated(machine, item, item.span);
     return annotate(generator, hint, iterate(members, item.span), () => schema);
   }
   if (is(item, 'instance') && name === 'pydantic.GetPydanticSchema') {

@@ -144,7 +144,10 @@ function toExit(books: Books, escape: Escape): Exit {
 /** What a known library gets is a prompt, a route or a private parser, with the models in it. */
 function serve({ machine, reach, tally }: Books, { escape, to, holdings }: Exit): void {
   if (to !== 'known' && to !== 'route') return;
-  for (const { holder } of holdings) {
+  for (const { holder, writes } of holdings) {
+    // A schema that is made from a signature may well leave the annotation out.
+    const isInspected = nameOf(escape.into) === 'inspect.signature';
+    if (isInspected && !writes.every((write) => tally.placed.has(write))) continue;
     if (!is(holder, 'class') || !DESCRIBES.test(nameOf(escape.into))) tally.add(holder);
     if (!is(holder, 'function')) continue;
     for (const each of inspect(machine, holder.slots).generator.classes) tally.add(each);

@@ -16,8 +16,17 @@ import {
 import { fieldOf, objectSchema, type Field } from '../schema/fields.js';
 import type { Generator } from '../schema/generator.js';
 import { parametersOf, unwrap, type Unwrapped } from '../schema/hint.js';
-import { entriesOf, node, put, withDefinitions, type Lost, type Node } from '../schema/node.js';
+import {
+  entriesOf,
+  node,
+  put,
+  splitDefinitions,
+  withDefinitions,
+  type Lost,
+  type Node,
+} from '../schema/node.js';
 import { createGenerator } from '../schema/types.js';
+import { inspect, writesIn } from './holdings.js';
 import type { FunctionRegistration } from './registration.js';
 import type { Server } from './servers.js';
 
@@ -65,7 +74,12 @@ export function inputSchemaOf(
     replacements.length === 0 &&
     !bound?.keywords.size;
   const unlistable = isPlain ? fields.find((field) => hasNoSchema(machine, field)) : undefined;
-  return { generated, classes: generator.classes, lost: generator.lost, unlistable };
+  const overruled = (stated ?? []).filter(({ slot }) => retyped(slot, tool, server) !== slot);
+  const lost = [
+    ...generator.lost,
+    ...overruled.flatMap(({ slot }) => lostWith(machine, slot, generated)),
+  ];
+  return { generated, classes: generator.classes, lost, unlistable };
 }
 
 /** A parameter with its type in `__annotations__`. Only the SDK prefers a stated signature to those. */
@@ -80,6 +94,16 @@ function retyped(
     valueIn(handler.attributes.get('__annotations__'), slot.name) ??
     (stated && handler.slots.find(({ name }) => name === slot.name)?.type?.());
   return type === undefined || type === slot.type?.() ? slot : { ...slot, type: () => type };
+}
+
+/** The annotations of a stated parameter whose type was not the one that counts. */
+function lostWith(machine: Machine, slot: Slot, generated: Node): Lost[] {
+  const { schema, generator } = inspect(machine, [slot]);
+  const kept = new Set(writesIn(generated, splitDefinitions(generated).definitions));
+  const message = 'FastMCP takes a type from __annotations__, not from __signature__: set both.';
+  return writesIn(schema, generator.definitions).flatMap((span) =>
+    kept.has(span) ? [] : { message, span },
+  );
 }
 
 function asParameter(field: Field, { bound }: UserFunction, server: Server): Field {
