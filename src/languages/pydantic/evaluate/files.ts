@@ -41,6 +41,7 @@ export function pathOf(machine: Machine, value: Value | undefined, depth = 0): s
   const name = nameOf(value);
   if (
     depth > LIMITS.nesting ||
+    !machine.afford(1) ||
     !(PATH_LIBRARY.test(name) || /^(os\.path\.|builtins\.(open|__file__))/.test(name))
   )
     return undefined;

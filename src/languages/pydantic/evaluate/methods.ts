@@ -79,7 +79,10 @@ export function callListMethod(machine: Machine, list: List, name: string, call:
   if (name === 'sort' || name === 'reverse') return null;
   if (isSpared(machine, list)) return unknown(span, 'argument');
   if (/^pop(left)?$/.test(name)) {
-    // A `while` loop is taken once, so what it takes off a list stands for every member.
+    const [at = name === 'pop' ? -1n : 0n] = call.positional;
+    const isSure = !list.open && !list.isShuffled && !doubtAbout(machine, list, span);
+    if (isSure && typeof at === 'bigint') return list.items.splice(Number(at), 1)[0] ?? null;
+    // One turn of a loop stands for the rest, and so does the member that it takes.
     const taken = getItem(list, unknown(span, 'data'), span)!;
     list.open ??= unknown(span, 'code');
     return taken;

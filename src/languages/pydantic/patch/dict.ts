@@ -7,6 +7,7 @@ import type { Literal, Source } from '../../literal/tree.js';
 import { toText } from '../evaluate/methods.js';
 import { is, plain, valueIn, type Dict, type Value } from '../evaluate/values.js';
 import { textOf, type Expression, type Span } from '../python/ast.js';
+import { isData } from '../python/data-files.js';
 import { quoteIn } from './declaration.js';
 import { parameterPointer, scalar } from './markings.js';
 import type { Editing } from './permission.js';
@@ -61,7 +62,8 @@ function spellWritten(expression: Expression, dict: Dict, schema: Schema, fix: F
   const quote = quoteIn(expression.source);
   return spellLiteral(toLiteral(expression, dict, new Map()), schema, fix, {
     key: quote,
-    scalar: (value) => scalar(value, quote),
+    scalar: (value) =>
+      isData(expression.source.file) ? JSON.stringify(value) : scalar(value, quote),
     spread: '**',
     comment: /#[^\r\n]*/g,
   });

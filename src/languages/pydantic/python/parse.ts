@@ -8,9 +8,9 @@ import { LIMITS } from '../limits.js';
 import { textOf, type Expression, type Span, type Statement } from './ast.js';
 import { childrenOf, field, toExpression, type Context } from './expressions.js';
 import { logicalLines, type Lines } from './lines.js';
+import { respell } from './respell.js';
 import { toStatements } from './statements.js';
 import { findSyntaxError } from './syntax-errors.js';
-import { defaultsAsBounds } from './type-defaults.js';
 
 interface PythonParser {
   /** Throws an `InputError` if the text is not Python. */
@@ -30,7 +30,7 @@ async function createParser(): Promise<PythonParser> {
 
   /** A tree lives in WebAssembly's memory, which no collector frees, so none outlives `use`. */
   function withTree<Result>(text: string, use: (root: Node) => Result): Result {
-    const tree = parser.parse(defaultsAsBounds(text))!;
+    const tree = parser.parse(respell(text))!;
     try {
       return use(tree.rootNode);
     } finally {

@@ -32,7 +32,8 @@ export function pathTo(nodes: readonly SyntaxNode[], offset: number): SyntaxNode
     if (isNode(node, 'function') && offset >= node.bodyStart) parts.push(...node.body());
     const path = [node, ...pathTo(parts, offset)];
     const isTighter = sizeOf(path) < sizeOf(longest);
-    if (isTighter || (sizeOf(path) === sizeOf(longest) && path.length > longest.length)) longest = path;
+    if (isTighter || (sizeOf(path) === sizeOf(longest) && path.length > longest.length))
+      longest = path;
   }
   return longest;
 }

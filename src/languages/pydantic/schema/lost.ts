@@ -15,7 +15,9 @@ export function writesInData(data: Value): Span[] {
     if (is(value, 'dict')) return [...value.entries.values()].map((entry) => entry.value);
     return is(value, 'list') ? value.items : [];
   });
-  return [...reached].flatMap((value) => (is(value, 'dict') && value.entries.get(ANNOTATION)?.span) || []);
+  return [...reached].flatMap(
+    (value) => (is(value, 'dict') && value.entries.get(ANNOTATION)?.span) || [],
+  );
 }
 
 /**
@@ -25,7 +27,12 @@ export function writesInData(data: Value): Span[] {
  * @example
  * a: Annotated[str, {"x-mcp-header": "A"}] // lost, since Pydantic passes over a dict
  */
-export function noteLost(generator: Generator, schema: Node, items: readonly Value[], applied: Value | undefined): void {
+export function noteLost(
+  generator: Generator,
+  schema: Node,
+  items: readonly Value[],
+  applied: Value | undefined,
+): void {
   if (schema.entries.has(ANNOTATION) || schema.open) return;
   const asked = items.flatMap((item) => askedBy(generator, item, applied));
   if (asked.length === 0) return;
@@ -35,17 +42,22 @@ export function noteLost(generator: Generator, schema: Node, items: readonly Val
 }
 
 function askedBy(generator: Generator, item: Value, applied: Value | undefined): Lost[] {
-  const saying = (message: string, data: Value): Lost[] => writesInData(data).map((span) => ({ message, span }));
+  const saying = (message: string, data: Value): Lost[] =>
+    writesInData(data).map((span) => ({ message, span }));
   if (!is(item, 'instance') || nameOf(item) !== 'pydantic.Field') {
-    return saying('Pydantic ignores a dict in Annotated: put it in Field(json_schema_extra=…).', item);
+    return saying(
+      'Pydantic ignores a dict in Annotated: put it in Field(json_schema_extra=…).',
+      item,
+    );
   }
   const alone = node(generator.machine, item.span);
   const settings = settingsOf(item);
   if (settings.get('json_schema_extra')?.value !== applied) describe(generator, alone, settings);
   const free = item.keywords.get(ANNOTATION);
-  const message = applied === REPLACED
-    ? 'Under FastMCP, WithJsonSchema replaces this annotation too: put it in the dict of WithJsonSchema.'
-    : 'Pydantic does not apply this annotation: put it in the one json_schema_extra of the Field in its Annotated.';
+  const message =
+    applied === REPLACED
+      ? 'Under FastMCP, WithJsonSchema replaces this annotation too: put it in the dict of WithJsonSchema.'
+      : 'Pydantic does not apply this annotation: put it in the one json_schema_extra of the Field in its Annotated.';
   const span = alone.entries.get(ANNOTATION)?.span ?? free?.span;
   return span ? [{ message, span }] : [];
 }

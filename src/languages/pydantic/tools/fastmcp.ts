@@ -186,7 +186,7 @@ function deriveTool(
   return { ...tool, span, kind: 'unknown', cause: unknown(span, 'code', CHANGES) };
 }
 
-/** A tool under another name, with some of its arguments hidden or renamed. */
+/** A tool under another name, with some of its arguments hidden, renamed or given other types. */
 function transformed(
   parent: Registration,
   stated: Value | undefined,
@@ -194,28 +194,29 @@ function transformed(
   span: Span,
 ): Registration {
   const tool = { ...parent, name: typeof stated === 'string' ? stated : parent.name };
-  const unread = (why: string): Registration => ({
+  const unread = (): Registration => ({
     ...tool,
     span,
     kind: 'unknown',
-    cause: unknown(span, 'code', why),
+    cause: unknown(span, 'code', CHANGES),
   });
   if (transforms === null) return tool;
-  if (tool.kind !== 'function' || !is(transforms, 'dict') || transforms.open)
-    return unread(CHANGES);
+  if (tool.kind !== 'function' || !is(transforms, 'dict') || transforms.open) return unread();
 
   const excluded = [...tool.excluded];
   const renamed = new Map(tool.renamed);
+  const retyped = new Map(tool.retyped);
   const originals = new Map<Value, Value>([...renamed].map(([name, other]) => [other, name]));
   for (const [key, { value }] of transforms.entries) {
     const name = originals.get(key) ?? key;
-    if (!is(value, 'instance') || value.keywords.has('type'))
-      return unread('changes the type of an argument');
+    if (!is(value, 'instance')) return unread();
+    const type = value.keywords.get('type');
+    if (type) retyped.set(name, type);
     if (argument(value, -1, 'hide') === true) excluded.push(name);
     const other = argument(value, 0, 'name');
     if (typeof other === 'string') renamed.set(name, other);
   }
-  return { ...tool, excluded, renamed };
+  return { ...tool, excluded, renamed, retyped };
 }
 
 /** Before 2.9 the prefix came first, and until 3 the namespace was called `prefix`. */

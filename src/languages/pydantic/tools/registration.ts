@@ -1,6 +1,6 @@
 import type { Escape } from '../evaluate/machine.js';
 import type { StatedParameter } from '../evaluate/signatures.js';
-import type { Dict, Unknown, UserFunction, UserObject, Value } from '../evaluate/values.js';
+import type { Dict, Entry, Unknown, UserFunction, UserObject, Value } from '../evaluate/values.js';
 import type { Span } from '../python/ast.js';
 import type { Shape } from './rebuilt.js';
 
@@ -25,6 +25,8 @@ export type Registration = {
       readonly excluded: readonly Value[];
       /** The arguments that are advertised under other names. */
       readonly renamed?: ReadonlyMap<Value, string>;
+      /** The arguments that are advertised with other types. */
+      readonly retyped?: ReadonlyMap<Value, Entry>;
       /** An output schema that is stated. */
       readonly output: Value | undefined;
       /** The metadata that it is registered with. */

@@ -8,6 +8,7 @@ import {
   nameOf,
   valueIn,
   type Class,
+  type Entry,
   type Instance,
   type Slot,
   type UserFunction,
@@ -54,8 +55,9 @@ export function inputSchemaOf(
     // The SDK lists `**options` as a parameter like any other.
     .filter(({ isSpread }) => !isSpread || !server.isFastMcp)
     .filter(({ slot }) => !receivers.includes(slot) && !excluded.includes(slot.name))
-    .map(({ slot }) => fieldOf(generator, retyped(slot, tool, server)))
+    .map(({ slot }) => fieldOf(generator, annotated(slot, tool, server)))
     .filter((field) => !isInjected(machine, field))
+    .map((field) => withType(machine, field, tool.retyped?.get(field.slot.name)))
     .map((field) => ({
       ...asParameter(field, handler, server),
       name: renamed?.get(field.slot.name),
@@ -74,7 +76,7 @@ export function inputSchemaOf(
     replacements.length === 0 &&
     !bound?.keywords.size;
   const unlistable = isPlain ? fields.find((field) => hasNoSchema(machine, field)) : undefined;
-  const overruled = (stated ?? []).filter(({ slot }) => retyped(slot, tool, server) !== slot);
+  const overruled = (stated ?? []).filter(({ slot }) => annotated(slot, tool, server) !== slot);
   const lost = [
     ...generator.lost,
     ...overruled.flatMap(({ slot }) => lostWith(machine, slot, generated)),
@@ -83,7 +85,7 @@ export function inputSchemaOf(
 }
 
 /** A parameter with its type in `__annotations__`. Only the SDK prefers a stated signature to those. */
-function retyped(
+function annotated(
   slot: Slot,
   { handler, stated, annotations }: FunctionRegistration,
   server: Server,
@@ -104,6 +106,14 @@ function lostWith(machine: Machine, slot: Slot, generated: Node): Lost[] {
   return writesIn(schema, generator.definitions).flatMap((span) =>
     kept.has(span) ? [] : { message, span },
   );
+}
+
+/** `ArgTransform(type=…)` keeps what the argument's `Field` says, its annotation included. */
+function withType(machine: Machine, field: Field, stated: Entry | undefined): Field {
+  if (!stated) return field;
+  const type = unwrap(machine, { ...field.type, ...stated });
+  const kept = field.type.metadata.filter((item) => nameOf(item) === 'pydantic.Field');
+  return { ...field, type: { ...type, metadata: [...type.metadata, ...kept] } };
 }
 
 function asParameter(field: Field, { bound }: UserFunction, server: Server): Field {

@@ -1,8 +1,14 @@
+/** Valid Python that the grammar lacks, in words that it has, with every offset and schema kept. */
+export function respell(text: string): string {
+  // `Literal[*(…)]` means what `Literal[(…)]` does.
+  return defaultsAsBounds(text).replace(/(\bLiteral\[[^[\]*]{0,500})\*(?=[([{])/g, '$1 ');
+}
+
 /**
  * The grammar predates `class Page[T = int]`. As the bound in `class Page[T : int]`, the default
  * parses, keeps its offsets and gives the same schema.
  */
-export function defaultsAsBounds(text: string): string {
+function defaultsAsBounds(text: string): string {
   let respelled = text;
   for (const { 0: head, index } of text.matchAll(/^[ \t]*(?:class|def|async def|type) +\w+\[/gm)) {
     for (const [start, end] of typeParametersAt(text, index + head.length)) {
