@@ -316,3 +316,30 @@ describe('a schema as data', () => {
     expect(JSON.parse(after['a.json']!)).toEqual(JSON.parse(schema('string')));
   });
 });
+
+describe('no alarm is raised', () => {
+  table([
+    [
+      'by a test with a stand-in for the server',
+      server('def setup(s):\n    @s.tool()\n    def t(a: Good): ...\nsetup(mcp)', {
+        'test_t.py':
+          'from server import setup\nclass Fake:\n    def tool(self):\n        return lambda f: f\ndef test_t():\n    assert setup(Fake()) or Fake().tool()',
+      }),
+      't conforms',
+    ],
+    [
+      "by a host that converts tools for a model's API",
+      server(
+        `${tool('Good')}def strict(s):\n    s["type"] = ["object", "null"]\nasync def list_tools():\n    return [strict(each.input_schema) for each in await mcp.list_tools()]`,
+      ),
+      't conforms',
+    ],
+    [
+      'by a plain tool with the arguments of an annotated one',
+      server(
+        'Tool(name="t", input_schema=Site.model_json_schema())\nTool(name="u", input_schema={"type": "object", "properties": dict(zone={"type": "string"})})',
+      ),
+      't conforms, u conforms',
+    ],
+  ]);
+});

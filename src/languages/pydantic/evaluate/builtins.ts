@@ -48,8 +48,14 @@ export function callBuiltin(machine: Machine, name: string, call: Arguments): Va
     case 'set':
     case 'frozenset':
       return listOf(machine, span, positional.slice(0, 1));
-    case 'sorted':
-      return { ...listOf(machine, span, [first]), isShuffled: true };
+    case 'sorted': {
+      const list = listOf(machine, span, [first]);
+      const { items } = list;
+      const isPlain = call.keywords.size === 0 && items.every((item) => typeof item === 'string');
+      return isPlain
+        ? { ...list, items: items.toSorted(), isShuffled: false }
+        : { ...list, isShuffled: true };
+    }
     case 'enumerate':
       if (positional.length + call.keywords.size > 1) return undefined;
       return mapped((item, index) => tuple(BigInt(index), item), first);

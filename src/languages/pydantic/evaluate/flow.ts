@@ -6,7 +6,7 @@ import {
   type Statement,
   type StatementOf,
 } from '../python/ast.js';
-import { isAlwaysThere } from '../python/libraries.js';
+import { isAlwaysThere, isKnownLibrary } from '../python/libraries.js';
 import { assign } from './assign.js';
 import { doubtAboutMembers, iterate, iterated, tooLarge } from './containers.js';
 import { branch } from './doubt.js';
@@ -78,12 +78,13 @@ function onlyGivesUp(statement: Statement): boolean {
   return statement.kind === 'raise' || statement.kind === 'continue';
 }
 
-/** Whether an import may fail, or one of those that it leads to within `depth` more modules. */
+/** Whether an import may fail, or one of an unfamiliar package within `depth` more modules. */
 function mayBeMissing(machine: Machine, { from, names }: Import, depth: number): boolean {
   return names.some((imported) => {
     const name = from ?? { level: 0, parts: imported.name.split('.') };
     const module = machine.import(name, from ? [imported.name] : [], imported);
-    if (is(module, 'external')) return !module.installed && !isAlwaysThere(packageOf(module));
+    if (is(module, 'external'))
+      return !module.installed && !(depth > 0 ? isAlwaysThere : isKnownLibrary)(packageOf(module));
     if (!is(module, 'module')) return true;
     const file = machine.modules.fileOf(module.path);
     if (!file) return !machine.modules.isFolder(module.path);

@@ -77,10 +77,13 @@ export function settleAccounts(books: Books): { open: Open[]; unused: UserFuncti
     ...unreachedWrites(books),
   ];
   const unused: UserFunction[] = [];
-  // Code that registers what it was not seen to get may get any of them.
+  // Code that registers a value which was lost track of may get any of them.
   const isBlind = books.seen.registrations.some(
     (tool) =>
-      tool.kind === 'unknown' && tool.cause.from === 'argument' && !books.seen.taken.has(tool),
+      tool.kind === 'unknown' &&
+      tool.cause.from === 'argument' &&
+      !isParameter(tool.cause.span) &&
+      !books.seen.taken.has(tool),
   );
   for (const { holder, writes } of unregistered(books)) {
     const { definition } = holder;
@@ -94,6 +97,10 @@ export function settleAccounts(books: Books): { open: Open[]; unused: UserFuncti
     }
   }
   return { open, unused };
+}
+
+function isParameter(span: Span): boolean {
+  return 'mode' in span;
 }
 
 function holdingsIn({ machine, seen, reach }: Books, values: readonly Value[]): Holding[] {
@@ -286,6 +293,10 @@ function unreachedWrites({ machine, seen, reach, own }: Books): Open[] {
 function unregistered(books: Books): (Holding & { holder: UserFunction })[] {
   const { machine, reach, tally, own } = books;
   const overriding = machine.functions.filter((each) => each.owner && tally.has(each));
+  // A test that gives a factory a stand-in for the server makes one more closure of each tool.
+  const served = new Set(
+    machine.functions.flatMap((each) => (tally.has(each) ? each.definition : [])),
+  );
   return machine.functions.flatMap((holder) => {
     const { definition, owner, slots } = holder;
     const { name, source } = definition;
@@ -293,6 +304,8 @@ function unregistered(books: Books): (Holding & { holder: UserFunction })[] {
     if (machine.called.has(slots) && !isOrphan(books, holder)) return [];
     const holding = { holder, writes: ownWrites(machine, reach, holder) };
     if (holding.writes.length === 0 || tally.covers(holding)) return [];
+    if (served.has(definition) && holding.writes.every((write) => tally.placed.has(write)))
+      return [];
     const isOverridden = overriding.some(
       (each) => each.definition.name === name && each.owner!.lineage.includes(owner!),
     );

@@ -24,6 +24,7 @@ import {
   type Node,
 } from '../schema/node.js';
 import type { Survey } from '../survey.js';
+import { writesIn } from './holdings.js';
 import { lostInRebuilding } from './rebuilt.js';
 import type { FunctionRegistration, Observations, Registration } from './registration.js';
 import { describeServer, listingsOf, stackOf, isProvider, type Server } from './servers.js';
@@ -99,6 +100,14 @@ export function createDescriber(
     survey.importsOf(file),
   );
 
+  let written: ReadonlySet<Span> | undefined;
+  const listedWrites = (): ReadonlySet<Span> =>
+    (written ??= new Set(
+      [...seen.registrations, ...seen.made.values()].flatMap((tool) =>
+        tool.kind === 'schema' ? writesIn(tool.schema) : [],
+      ),
+    ));
+
   function describeFunction(tool: FunctionRegistration, listed: Listed): Described {
     const { handler, span, registeredIn } = tool;
     const server = describeServer(tool.server, onlyFastMcp || withFastMcp.has(span.source.file));
@@ -153,7 +162,9 @@ export function createDescriber(
       ? { kind: 'model', generation, given: isAlone ? tool.given : undefined }
       : { kind: 'literal' };
     // What is only for a model's API may go without headers.
-    const dropped = tool.isLookalike ? [] : lostInRebuilding(schema, seen.generated);
+    const dropped = tool.isLookalike
+      ? []
+      : lostInRebuilding(schema, seen.generated).filter((lost) => !listedWrites().has(lost.span));
     const server = tool.server === undefined ? undefined : describeServer(tool.server, false);
     const isFastMcp = server?.isFastMcp ?? false;
     return {

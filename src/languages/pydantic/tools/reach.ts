@@ -56,8 +56,8 @@ const REGISTRATIONS = new RegExp(REGISTERS, 'g');
 const LISTINGS = /\.(?:parameters|input_?[sS]chema)(?=\[|\.get\()/g;
 /** Code that runs what its text does not show. */
 const PLUGINS = /entry_points\(|(?<![\w.])exec\(/g;
-/** Where tools are listed anew, so may any code that gets a schema whole. */
-const RELISTS = /\bdef (?:on_)?list_tools\(/;
+/** Where a middleware or a server's subclass lists tools anew, so may any code that gets a schema whole. */
+const RELISTS = /\bdef (?:on_)?list_tools\(\s*self\b/;
 const SCHEMAS = /\.(?:parameters|input_?[sS]chema)\b/g;
 const PARSES = /^(model_(validate\w*|construct)|parse_\w+|from_\w+)$/;
 
