@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fixer, spelled, summary, tool, Z, type Files } from './support.js';
 
@@ -158,6 +159,16 @@ describe('a shared constant', () => {
       + t: { site: Site.extend({ zone: Site.shape.zone.meta({ H: undefined }) }).nullable().meta({ properties: { zone: { type: 'string', H: 'Zone' } } }) }"
     `);
   });
+
+  test.each(['export default { Zone };', 'const fields = { Zone };\nexport default fields;'])(
+    'keeps it when it is handed on by %s',
+    async (code) => {
+      const zone = ZONE.replace('export ', '') + code;
+      const user = `import fields from './zone.js';\n${tool('{ zone: fields.Zone.nullish() }')}`;
+      const { changes } = await run({ 'zone.ts': zone, 'a.ts': user });
+      expect(changes.map(({ file }) => basename(file))).toEqual(['a.ts']);
+    },
+  );
 
   test('gets one variant for all the ways in which tools allow null', async () => {
     const uses = [
@@ -330,7 +341,7 @@ export const load = (row) => Base.parse(row);
       + t0: { zone: nullableZone(Zone.min(2)).optional() }
       + t1: { zone: nullableZone(Zone.max(9).describe('Where')).default(null) }
       zone.ts
-      + /** A schema made from \`Zone\`, or null, with its header where clients look for it. */
+      + /** Allows null, and moves the header Zone to where clients look for it. */
       + export function nullableZone<T extends z.ZodType>(schema: T): z.ZodNullable<T> {
       +   return schema
       +     .meta({ H: undefined })
@@ -344,17 +355,17 @@ export const load = (row) => Base.parse(row);
     const head = `${Z}export const zone = (about) => z.string().describe(about).meta({ H: 'Zone' });`;
     expect(await fixed({ 'a.js': uses(head, "zone('From').nullish()", "zone('To').nullable()") }))
       .toMatchInlineSnapshot(`
-      "a.js
-      + /** A schema made from \`zone\`, or null, with its header where clients look for it. */
-      + export function nullableZone(schema) {
-      +   return schema
-      +     .meta({ H: undefined })
-      +     .nullable()
-      +     .meta({ H: 'Zone', type: 'string' });
-      + }
-      + t0: { zone: nullableZone(zone('From')).optional() }
-      + t1: { zone: nullableZone(zone('To')).default(null) }"
-    `);
+        "a.js
+        + /** Allows null, and moves the header Zone to where clients look for it. */
+        + export function nullableZone(schema) {
+        +   return schema
+        +     .meta({ H: undefined })
+        +     .nullable()
+        +     .meta({ H: 'Zone', type: 'string' });
+        + }
+        + t0: { zone: nullableZone(zone('From')).optional() }
+        + t1: { zone: nullableZone(zone('To')).default(null) }"
+      `);
   });
 
   test('gets its variant in the file of its users where its own cannot be edited', async () => {
@@ -389,6 +400,17 @@ export const load = (row) => Base.parse(row);
     });
     expect(files['zone.ts']).toBe(spelled(ZONE));
     expect(files['a.ts']).toContain('const ZoneOrNull');
+  });
+
+  test('gets its variant although a module that uses it is mocked', async () => {
+    const head = "import { Zone } from './zone.js';\nexport { other } from './other.js';";
+    const { files } = await run({
+      'zone.ts': ZONE,
+      'other.ts': 'export const other = 1;',
+      'a.ts': uses(head, 'Zone.nullish()', 'Zone.nullish()'),
+      'a.test.ts': "import './a.js';\nvi.mock('./a.js', () => ({}));",
+    });
+    expect(files['zone.ts']).toContain('export const ZoneOrNull');
   });
 
   test('leaves a sorted list of imports sorted', async () => {

@@ -53,8 +53,7 @@ const openModules = memoizeWeakly((project: Project) =>
     const { workspace } = project;
     const dependents = project.dependentsOf(source.fileName);
     const passesOn = (file: string): boolean =>
-      file === source.fileName ||
-      (dependents.has(file) && /\bexport\s*[*{][^;]*?\bfrom\b/.test(workspace.peek(file)));
+      closure([file], (one) => starredBy(project, one)).has(source.fileName);
     const mocks = (file: string): boolean =>
       [...workspace.peek(file).matchAll(MOCK)].some(({ 1: specifier, input }) => {
         const target = project.resolve(specifier!, file);
@@ -66,23 +65,28 @@ const openModules = memoizeWeakly((project: Project) =>
   }),
 );
 
+/** The modules whose exports a barrel passes on without naming them. */
+function starredBy(project: Project, barrel: string): string[] {
+  return [...project.workspace.peek(barrel).matchAll(STAR_EXPORT)].flatMap(([, specifier]) => {
+    const target = project.resolve(specifier!, barrel);
+    return target.kind === 'source' ? target.file : [];
+  });
+}
+
 function isInType(node: TS.Node): boolean {
   return ts.findAncestor(node, ts.isTypeNode) !== undefined;
 }
 
 const namesIn = memoizeWeakly((project: Project) => {
   const { workspace } = project;
-  const starredBy = (barrel: string): string[] =>
-    [...workspace.peek(barrel).matchAll(STAR_EXPORT)].flatMap(([, specifier]) => {
-      const target = project.resolve(specifier!, barrel);
-      return target.kind === 'source' ? target.file : [];
-    });
   return {
     /** The fixes of all tools are spelled against one text, so none sees the names that the others add. */
     claims: new Map<string, { readonly owner: string; readonly files: Files }[]>(),
     filesAround: memoize((file: string) =>
       memoize((isExported: boolean): Files =>
-        isExported ? closure(project.dependentsOf(file), starredBy) : new Set([file]),
+        isExported
+          ? closure(project.dependentsOf(file), (one) => starredBy(project, one))
+          : new Set([file]),
       ),
     ),
     isWritten: (file: string, name: string): boolean => {

@@ -47,12 +47,12 @@ export function hasExportKeyword(declaration: TS.Declaration): boolean {
 /** The declarations of a name in a file, in any scope. */
 export function bindingsOf(source: TS.SourceFile, name: string): TS.NamedDeclaration[] {
   return identifiersNamed(source, name)
-    .filter((one) => (one.parent as { name?: TS.Node }).name === one)
-    .map(({ parent }) => parent)
+    .filter((one) => (one.parent as TS.NamedDeclaration).name === one)
+    .map(({ parent }) => parent as TS.NamedDeclaration)
     .filter(
       (one) =>
         ts.isVariableDeclaration(one) ||
-        ts.isFunctionDeclaration(one) ||
+        (ts.isFunctionDeclaration(one) && one.body !== undefined) ||
         ts.isClassDeclaration(one) ||
         ts.isModuleDeclaration(one) ||
         ts.isParameter(one) ||

@@ -1,6 +1,7 @@
 import { isNewHeader } from './changes.js';
 import type { Constant } from './constants.js';
 import type { Variant } from './declarations.js';
+import { headerOf } from './uses.js';
 
 /** What sets a variant apart from its constant. */
 interface Trait {
@@ -11,8 +12,7 @@ interface Trait {
 
 const REACHABLE = 'with its header where clients look for it';
 
-function traitOf(constant: string, { inner, outer, isFunction }: Variant): Trait {
-  if (isFunction) return { before: 'nullable', purpose: `or null, ${REACHABLE}` };
+function traitOf(constant: string, { inner, outer }: Variant): Trait {
   const changes = [...outer, ...inner].map(({ change }) => change);
   const [header] = changes
     .filter(isNewHeader)
@@ -36,22 +36,28 @@ function wordsIn(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
 }
 
+function capital(word: string): string {
+  return word[0]!.toUpperCase() + word.slice(1);
+}
+
+/** A function goes by the header that it writes, since one helper can make the schemas of many. */
+function headerIn({ inner }: Variant): string {
+  return String(headerOf(inner[0]!.change.use));
+}
+
 /** A name in the constant's own style: `ZoneOrNull`, `ZONE_OR_NULL`, `projectId` for `id`. */
 export function nameVariant({ names }: Constant, variant: Variant): string {
+  if (variant.isFunction) return `nullable${wordsIn(headerIn(variant)).map(capital).join('')}`;
   const last = names.at(-1)!;
-  const isShouted = /^[A-Z][A-Z\d_]{2,}$/.test(last);
   const { before = '', after = '' } = traitOf(last, variant);
-  const own = variant.isFunction && isShouted ? wordsIn(last) : [last];
-  const words = [...wordsIn(before.replace(/^[\d ]+/, '')), ...own, ...wordsIn(after)];
-  const capital = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
-  const isCapital = /^[A-Z]/.test(last) && !variant.isFunction;
-  const joined = words.map((word, at) => (at > 0 || isCapital ? capital(word) : word));
-  if (isShouted && isCapital) return words.join('_').toUpperCase();
-  return /[a-z]_[a-z]/.test(last) ? words.join('_') : joined.join('');
+  const words = [...wordsIn(before.replace(/^[\d ]+/, '')), last, ...wordsIn(after)];
+  if (/^[A-Z][A-Z\d_]{2,}$/.test(last)) return words.join('_').toUpperCase();
+  if (/[a-z]_[a-z]/.test(last)) return words.join('_');
+  return words.map((word, at) => (at > 0 || /^[A-Z]/.test(last) ? capital(word) : word)).join('');
 }
 
 export function describeVariant({ names }: Constant, variant: Variant): string {
-  const constant = `\`${names.join('.')}\``;
-  const { purpose } = traitOf(names.at(-1)!, variant);
-  return `${variant.isFunction ? `A schema made from ${constant},` : constant} ${purpose}.`;
+  return variant.isFunction
+    ? `Allows null, and moves the header ${headerIn(variant)} to where clients look for it.`
+    : `\`${names.join('.')}\` ${traitOf(names.at(-1)!, variant).purpose}.`;
 }

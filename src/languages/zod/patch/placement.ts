@@ -9,6 +9,7 @@ import { isNewHeader, type Change } from './changes.js';
 import { wayToDerive } from './derive.js';
 import { movedSupplier, supplierOf, wholeOf } from './metadata.js';
 import { isSharing, optionsFor, type Placement } from './options.js';
+import type { Holder } from './references.js';
 import { findObjector, type Placing } from './sharing.js';
 import { findStranger, type Effect } from './strangers.js';
 import { findTableParser } from './tables.js';
@@ -114,16 +115,19 @@ function takesFromConstant(
   const trail = trailTo(change.use).map(({ node }) => node);
   const successor = (change.after && placed.get(change.after)![0]!.stop.node) ?? trail[0]!;
   const keeper = holders.of(successor)?.declaration;
+  const seen = new Set<Holder>();
+  const isShared = (node: TS.Node): boolean => {
+    const holder = holders.of(node);
+    if (!holder || holder.declaration === keeper || seen.has(holder)) return false;
+    seen.add(holder);
+    const { isExported, nodes } = holders.referencesTo(holder);
+    const users = nodes.filter((one) => !ts.findAncestor(one, ts.isTypeQueryNode));
+    // Its only user may hand it on, as `export default { Zone }` does.
+    return isExported || users.length > 1 || users.some(isShared);
+  };
   return trail
     .slice(Math.max(trail.indexOf(successor), 0), trail.indexOf(stop.node) + 1)
-    .some((node) => {
-      const holder = holders.of(node);
-      if (!holder || holder.declaration === keeper) return false;
-      const { isExported, nodes } = holders.referencesTo(holder);
-      return (
-        isExported || nodes.filter((one) => !ts.findAncestor(one, ts.isTypeQueryNode)).length > 1
-      );
-    });
+    .some(isShared);
 }
 
 /**
