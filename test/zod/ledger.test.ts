@@ -57,6 +57,12 @@ describe('is not silent about', () => {
       'unaccounted',
     ],
     [
+      'a variant that goes to a base class out of sight',
+      `${SOUND}export class Move extends Base { constructor() { super(Zone.nullish()); } }`,
+      'conforms',
+      'unaccounted',
+    ],
+    [
       'a variant that is stored out of sight',
       `${SOUND}globalThis.x = Zone.nullish();`,
       'conforms',
@@ -452,6 +458,18 @@ describe('diagnoses a tool that', () => {
       },
     ],
     [
+      "a package's base class nests",
+      {
+        'server.ts': `${Z}import { Tool } from 'kit';
+          class Move extends Tool { name = 't'; inputSchema = z.object({ zone: ${ZONE} }); }
+          new Move().mount(server);`,
+        ...installed(
+          'kit',
+          `${Z}export class Tool { mount(server) { const config = this; server.registerTool(this.name, ${NESTED}); } }`,
+        ),
+      },
+    ],
+    [
       'is built with TypeBox',
       `import { Type } from '@sinclair/typebox';
       const zone = Type.Optional(Type.Union([Type.String({ H: 'Zone' }), Type.Null()]));
@@ -530,4 +548,11 @@ test("TypeBox's builders give the schema that TypeBox does", async () => {
       b: { type: 'array', items: { anyOf: [{ type: 'number', const: 1 }, { type: 'null' }] } },
     },
   });
+});
+
+test('a tool that a package describes, and the project does not take, is none of its own', async () => {
+  const kit = `${Z}export const Zone = ${ZONE};
+    export const sample = { name: 'sample', inputSchema: { zone: Zone.nullish() } };`;
+  const server = `import { Zone } from 'kit';${tool('{ zone: Zone }')}`;
+  expect(await outline({ 'server.ts': server, ...installed('kit', kit) })).toEqual(['t conforms']);
 });

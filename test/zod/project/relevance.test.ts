@@ -27,6 +27,7 @@ describe('an annotation reaches the importer of', () => {
     'export const Zone = [];\nexport function fill() { Zone.push({ H: "Zone" }); }',
     '@Routed({ H: "Zone" })\nexport class Zone {}',
     "export const Zone = { 'x-mcp-\\u0068eader': 'Zone' };",
+    "export const Zone = { [['x', 'mcp', 'header'].join('-')]: 'Zone' };",
     'export const Zone = { xMcpHeader: "Zone" };',
     'export const Zone = { " x-mcp-header": "Zone" };',
     'export const Zone = z.string().describe(\'{ "x-mcp-header": "Zone" }\');',
@@ -199,6 +200,7 @@ test('an import that leads nowhere may mean the module of its name, or a schema 
   const head = "import { Zone } from 'alias/fields';";
   expect(reaches({ ...files, 'server.ts': server(head, 'wrap(Zone)') })).toBe(true);
   expect(reaches({ 'server.ts': server("import { Zone } from '~/gone';", 'Zone') })).toBe(true);
+  expect(reaches({ 'server.ts': server('const { Zone } = require(path);', 'Zone') })).toBe(true);
 });
 
 test.each([

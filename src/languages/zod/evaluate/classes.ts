@@ -13,6 +13,7 @@ import {
   Getter,
   isPrimitive,
   isRecord,
+  look,
   Native,
   Unknown,
   unreadable,
@@ -36,6 +37,10 @@ export function defineClass(
     ({ token }) => token === ts.SyntaxKind.ExtendsKeyword,
   );
   type.base = extended?.types[0] && machine.evaluate(extended.types[0], outer);
+  if (type.base instanceof Unknown && machine.observer.needsBase(type.base, type)) {
+    const base = look(type.base);
+    if (base instanceof Closure) type.base = base;
+  }
   const statics = node.members.filter(isStatic);
   defineMethods(machine, type, statics, type);
   defineFields(machine, type, statics, type);
@@ -157,6 +162,11 @@ export function constructorOf(type: Closure): TS.ConstructorDeclaration | undefi
     .find(({ body }) => body);
 }
 
+/** What `super(…)` gives to a class that is out of sight leaves as with any other call. */
+function callBaseOutside(machine: Machine, base: Value, site: Call): void {
+  if (base instanceof Unknown) machine.call(new Unknown(base.cause, [], base.name), site);
+}
+
 function initialize(
   machine: Machine,
   classes: readonly Closure[],
@@ -168,6 +178,7 @@ function initialize(
   const node = constructorOf(type);
   let parameters: Scope | undefined;
   const callSuper = (superCall: Call): void => {
+    if (node && bases.length === 0) callBaseOutside(machine, force(type.base), superCall);
     initialize(machine, bases, self, superCall);
     for (const declared of node?.parameters ?? []) {
       if (!ts.isParameterPropertyDeclaration(declared, node!)) continue;

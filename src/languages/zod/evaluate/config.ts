@@ -18,6 +18,7 @@ const INDIFFERENT: Observer = {
   needsProbe: no,
   needsFile: no,
   needsEffects: () => false,
+  needsBase: () => false,
   adopts: no,
   needsCallee: no,
   library: (_, __, outside) => outside,

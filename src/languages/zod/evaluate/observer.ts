@@ -27,6 +27,8 @@ export interface Observer {
   needsEffects(file: string): boolean;
   /** Whether a package is to be read like the project's own source. */
   adopts(target: Target): boolean;
+  /** Whether a class must get the base that lies `behind` an unknown one. */
+  needsBase(base: Unknown, type: Closure): boolean;
   /** Whether a call must be followed to what lies `behind` its unknown callee. */
   needsCallee(callee: Unknown, call: Call): boolean;
 

@@ -90,15 +90,15 @@ export function enterPackages(
       if (clauseAt(edge).kind !== 'star') for (const name of names) forwarded.add(name);
     }
     if (wanted.every((name) => forwarded.has(name))) continue;
-    if (edges.some((edge) => !isReExport(clauseAt(edge)))) allowance.left -= textOf(file).length;
     for (const edge of edges) {
       const clause = clauseAt(edge);
       if (isReExport(clause) || opened.has(edge)) continue;
       const isBlind = !visit.isKindred && !dealsInSchemas(file);
       if (isBlind && allowance.left < 0) break;
-      if (isBlind) allowance.left -= OPENING;
       opened.add(edge);
       want(edge, taken(clause), visit);
+      const target = isBlind ? moduleOf(graph.targetOf(edge)) : undefined;
+      if (target !== undefined) allowance.left -= OPENING + textOf(target).length;
     }
   }
 }

@@ -3,16 +3,13 @@ import { append } from '../../../collections.js';
 import { memoize } from '../../../memo.js';
 import type { Workspace } from '../../language.js';
 import type { Edge, ImportGraph } from './graph.js';
-import { clauseOf, localsOf } from './imports.js';
+import { clauseOf } from './imports.js';
 import { isInNodeModules } from './packages.js';
-import { REGISTRATION } from './roles.js';
 import { mayWrite, statementsIn, wordsIn, type Statement } from './statements.js';
+import { unseenIn } from './unseen.js';
 
 /** Offered by a module of which anything may hold an annotation. */
 const WHOLE = '*';
-const OWN = /^(?:[.~#$]|@\/)/;
-const MEMBER = /(?:\w: |\.\.\.)([\w$]+)/g;
-const METADATA = /\.meta\(\s*(?:\{[^{}]{0,500}?(?:\.\.\.|(?<=[{,]\s*)\[))?([\w$]+)/g;
 
 /**
  * The files that an annotation can reach. It starts at the statements that may write the key, and
@@ -86,27 +83,6 @@ export function relevantFiles(
     }
   }
 
-  /**
-   * The names from modules that cannot be found which may hold anything: metadata, as in
-   * `.meta({ ...ROUTED })`, and the project's own schemas, as in `{ zone: Zone }` from `~/fields`.
-   */
-  function unseenIn(file: string): string[] {
-    const text = textOf(file);
-    const missing = graph.importsIn(file).filter((edge) => graph.targetOf(edge).kind === 'missing');
-    if (missing.length === 0) return [];
-    const namesIn = (pattern: RegExp): string[] =>
-      Array.from(text.matchAll(pattern), ([, name]) => name!);
-    const metadata = namesIn(METADATA);
-    const members = REGISTRATION.test(text) && !isInNodeModules(file) ? namesIn(MEMBER) : [];
-    if (metadata.length + members.length === 0) return [];
-    return missing.flatMap((edge) =>
-      localsOf(clauses(edge)).filter(
-        (local) =>
-          metadata.includes(local) || (OWN.test(edge.specifier) && members.includes(local)),
-      ),
-    );
-  }
-
   function usersOf(file: string, words: readonly string[]): Statement[] {
     return words.flatMap((word) => byUse(file).get(word) ?? []);
   }
@@ -134,7 +110,7 @@ export function relevantFiles(
   }
 
   for (const file of files) {
-    reach(file, usersOf(file, unseenIn(file)));
+    reach(file, usersOf(file, unseenIn(graph, file)));
     if (!mayWrite(textOf(file))) continue;
     const writers = statementsOf(file).filter((statement) => statement.mayWrite);
     reach(file, writers);

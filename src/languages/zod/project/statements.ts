@@ -164,7 +164,9 @@ export function mayWrite(text: string): boolean {
   if (!mayHoldAnnotation(text)) return false;
   const mentions = text.split('\n').filter(mayHoldAnnotation).join('\n');
   return mayHoldAnnotation(
-    mentions.replace(PROSE, '').replace(HEADER_WORD, (word) => (KEY_WORD.test(word) ? word : '')),
+    mentions
+      .replace(PROSE, '')
+      .replace(HEADER_WORD, (word) => (word === 'header' || KEY_WORD.test(word) ? word : '')),
   );
 }
 

@@ -117,6 +117,9 @@ function isWorthReporting(
   // A generic factory of schemas or tools has nothing to check until something calls it.
   if (isUnknown && input.cause.kind === 'parameter' && (kind === 'inferred' || name === undefined))
     return false;
+  // A package may describe more tools than this project takes.
+  if (kind === 'described' && project.isInstalled(fileOf(node)) && !exposed.of(registration.record))
+    return false;
   if (holdsAnnotation(machine, registration.input)) return true;
   // A model's API takes tools too, as in `messages.create({ tools })`.
   const taker = kind === 'described' ? exposed.of(registration.record)?.exit.call?.callee.name : '';

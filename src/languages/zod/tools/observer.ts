@@ -8,7 +8,7 @@ import { traceOf } from '../builders/trace.js';
 import { MAY_BE_UNREPRESENTABLE } from '../builders/unrepresentable.js';
 import type { Machine, Probe } from '../evaluate/machine.js';
 import type { Observer, OutsideCall } from '../evaluate/observer.js';
-import { contentsOf, reachOf, searchFor } from '../evaluate/reach.js';
+import { contentsOf, reachOf, referencedBy, searchFor } from '../evaluate/reach.js';
 import {
   choicesOf,
   Closure,
@@ -148,7 +148,7 @@ export function observe(machine: Machine, seen: Seen): Observer {
     const functions = near.filter(
       (value) => value instanceof Closure && !ts.isClassLike(value.node),
     );
-    if (functions.some(isHandler ? acts : isSought)) return true;
+    if (functions.some(isHandler || isInstalled ? acts : isSought)) return true;
     if (isInstalled) return near.some(isOwnCode) && leadsToTool([candidate]);
     if (!holdsAnnotated(near)) return false;
     if (!isHandler) return true;
@@ -184,6 +184,17 @@ export function observe(machine: Machine, seen: Seen): Observer {
     },
     needsEffects: (file) => project.leadsTo(SCHEMA_WORDS)(file),
     adopts: (target) => project.every && target.kind === 'package' && target.servesMcp,
+    // A package's base class makes the tool, of what a subclass says in its fields.
+    needsBase({ behind }, { node, scope }) {
+      if (!behind || !ts.isClassLike(node) || !project.leadsTo(REGISTRATION)(behind.file))
+        return false;
+      return node.members
+        .filter((member) => !ts.isMethodDeclaration(member))
+        .some(
+          (member) =>
+            hasMark(member, 'writes') || leadsToAnnotation(referencedBy(machine, member, scope)),
+        );
+    },
     needsCallee(callee, call) {
       const effect = effectOf(callee, call);
       const { target } = callee.cause;
