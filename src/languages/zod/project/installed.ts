@@ -10,6 +10,8 @@ const EVERY = '*';
 const BLIND_SEARCH = 100_000;
 /** What it costs to find and open a module, in characters. */
 const OPENING = 5000;
+/** A module this long is a bundle, which has its helpers in itself. */
+const BUNDLE = 200_000;
 
 /** A module of a package, and how it was reached. */
 interface Visit {
@@ -94,7 +96,7 @@ export function enterPackages(
       const clause = clauseAt(edge);
       if (isReExport(clause) || opened.has(edge)) continue;
       const isBlind = !visit.isKindred && !dealsInSchemas(file);
-      if (isBlind && allowance.left < 0) break;
+      if (isBlind && (allowance.left < 0 || textOf(file).length > BUNDLE)) break;
       opened.add(edge);
       want(edge, taken(clause), visit);
       const target = isBlind ? moduleOf(graph.targetOf(edge)) : undefined;

@@ -148,7 +148,7 @@ export function observe(machine: Machine, seen: Seen): Observer {
     const functions = near.filter(
       (value) => value instanceof Closure && !ts.isClassLike(value.node),
     );
-    if (functions.some(isHandler || isInstalled ? acts : isSought)) return true;
+    if (functions.some(isHandler ? acts : isSought)) return true;
     if (isInstalled) return near.some(isOwnCode) && leadsToTool([candidate]);
     if (!holdsAnnotated(near)) return false;
     if (!isHandler) return true;
