@@ -23,7 +23,7 @@ export async function buildCommand(common) {
     const url = text.includes('import.meta.url')
       ? `const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`
       : '';
-    const { code } = await transform(text, {
+    const { code } = await transform(withPlainRequires(text), {
       format: 'cjs',
       supported: { 'dynamic-import': false },
       define: { 'import.meta.url': 'importMetaUrl' },
@@ -32,4 +32,15 @@ export async function buildCommand(common) {
     writeFileSync(path, code);
   }
   return result;
+}
+
+/**
+ * esbuild would read each import through a getter at every use, which costs a large run 8%. No part
+ * changes an export once it has loaded, so `import { a } from "./part"` can take `a` once.
+ */
+function withPlainRequires(text) {
+  return text.replace(
+    /^import (\{[^}]*\}) from ("\.\.?\/[^"]*");$/gm,
+    (_, names, part) => `const ${names.replaceAll(' as ', ': ')} = require(${part});`,
+  );
 }

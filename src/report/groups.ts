@@ -24,6 +24,7 @@ export function shareFindings(
 ): SharedFinding[] {
   const shared = new Map<string, SharedFinding>();
   for (const result of results) {
+    if (result.findings.length === 0) continue;
     for (const finding of findingsOf(result)) {
       const key = `${finding.rule} ${keyOf(finding.place)}`;
       const one = shared.get(key) ?? { finding, messages: new Set(), results: new Set() };

@@ -48,9 +48,10 @@ export async function treatTools(
   const results: ToolResult[] = [];
   const wanted = wantedBy(options.contract ?? {});
   const excuses = [...(options.contract?.ignore ?? []), ...options.comments];
+  const planning = { ...options, wanted };
   const treat = async (diagnosis: Diagnosis): Promise<ToolResult> => {
     const { result } = diagnosis;
-    const outcome = await prescribe(diagnosis, applier, { ...options, wanted }, excuses);
+    const outcome = await prescribe(diagnosis, applier, planning, excuses);
     if (result.tool.kind === 'read') result.tool.release?.();
     return outcome ? { ...result, outcome } : result;
   };
