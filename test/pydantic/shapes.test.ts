@@ -343,3 +343,10 @@ describe('no alarm is raised', () => {
     ],
   ]);
 });
+
+test('a type that only a type checker sees keeps the server from starting', async () => {
+  const guarded = 'from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from kinds import Good';
+  const checked = (line: string) => check(importing(line, { 'kinds.py': TYPES }, '"Good"'));
+  expect(await checked(guarded)).toBe('t list-rejected');
+  expect(await checked(`${guarded}\nelse:\n    from kinds import Good`)).toBe('t conforms');
+});

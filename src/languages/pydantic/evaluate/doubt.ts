@@ -9,8 +9,9 @@ import {
   isForeign,
   nameOf,
   optionsOf,
-  valuesOf,
   unknown,
+  unwrapped,
+  valuesOf,
   type Binding,
   type Dict,
   type List,
@@ -120,7 +121,7 @@ export function distribute(
 
 function isSame(a: Value, b: Value): boolean {
   if (is(a, 'function') && is(b, 'function')) {
-    return (a.attributes.get('__wrapped__') ?? a) === (b.attributes.get('__wrapped__') ?? b);
+    return unwrapped(a) === unwrapped(b);
   }
   return a === b || (is(a, 'external') && is(b, 'external') && a.name === b.name);
 }

@@ -133,3 +133,18 @@ function* turnsWhile(
     if (!isKnown) return;
   }
 }
+
+/** What a type checker sees shows where names come from, and what really runs has the last word. */
+export function bothViews(
+  machine: Machine,
+  checked: readonly Statement[],
+  real: readonly Statement[],
+  scope: Scope,
+): Completion {
+  const began = machine.clock;
+  machine.run(checked, scope);
+  for (const binding of scope.names.values()) {
+    if (binding.time > began && !binding.previous) machine.typeOnly.add(binding);
+  }
+  return machine.run(real, scope);
+}

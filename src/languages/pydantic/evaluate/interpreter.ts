@@ -186,6 +186,7 @@ export function createInterpreter(
     classes: [],
     called: new Set(),
     costly: new Set(),
+    typeOnly: new Set(),
     ran: new Set(),
     skipped: new Map(),
     stack: [],

@@ -2,6 +2,7 @@ import type { Expression, ModuleName, Span, Statement } from '../python/ast.js';
 import type { Modules } from '../python/modules.js';
 import type {
   Arguments,
+  Binding,
   Class,
   Dict,
   Entry,
@@ -90,6 +91,8 @@ export interface Machine {
   readonly called: Set<UserFunction['slots']>;
   /** The definitions that used up their few steps once, and are not followed again. */
   readonly costly: Set<Span>;
+  /** The names that only a type checker sees, by their bindings under `if TYPE_CHECKING`. */
+  readonly typeOnly: Set<Binding>;
   /** The statements that have been run. */
   readonly ran: Set<Statement>;
   /** The blocks that a decided condition or an empty loop left out, by their first statements. */

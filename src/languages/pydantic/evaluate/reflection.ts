@@ -6,7 +6,6 @@ import { copy } from './containers.js';
 import { pathOf } from './files.js';
 import { newDict, newList, type Machine } from './machine.js';
 import { truth } from './operators.js';
-import { unwrapped } from './signatures.js';
 import {
   argument,
   derived,
@@ -20,6 +19,7 @@ import {
   plain,
   record,
   unknown,
+  unwrapped,
   valueIn,
   type Arguments,
   type Scope,

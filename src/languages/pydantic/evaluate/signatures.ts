@@ -7,6 +7,7 @@ import {
   given,
   is,
   nameOf,
+  unwrapped,
   type Arguments,
   type Entry,
   type External,
@@ -40,10 +41,6 @@ const declared = new WeakMap<Instance, StatedParameter>();
 /** `Parameter.empty` or a parameter's kind, which equal nothing but themselves. */
 export function isSentinel(value: Value): boolean {
   return is(value, 'external') && /^inspect\.Parameter\.(empty|[A-Z_]+)$/.test(value.name);
-}
-
-export function unwrapped(callable: UserFunction): Value {
-  return callable.attributes.get('__wrapped__') ?? callable;
 }
 
 function isInstanceOf(value: Value | undefined, name: string): value is Instance {

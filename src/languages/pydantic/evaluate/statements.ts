@@ -14,7 +14,7 @@ import { deleteItem, extend, requireKey, update } from './containers.js';
 import { bindTypeParameters, defineFunction, newClass, slotOf } from './definitions.js';
 import { branch, join, onTrial, taint } from './doubt.js';
 import { calleeOf, evaluateArguments } from './expressions.js';
-import { attempt, END, loop, sequence, skip } from './flow.js';
+import { attempt, bothViews, END, loop, sequence, skip } from './flow.js';
 import { newDict, newList, type Completion, type Machine, type Skipped } from './machine.js';
 import { binary, truth } from './operators.js';
 import { bind, frozen, later, lazy, newScope } from './scope.js';
@@ -122,9 +122,9 @@ function execute(machine: Machine, node: Statement, scope: Scope): Completion {
       if (isEntryPoint(node) && !machine.observer.bears(node)) return END;
       const known = truth(machine.evaluate(node.test, scope));
       if (known !== undefined && /^(not +)?(\w+\.)?TYPE_CHECKING$/.test(textOf(node.test))) {
-        // A type checker's way shows where names come from, and the way that runs has the last word.
-        machine.run(known ? node.yes : node.no, scope);
-        return machine.run(known ? node.no : node.yes, scope);
+        return known
+          ? bothViews(machine, node.yes, node.no, scope)
+          : bothViews(machine, node.no, node.yes, scope);
       }
       if (known === undefined) return branch(machine, node, [block(node.yes), block(node.no)]);
       skip(machine, { statements: known ? node.no : node.yes, scope });

@@ -259,6 +259,12 @@ export function optionsOf(value: Value): readonly Value[] {
   return (is(value, 'unknown') && value.options) || [value];
 }
 
+/** The innermost function behind `functools.wraps`. */
+export function unwrapped(callable: UserFunction): Value {
+  const { attributes } = callable;
+  return attributes.has('__wrapped__') ? attributes.get('__wrapped__')! : callable;
+}
+
 export function contentsOf(value: Value): Value {
   return (is(value, 'object') && value.contents) || value;
 }

@@ -142,10 +142,7 @@ export function createDescriber(
       lost: [...lost, ...misplaced],
       classes: [...classes, ...generator.classes],
       validates,
-      unlistable: unlistable && {
-        message: `Pydantic has no schema for the type of ${unlistable.slot.name}, so the server does not start.`,
-        span: unlistable.type.span,
-      },
+      unlistable,
     };
   }
 

@@ -182,7 +182,10 @@ function deriveTool(
     argument(call, -1, 'transform_args'),
     span,
   );
-  if (!call.keywords.has('transform_fn')) return tool;
+  const handler = argument(call, -1, 'transform_fn');
+  if (!handler) return tool;
+  // It is a part of this tool, and not one more that nothing registers.
+  machine.observer.escape({ kind: 'call', into: callee, values: [handler], key: null, span });
   return { ...tool, span, kind: 'unknown', cause: unknown(span, 'code', CHANGES) };
 }
 

@@ -10,6 +10,7 @@ import {
   opened,
   optionsOf,
   plain,
+  unwrapped,
   type Arguments,
   type Entry,
   type UserFunction,
@@ -128,12 +129,10 @@ function statedBy({ attributes, scope }: UserFunction): StatedParameter[] | unde
 
 /** The function whose parameters `inspect.signature` gives for this one. */
 function signatureOwner(callable: UserFunction): Value {
-  const { attributes } = callable;
-  const stated = attributes.get('__signature__');
+  const stated = callable.attributes.get('__signature__');
   const [copied] =
     is(stated, 'instance') && nameOf(stated) === 'inspect.signature' ? stated.positional : [];
-  if (is(copied, 'function')) return copied.attributes.get('__wrapped__') ?? copied;
-  return attributes.has('__wrapped__') ? attributes.get('__wrapped__')! : callable;
+  return unwrapped(is(copied, 'function') ? copied : callable);
 }
 
 /** What a wrapper's own signature or annotations have, beyond what its handler's do. */

@@ -10,10 +10,12 @@ import {
   type Class,
   type Entry,
   type Instance,
+  type Scope,
   type Slot,
   type UserFunction,
   type Value,
 } from '../evaluate/values.js';
+import { textOf } from '../python/ast.js';
 import { fieldOf, objectSchema, type Field } from '../schema/fields.js';
 import type { Generator } from '../schema/generator.js';
 import { parametersOf, unwrap, type Unwrapped } from '../schema/hint.js';
@@ -36,8 +38,8 @@ export interface Signature {
   readonly generated: Node;
   readonly classes: ReadonlySet<Class>;
   readonly lost: readonly Lost[];
-  /** A parameter for which Pydantic has no schema. */
-  readonly unlistable: Field | undefined;
+  /** What keeps the server from starting. */
+  readonly unlistable: Lost | undefined;
 }
 
 export function inputSchemaOf(
@@ -75,7 +77,9 @@ export function inputSchemaOf(
     !stated &&
     replacements.length === 0 &&
     !bound?.keywords.size;
-  const unlistable = isPlain ? fields.find((field) => hasNoSchema(machine, field)) : undefined;
+  const unlistable = isPlain
+    ? fields.flatMap((field) => faultOf(machine, field) ?? [])[0]
+    : undefined;
   const overruled = (stated ?? []).filter(({ slot }) => annotated(slot, tool, server) !== slot);
   const lost = [
     ...generator.lost,
@@ -154,6 +158,30 @@ function armsOf(machine: Machine, type: Unwrapped): Unwrapped[] {
   const { value } = type;
   const isUnion = is(value, 'generic') && /^typing\.(Union|Optional)$/.test(nameOf(value));
   return [type, ...(isUnion ? parametersOf(value, type) : []).map((arm) => unwrap(machine, arm))];
+}
+
+function faultOf(machine: Machine, field: Field): Lost | undefined {
+  const { slot, type } = field;
+  const name = typeOnlyName(machine, slot);
+  if (name) {
+    const message = `${name} is only imported under TYPE_CHECKING, so the server does not start: it evaluates the type of ${slot.name}.`;
+    return { message, span: slot.declaration!.annotation! };
+  }
+  const message = `Pydantic has no schema for the type of ${slot.name}, so the server does not start.`;
+  return hasNoSchema(machine, field) ? { message, span: type.span } : undefined;
+}
+
+/** A name in a parameter's type that is not there when the server runs. */
+function typeOnlyName({ typeOnly }: Machine, { declaration, scope }: Slot): string | undefined {
+  const annotation = declaration?.annotation;
+  if (!annotation || typeOnly.size === 0) return undefined;
+  const text = annotation.kind === 'constant' ? String(annotation.value) : textOf(annotation);
+  const [head = ''] = text.split(/["'#(]/);
+  return head.match(/(?<![\w.])\w+/g)?.find((name) => {
+    let home: Scope | undefined = scope;
+    while (home && !home.names.has(name)) home = home.parent;
+    return home?.wildcards.length === 0 && typeOnly.has(home.names.get(name)!);
+  });
 }
 
 /** A callable, or a class that is neither a model nor anything else that Pydantic knows. */
