@@ -3,7 +3,7 @@ import { literalText, locateLiteral } from '../literal/locate.js';
 import type { Literal } from '../literal/tree.js';
 import { holdsAnnotation } from './builders/contents.js';
 import { keptBy } from './evaluate/modules.js';
-import { Closure, Unknown } from './evaluate/values.js';
+import { Closure, Unknown, type Value } from './evaluate/values.js';
 import { memoize } from '../../memo.js';
 import { wholeProjectOf } from './patch/roots.js';
 import { spell } from './patch/spell.js';
@@ -50,29 +50,29 @@ function withImporters(program: Program): Program {
  * show, and so have those that take fields from it.
  */
 function withHolders(program: Program, known: readonly string[] = []): Program {
-  const { machine } = program;
-  const { project } = machine;
+  const { project } = program.machine;
   const { inputs, workspace, every, entries } = project;
-  const holders = [...machine.modules.values()].flatMap((module) =>
-    module instanceof InputError ||
-    project.isRelevant(module.file) ||
-    project.isInstalled(module.file) ||
-    !keptBy(machine, module).some(
-      (value) => !(value instanceof Closure) && holdsAnnotation(machine, value),
-    )
-      ? []
-      : module.file,
-  );
+  const holders = holdersIn(program);
   if (holders.length === 0) return program;
   const all = [...known, ...holders];
   const wider = openProject(inputs, workspace, { every }, all);
-  const isNew = (file: string): boolean =>
-    wider.isRelevant(file) &&
-    !project.isRelevant(file) &&
-    !entries.has(file) &&
-    !holders.includes(file);
-  const users = holders.flatMap((file) => [...project.dependentsOf(file)]);
-  return users.some(isNew) ? withHolders(findTools(wider), all) : program;
+  const reached = holders
+    .flatMap((file) => [...project.dependentsOf(file)])
+    .filter((file) => wider.isRelevant(file) && !project.isRelevant(file));
+  if (reached.every((file) => entries.has(file) || holders.includes(file))) return program;
+  const added = reached.filter((file) => wider.entries.has(file));
+  return withHolders(findTools({ ...wider, entries: new Set([...entries, ...added]) }), all);
+}
+
+function holdersIn({ machine }: Program): string[] {
+  const { project, modules } = machine;
+  const isAnnotated = (value: Value): boolean =>
+    !(value instanceof Closure) && holdsAnnotation(machine, value);
+  return [...modules.values()]
+    .flatMap((module) => (module instanceof InputError ? [] : module))
+    .filter(({ file }) => !project.isRelevant(file) && !project.isInstalled(file))
+    .filter((module) => keptBy(machine, module).some(isAnnotated))
+    .map(({ file }) => file);
 }
 
 /** A named file with no tool in it is still parsed, so that a broken one is not taken for a clean one. */
