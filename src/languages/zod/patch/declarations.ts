@@ -25,7 +25,7 @@ export interface Variant {
   /** The changes to the union with null around it, which then becomes part of the variant. */
   readonly outer: readonly Placement[];
   /** The expressions of all the tools that are likely to need the same. */
-  readonly alike: ReadonlySet<TS.Node>;
+  readonly alike: readonly TS.Node[];
 }
 
 const WIDTH = 80;
@@ -54,7 +54,7 @@ export function declare(
       : undefined;
   const isLocal = !constant.exporter && fileOf(statement) === fileOf(stop.node);
   const canUse = (node: TS.Node): boolean => !isLocal || encloses(statement.parent, node);
-  if (![...alike].some((node) => node !== stop.node && canUse(node))) return undefined;
+  if (!alike.some((node) => node !== stop.node && canUse(node))) return undefined;
 
   const name = claimName(project, nameVariant(constant, variant), constant, !isLocal);
   const lines = linesOf(variant, constant, name, text, writer);

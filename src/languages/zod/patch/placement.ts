@@ -121,9 +121,11 @@ function takesFromConstant(
     if (!holder || holder.declaration === keeper || seen.has(holder)) return false;
     seen.add(holder);
     const { isExported, nodes } = holders.referencesTo(holder);
-    const users = nodes.filter((one) => !ts.findAncestor(one, ts.isTypeQueryNode));
+    const isValue = (one: TS.Node): boolean => !ts.findAncestor(one, ts.isTypeQueryNode);
+    const first = nodes.find(isValue);
+    if (isExported || first !== nodes.findLast(isValue)) return true;
     // Its only user may hand it on, as `export default { Zone }` does.
-    return isExported || users.length > 1 || users.some(isShared);
+    return first !== undefined && isShared(first);
   };
   return trail
     .slice(Math.max(trail.indexOf(successor), 0), trail.indexOf(stop.node) + 1)

@@ -154,7 +154,7 @@ function constantAt(
   if (!(isUnion || isLong) || inner.some(needsCast)) return undefined;
 
   const isAdding = [...inner, ...(isUnion ? outer : [])].some(({ change }) => isNewHeader(change));
-  const alike = alikeIn(usage.namings(stop.value)).get(situationOf(stop.at, isAdding)) ?? new Set();
+  const alike = alikeIn(usage.namings(stop.value)).get(situationOf(stop.at, isAdding)) ?? [];
   const common = { stop, reference: stop.node, isFunction: false, inner, alike };
   if (isUnion) return { ...common, outer, own: [], use: unwrapping! };
   const use: Switch = (name) => [
@@ -172,16 +172,16 @@ function situationOf(use: Use, isAdding: boolean): string {
 }
 
 /** For each situation in which several tools name a constant, the expressions that do. */
-const alikeIn = memoizeWeakly((stops: readonly Stop[]): Map<string, Set<TS.Node>> => {
+const alikeIn = memoizeWeakly((stops: readonly Stop[]): Map<string, TS.Node[]> => {
   const groups = new Map<string, Stop[]>();
   for (const stop of stops.filter(({ at, node }) => at.root.isInRun && !isParametric(node)))
     for (const isAdding of [false, true]) append(groups, situationOf(stop.at, isAdding), stop);
   return new Map([...groups].map(([key, group]) => [key, nodesOfSeveral(group)]));
 });
 
-function nodesOfSeveral(stops: readonly Stop[]): Set<TS.Node> {
+function nodesOfSeveral(stops: readonly Stop[]): TS.Node[] {
   const isShared = stops.some(({ at }) => at.root !== stops[0]!.at.root);
-  return new Set(isShared ? stops.map(({ node }) => node) : []);
+  return isShared ? stops.map(({ node }) => node) : [];
 }
 
 /**
@@ -207,7 +207,7 @@ function functionFor(
   const written = trailTo(change.use).find(
     ({ attachment }) => attachment && ANNOTATION in attachment.meta,
   );
-  const alike = operandsIn(usage.usersOf(written!)).get(headerOf(change.use)) ?? new Set();
+  const alike = operandsIn(usage.usersOf(written!)).get(headerOf(change.use)) ?? [];
   const switchTo = withoutNull(stop)!;
   return {
     stop,
@@ -232,7 +232,7 @@ function operandOf(use: Use): Stop | undefined {
 }
 
 /** By header, the operands in which several tools have one written annotation. */
-const operandsIn = memoizeWeakly((users: Users): Map<unknown, Set<TS.Node>> => {
+const operandsIn = memoizeWeakly((users: Users): Map<unknown, TS.Node[]> => {
   const groups = new Map<unknown, Stop[]>();
   for (const use of [...users].flatMap(([root, uses]) => (root.isInRun ? [...uses] : []))) {
     const stop = operandOf(use);
