@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build, transform } from 'esbuild';
 import { lazyHelp } from './lazy-help.js';
 
@@ -23,7 +24,8 @@ export async function buildCommand(common) {
     const url = text.includes('import.meta.url')
       ? `const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`
       : '';
-    const { code } = await transform(withPlainRequires(text), {
+    const isShared = basename(path).startsWith('chunk-');
+    const { code } = await transform(withPlainRequires(isShared ? withPlainExports(text) : text), {
       format: 'cjs',
       supported: { 'dynamic-import': false },
       define: { 'import.meta.url': 'importMetaUrl' },
@@ -42,5 +44,13 @@ function withPlainRequires(text) {
   return text.replace(
     /^import (\{[^}]*\}) from ("\.\.?\/[^"]*");$/gm,
     (_, names, part) => `const ${names.replaceAll(' as ', ': ')} = require(${part});`,
+  );
+}
+
+/** For the same reason, a part that only other parts require needs no getter for each export. */
+function withPlainExports(text) {
+  return text.replace(
+    /^export (\{[^}]*\});$/m,
+    (_, names) => `module.exports = ${names.replace(/(\S+) as ([^\s,]+)/g, '$2: $1')};`,
   );
 }

@@ -11,6 +11,13 @@ export function closure<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): 
   return found;
 }
 
+/** What `flat` gives, in a fraction of its time on a list of thousands. */
+export function concatenate<T>(lists: readonly (readonly T[])[]): T[] {
+  const all: T[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}
+
 export function isFilled<T>(list: readonly T[]): list is readonly [T, ...T[]] {
   return list.length > 0;
 }

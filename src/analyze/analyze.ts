@@ -31,10 +31,15 @@ export function analyze(schema: Schema, source?: Spelled): Analysis {
   const graph = buildGraph(schema);
   const { sites } = graph;
   const checkClauses = clauseChecker(graph, source);
-  const findings = [
-    ...sites.flatMap((site) => [...checkClauses(site), checkSensitive(site), checkRiskyName(site)]),
-    ...(keys > sites.length ? checkLost(graph) : []),
-  ].filter((found) => found !== undefined);
+  const findings: Finding[] = [];
+  for (const site of sites) {
+    findings.push(...checkClauses(site));
+    const sensitive = checkSensitive(site);
+    if (sensitive) findings.push(sensitive);
+    const risky = checkRiskyName(site);
+    if (risky) findings.push(risky);
+  }
+  if (keys > sites.length) for (const lost of checkLost(graph)) findings.push(lost);
 
   const verdict = verdictOf(findings);
   if (verdict !== 'conforms') return { verdict, findings, headers: [], graph };

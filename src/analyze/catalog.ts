@@ -1,7 +1,13 @@
 import type { Subschema } from './compositions.js';
 import { appendPointer, pointerKeys, valueAt } from './pointer.js';
 import { isSite, Position } from './positions.js';
-import { indexResources, mentionsAt, type Mention, type Resources } from './references.js';
+import {
+  hasMentions,
+  indexResources,
+  mentionsAt,
+  type Mention,
+  type Resources,
+} from './references.js';
 import { isObject, type Pointer, type Schema } from './schema.js';
 import { isDefinitionsKeyword, positionsFrom } from './walk.js';
 
@@ -52,7 +58,8 @@ export function catalogOf(rootSchema: Schema, seeds: readonly Pointer[]): Catalo
   const link = (position: Position): void => {
     if (isDefinitionsKeyword(position.keyword)) definitions.add(position);
     resources.add(position);
-    for (const mention of mentionsAt(position)) mentions.push(mention);
+    if (hasMentions(position.schema))
+      for (const mention of mentionsAt(position)) mentions.push(mention);
   };
   /** A reference can make a schema of an object under any keyword, such as `components`. */
   const schemaAt = (pointer: Pointer): Subschema => {

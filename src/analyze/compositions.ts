@@ -23,6 +23,8 @@ export interface Composed {
   readonly members: readonly Position[];
 }
 
+const NOT_COMPOSED: Composed = { compositions: [], members: [] };
+
 export function isPosition(subschema: Subschema): subschema is Position {
   return typeof subschema === 'object';
 }
@@ -40,11 +42,21 @@ export function findCompositions({
           );
     return { keyword, isUnion: keyword === 'anyOf' || keyword === 'oneOf', members };
   };
-  return memoize((position) => {
-    const compositions = COMPOSITIONS.filter((keyword) => position.schema[keyword] !== undefined)
-      .map((keyword) => compositionAt(position, keyword))
-      .filter(({ members }) => members.length > 0);
-    const members = compositions.flatMap((each) => each.members).filter(isPosition);
+  const composed = memoize((position: Position): Composed => {
+    const compositions: Composition[] = [];
+    const members: Position[] = [];
+    for (const keyword of COMPOSITIONS) {
+      if (position.schema[keyword] === undefined) continue;
+      const composition = compositionAt(position, keyword);
+      if (composition.members.length > 0) compositions.push(composition);
+      for (const member of composition.members) if (isPosition(member)) members.push(member);
+    }
     return { compositions, members };
   });
+  return (position) => {
+    const { $ref, allOf, anyOf, oneOf } = position.schema;
+    const isSimple =
+      $ref === undefined && allOf === undefined && anyOf === undefined && oneOf === undefined;
+    return isSimple ? NOT_COMPOSED : composed(position);
+  };
 }

@@ -31,19 +31,19 @@ export function tooFar(): LimitError {
 export function countAnnotationKeys(root: unknown): number {
   let keys = 0;
   let containers = 0;
-  const visit = (value: unknown, depth: number): void => {
-    if (typeof value !== 'object' || value === null) return;
+  const visit = (container: object, depth: number): void => {
     if (depth > MAX_DEPTH) throw tooDeep();
     if (++containers > MAX_CONTAINERS) throw tooLarge();
-    if (Array.isArray(value)) {
-      for (const item of value) visit(item, depth + 1);
+    if (Array.isArray(container)) {
+      for (const item of container) if (typeof item === 'object' && item) visit(item, depth + 1);
       return;
     }
-    for (const key in value) {
+    for (const key in container) {
       if (isLikeAnnotation(key)) keys++;
-      visit((value as Schema)[key], depth + 1);
+      const member = (container as Schema)[key];
+      if (typeof member === 'object' && member) visit(member, depth + 1);
     }
   };
-  visit(root, 1);
+  if (typeof root === 'object' && root) visit(root, 1);
   return keys;
 }

@@ -8,7 +8,13 @@ export function appendPointer(pointer: Pointer, key: string | number): Pointer {
 }
 
 export function pointerKeys(pointer: Pointer): string[] {
-  const tokens = pointer.split('/').slice(1);
+  // `split` calls out of JavaScript, which costs more than these few searches.
+  const tokens: string[] = [];
+  for (let at = pointer.indexOf('/'); at >= 0;) {
+    const next = pointer.indexOf('/', at + 1);
+    tokens.push(pointer.slice(at + 1, next < 0 ? undefined : next));
+    at = next;
+  }
   if (!pointer.includes('~')) return tokens;
   return tokens.map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
 }

@@ -28,9 +28,12 @@ export interface Resources {
 /** Relative `$id`s need some base. Nothing is ever fetched from it. */
 const DOCUMENT = 'schema://document/';
 
+export function hasMentions({ $ref, $dynamicRef, $recursiveRef, discriminator }: Schema): boolean {
+  return ($ref ?? $dynamicRef ?? $recursiveRef ?? discriminator) !== undefined;
+}
+
 export function mentionsAt(from: Position): Mention[] {
-  const { $ref, $dynamicRef, $recursiveRef, discriminator } = from.schema;
-  if (($ref ?? $dynamicRef ?? $recursiveRef ?? discriminator) === undefined) return [];
+  const { discriminator } = from.schema;
   const mentions: Mention[] = [];
   for (const keyword of REFERENCE_KEYWORDS) {
     const uri = from.schema[keyword];

@@ -33,8 +33,10 @@ export function findRoutes(graph: Pick<Graph, 'root' | 'skeleton' | 'edgesTo'>):
         if (!arrivals.has(edge.to) && follows(edge)) arrivals.set(edge.to, edge);
     }
   };
-  spread(isNamed);
-  spread(() => true);
+  if (skeleton.size > 1) {
+    spread(isNamed);
+    spread(() => true);
+  }
 
   const arrival = (at: Position): Edge | undefined =>
     skeleton.has(at) ? arrivals.get(at) : edgesTo(at)[0];

@@ -23,8 +23,15 @@ export interface Header {
   readonly type: HeaderType;
 }
 
+const LOWER_A = 0x61;
+const LOWER_M = 0x6d;
+const LOWER_X = 0x78;
+
 /** Whether a key is the annotation's, or was meant to be: `X-MCP-Header`, `x_mcp_header`. */
 export function isLikeAnnotation(key: string): boolean {
+  // Every key of every schema comes here, and its first letter rules out nearly all.
+  const first = key.charCodeAt(0);
+  if (first >= LOWER_A && first < LOWER_X && first !== LOWER_M) return false;
   return /^\s*(?:x[-_]?)?mcp[-_]?(?:param)?headers?(?:[-_]?name)?\s*$/i.test(key);
 }
 

@@ -27,11 +27,21 @@ const AFTER_SUBJECT =
  */
 export function secretIn(names: readonly string[], schemas: readonly Schema[]): Secret | undefined {
   if (!canBeSecret(schemas)) return undefined;
-  const spelt = names.some((name) => words.STEM.test(name)) ? names.map(snakeCase) : [];
-  // A bare "token" is whatever kind another name says.
-  const isCursor = spelt.some((name) => words.HARMLESS_TOKEN.test(name));
-  const named = spelt.filter((name) => !isCursor || name !== 'token').map(secretNamed);
-  return [...named, ...schemas.map(secretDeclared)].find((secret) => secret !== undefined);
+  if (names.some((name) => words.STEM.test(name))) {
+    const spelt = names.map(snakeCase);
+    // A bare "token" is whatever kind another name says.
+    const isCursor =
+      spelt.includes('token') && spelt.some((name) => words.HARMLESS_TOKEN.test(name));
+    for (const name of spelt) {
+      const secret = isCursor && name === 'token' ? undefined : secretNamed(name);
+      if (secret) return secret;
+    }
+  }
+  for (const schema of schemas) {
+    const secret = secretDeclared(schema);
+    if (secret) return secret;
+  }
+  return undefined;
 }
 
 /**
@@ -42,15 +52,15 @@ export function secretIn(names: readonly string[], schemas: readonly Schema[]): 
 export function mayBeSecret(path: Path, schemas: readonly Schema[]): boolean {
   if (!canBeSecret(schemas)) return false;
   const name = snakeCase(nameOfArgument(path)).replace(words.FORM, '');
-  if (words.ABOUT.test(name)) return false;
   const owner = /^(.+)_keys?$/.exec(name)?.[1] ?? /^key_(.+)$/.exec(name)?.[1];
-  if (words.ORDINARY.test(owner ?? name)) return false;
-  return (
+  const isSuspect =
     owner !== undefined ||
     words.DOUBTFUL.test(name) ||
     path.slice(0, -1).some((above) => secretNamed(snakeCase(above)) !== undefined) ||
-    schemas.flatMap(suspectSentences).some((each) => !words.ABOUT.test(subjectOf(each)))
-  );
+    schemas.some((schema) =>
+      suspectSentences(schema).some((each) => !words.ABOUT.test(subjectOf(each))),
+    );
+  return isSuspect && !words.ABOUT.test(name) && !words.ORDINARY.test(owner ?? name);
 }
 
 /** Data that a log should not hold, and that a gateway may all the same have to route on. */
@@ -90,17 +100,20 @@ function secretDeclared(schema: Schema): Secret | undefined {
   if (SECRET_FORMATS.has(format) || SECRET_FLAGS.some((flag) => schema[flag] === true))
     return 'a credential';
   if (format === 'credit-card' || format === 'credit_card') return 'payment data';
-  const texts = [description, schema.default, ...listOf(examples)].filter(
-    (text) => typeof text === 'string',
-  );
-  if (texts.some((text) => LOGIN.test(text))) return 'a connection string';
+  if (showsLogin(description) || showsLogin(schema.default) || listOf(examples).some(showsLogin))
+    return 'a connection string';
   if (typeof description === 'string' && WARNING.test(description)) return 'a credential';
-  const subjects = suspectSentences(schema).map(subjectOf);
-  return subjects
-    .map((subject) =>
-      words.ABOUT.test(subject) && !words.CONNECTION.test(subject) ? undefined : speaksOf(subject),
-    )
-    .find((secret) => secret !== undefined);
+  for (const sentence of suspectSentences(schema)) {
+    const subject = subjectOf(sentence);
+    if (words.ABOUT.test(subject) && !words.CONNECTION.test(subject)) continue;
+    const secret = speaksOf(subject);
+    if (secret) return secret;
+  }
+  return undefined;
+}
+
+function showsLogin(text: unknown): boolean {
+  return typeof text === 'string' && LOGIN.test(text);
 }
 
 function speaksOf(phrase: string): Secret | undefined {
@@ -113,16 +126,14 @@ function speaksOf(phrase: string): Secret | undefined {
 
 /** Of the title and the description's first sentence, those that speak of a secret, in snake case. */
 function suspectSentences({ title, description }: Schema): string[] {
-  return [title, description]
-    .filter((text): text is string => typeof text === 'string' && words.STEM.test(text))
-    .map((text) => FIRST_SENTENCE.exec(text)?.[1] ?? '')
-    .map((sentence) =>
-      sentence
-        .split(/[(,:—]| - /)
-        .map(joinWords)
-        .join('__'),
-    )
-    .filter((sentence) => speaksOf(sentence) !== undefined);
+  const sentences: string[] = [];
+  for (const text of [title, description]) {
+    if (typeof text !== 'string' || !words.STEM.test(text)) continue;
+    const phrases = (FIRST_SENTENCE.exec(text)?.[1] ?? '').split(/[(,:—]| - /);
+    const sentence = phrases.map(joinWords).join('__');
+    if (speaksOf(sentence)) sentences.push(sentence);
+  }
+  return sentences;
 }
 
 function joinWords(text: string): string {

@@ -1,6 +1,5 @@
 import traverse from 'json-schema-traverse';
 import type { Position } from './positions.js';
-import type { Schema } from './schema.js';
 
 /** The walker's tables of the keywords that hold one schema, a list of them, or a map. */
 const { keywords, arrayKeywords, propsKeywords } = traverse as unknown as Record<
@@ -23,22 +22,18 @@ export function isDefinitionsKeyword(keyword: string | undefined): boolean {
 /** `top` and every subschema that is written inside it, in document order. */
 export function positionsFrom(top: Position): Position[] {
   const positions: Position[] = [];
-  /** The positions around the current one. An entry is empty inside what is not a schema. */
-  const around: (Position | undefined)[] = [];
-  const enter = (schema: Schema, keyword?: string, key?: Position['key']): Position | undefined => {
-    if (keyword === undefined) return top;
+  let current: Position | undefined;
+  /** How many levels deep the walker is in what is not a schema. */
+  let astray = 0;
+  const pre: traverse.Callback = (schema, _pointer, _root, _above, keyword, _parent, key) => {
     // The walker looks keywords up with `in`, and so takes `constructor` for one.
-    return keyword in Object.prototype ? undefined : around.at(-1)?.addChild(schema, keyword, key);
+    if (astray > 0 || (keyword !== undefined && keyword in Object.prototype)) astray++;
+    else positions.push((current = current ? current.addChild(schema, keyword ?? '', key) : top));
   };
-  traverse(top.schema, {
-    cb: {
-      pre(schema, _pointer, _root, _parentPointer, keyword, _parent, key) {
-        const position = enter(schema, keyword, key);
-        if (position) positions.push(position);
-        around.push(position);
-      },
-      post: () => void around.pop(),
-    },
-  });
+  const post = (): void => {
+    if (astray > 0) astray--;
+    else current = current?.parent;
+  };
+  traverse(top.schema, { cb: { pre, post } });
   return positions;
 }

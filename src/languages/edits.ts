@@ -19,10 +19,10 @@ export function applyEdits(
   if (edits.length === 0) return text.slice(start, end);
   let result = '';
   let done = start;
-  sortEdits(edits).forEach((edit) => {
+  for (const edit of edits.length > 1 ? sortEdits(edits) : edits) {
     result += text.slice(done, edit.start) + edit.text;
     done = edit.end;
-  });
+  }
   return result + text.slice(done, end);
 }
 

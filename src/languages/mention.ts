@@ -11,6 +11,7 @@ const ESCAPE = /\\(?:u00|x|u\{0*)([2467][\da-f])\}?/gi;
 /** The one test, for every language, of whether a text may hold the annotation. */
 export function mayHoldAnnotation(text: string): boolean {
   if (MENTION.test(text)) return true;
+  if (!text.includes('\\')) return false;
   const plain = text.replace(ESCAPE, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
   return plain !== text && MENTION.test(plain);
 }

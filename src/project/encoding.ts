@@ -12,7 +12,11 @@ export function decode(bytes: Uint8Array, fatal: boolean): string {
 }
 
 export function encode(text: string, encoding: Encoding): Buffer {
-  if (encoding === 'utf-8') return Buffer.from(text);
+  if (encoding === 'utf-8') {
+    // Measuring takes as long as encoding, and room that is never written to costs nothing.
+    const room = Buffer.allocUnsafe(text.length * 3);
+    return room.subarray(0, room.write(text));
+  }
   const bytes = Buffer.from(text, 'utf16le');
   return encoding === 'utf-16le' ? bytes : bytes.swap16();
 }

@@ -6,7 +6,6 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
-  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -16,6 +15,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../languages/language.js';
+import { partsOf } from './bytes.js';
 import { causeOf } from './cause.js';
 import { holdSignals } from './signals.js';
 
@@ -64,7 +64,13 @@ export function reversed({ file, before, after }: Replacement): Replacement {
 }
 
 function holds(file: string, bytes: Buffer | undefined): boolean {
-  return existsSync(file) ? bytes?.equals(readFileSync(file)) === true : bytes === undefined;
+  if (!existsSync(file)) return bytes === undefined;
+  if (!bytes) return false;
+  let at = 0;
+  for (const part of partsOf(file, 2 ** 17)) {
+    if (!part.equals(bytes.subarray(at, (at += part.length)))) return false;
+  }
+  return at === bytes.length;
 }
 
 /** The file behind any links. Writing there keeps them. */

@@ -1,5 +1,5 @@
 import type { Finding } from '../analyze/finding.js';
-import { append, closure } from '../collections.js';
+import { append } from '../collections.js';
 import { keyOf } from '../run/ledger.js';
 import type { Placed, ToolResult } from '../run/results.js';
 
@@ -44,13 +44,16 @@ export function clustersOf(results: readonly ToolResult[]): Cluster[] {
   const done = new Set<ToolResult>();
   const clusters: Cluster[] = [];
   for (const first of results) {
-    if (!byTool.has(first) || done.has(first)) continue;
+    if (first.findings.length === 0 || done.has(first)) continue;
     const findings = new Set<SharedFinding>();
-    const members = closure([first], (result) => {
-      const fresh = (byTool.get(result) ?? []).filter((shared) => !findings.has(shared));
-      for (const shared of fresh) findings.add(shared);
-      return fresh.flatMap((shared) => [...shared.results]);
-    });
+    const members = new Set<ToolResult>().add(first);
+    for (const member of members) {
+      for (const shared of byTool.get(member) ?? []) {
+        if (findings.has(shared)) continue;
+        findings.add(shared);
+        for (const result of shared.results) members.add(result);
+      }
+    }
     for (const result of members) done.add(result);
     clusters.push({ findings: [...findings], results: [...members] });
   }
@@ -58,5 +61,5 @@ export function clustersOf(results: readonly ToolResult[]): Cluster[] {
 }
 
 export function namesOf(results: Iterable<ToolResult>): string[] {
-  return Array.from(results, ({ tool }) => tool.name);
+  return [...results].map(({ tool }) => tool.name);
 }

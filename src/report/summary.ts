@@ -41,7 +41,7 @@ export function summarize({ tools, findings, errors, ignored, passedOver }: RunR
   for (const result of tools) {
     summary[verdictAfter(result)]++;
     if (result.outcome) summary[result.outcome.kind]++;
-    summary.warnings += result.findings.filter(isWarning).length;
+    if (result.findings.length > 0) summary.warnings += result.findings.filter(isWarning).length;
   }
   return summary;
 }

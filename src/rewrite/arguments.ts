@@ -93,7 +93,9 @@ function composedBy(
   graph: Graph,
   entries: readonly Position[],
   opens: (position: Position) => boolean,
-): Position[] {
+): readonly Position[] {
+  if (entries.length === 1 && graph.compositionsOf(entries[0]!).members.length === 0)
+    return entries;
   return [...closure(entries, (at) => (opens(at) ? graph.compositionsOf(at).members : []))];
 }
 
@@ -166,7 +168,9 @@ function conditionsOf(graph: Graph, positions: readonly Position[]): (name: stri
 }
 
 function namesIn(lists: readonly unknown[]): Set<unknown> {
-  return new Set(lists.flatMap(listOf));
+  const names = new Set<unknown>();
+  for (const list of lists) for (const name of listOf(list)) names.add(name);
+  return names;
 }
 
 /** The default, other than null, that a left-out argument gets. An outer default hides an inner. */

@@ -93,5 +93,8 @@ function rewrite(context: Context, targets: readonly Target[], removals: readonl
 
 /** A schema that was copied goes through the same step in each copy. */
 function distinct(steps: readonly Step[]): Step[] {
-  return [...new Map(steps.map((step) => [`${step.pointer} ${step.message}`, step])).values()];
+  if (steps.length < 2) return [...steps];
+  const byText = new Map<string, Step>();
+  for (const step of steps) byText.set(`${step.pointer} ${step.message}`, step);
+  return [...byText.values()];
 }

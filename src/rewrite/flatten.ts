@@ -96,6 +96,7 @@ export function flatten(flattening: Flattening, position: Position): Flat {
 
 /** A schema that two compositions bring in counts once, or the lists would double at each level. */
 function union<T>(a: readonly T[], b: readonly T[]): readonly T[] {
+  if (a.length + b.length < 2) return a.length === 0 ? b : a;
   return [...new Set([...a, ...b])];
 }
 

@@ -41,8 +41,11 @@ function differenceFromPlan(
   if (host.generated) countAnnotationKeys(after);
   else if (!sameJson(after, fix.schema)) return 'its schema would not be the planned one';
   const graph = buildGraph(after);
-  const [error] = graph.sites.flatMap(clauseChecker(graph));
-  if (error) return `it would still not conform (${error.message})`;
+  const checkClauses = clauseChecker(graph);
+  for (const site of graph.sites) {
+    const error = checkClauses(site)[0];
+    if (error) return `it would still not conform (${error.message})`;
+  }
   const headers = headersOf(graph);
   if (!sameHeaders(headers, fix.headers)) {
     return `it would send ${formatHeaders(headers)} instead of ${formatHeaders(fix.headers)}`;

@@ -44,6 +44,7 @@ export function unmet(schema: Schema, wanted: readonly WantedHeader[]): Unmet[] 
 }
 
 export function demandsOn(graph: Graph, root: Argument, wanted: readonly WantedHeader[]): Demand[] {
+  if (wanted.length === 0) return [];
   const byKey = new Map<string, WantedHeader[]>();
   for (const header of wanted) append(byKey, keyOfName(header.name), header);
 

@@ -14,8 +14,14 @@ export interface Diagnosis {
   readonly analysis?: Analysis;
 }
 
+const NONE = [] as const;
+
 /** Diagnoses one tool by itself. Throws a `LimitError` for a schema past the limits. */
 export function diagnose(tool: Tool, wanted: readonly WantedHeader[] = []): Diagnosis {
+  // Most tools of a catalogue end here.
+  if (tool.kind === 'read' && tool.plain && wanted.length === 0 && !tool.lost?.length)
+    return { result: { tool, verdict: 'conforms', findings: NONE, headers: NONE, outOfScope: 0 } };
+
   const lost = (tool.lost ?? []).map(({ message, place }) => ({
     ...finding('lost-annotation', message, ''),
     place,
@@ -71,7 +77,8 @@ export function placed<T extends Pick<Finding, 'pointer' | 'keyword'>>(
   item: T,
 ): Placed<T> {
   const { pointer, keyword } = item;
-  return { ...item, place: tool.locate(keyword ? appendPointer(pointer, keyword) : pointer) };
+  const place = tool.locate(keyword ? appendPointer(pointer, keyword) : pointer);
+  return Object.assign({}, item, { place });
 }
 
 /** The pointer to an argument that `properties` alone lead to. */

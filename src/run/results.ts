@@ -103,7 +103,9 @@ export function findingsAfter({ tool, findings, outcome }: ToolResult): readonly
 export function exitCode({ tools, findings, errors }: RunResult, strict = false): 0 | 1 | 2 {
   if (errors.length > 0) return 2;
   const fails = (one: Finding): boolean => strict || isError(one);
-  return findings.some(fails) || tools.some((result) => findingsAfter(result).some(fails)) ? 1 : 0;
+  const stillFails = (result: ToolResult): boolean =>
+    result.findings.length > 0 && findingsAfter(result).some(fails);
+  return findings.some(fails) || tools.some(stillFails) ? 1 : 0;
 }
 
 /** The result as if these patches had not been made. */

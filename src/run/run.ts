@@ -1,3 +1,4 @@
+import { concatenate } from '../collections.js';
 import { findIgnoreComments, type IgnoreComment } from '../contract/comments.js';
 import type { Input, Language, Reading, Tool, Workspace } from '../languages/language.js';
 import { pointerTo } from './diagnose.js';
@@ -55,7 +56,7 @@ export async function run(
     parts.push(await treatTools(tools, batch, { ...options, comments }));
   }
 
-  const tools = parts.flatMap((part) => part.tools);
+  const tools = concatenate(parts.map((part) => part.tools));
   return {
     ...EMPTY_RESULT,
     tools,

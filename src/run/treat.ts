@@ -53,7 +53,7 @@ export async function treatTools(
     const { result } = diagnosis;
     const outcome = await prescribe(diagnosis, applier, planning, excuses);
     if (result.tool.kind === 'read') result.tool.release?.();
-    return outcome ? { ...result, outcome } : result;
+    return outcome ? withOutcome(result, outcome) : result;
   };
 
   /** By the index of their results. Whether their fault matters shows only when their list is read. */
@@ -86,7 +86,7 @@ export async function treatTools(
   const { outcomes, patches } = await applier.finish();
   const settled = results.map((result) => {
     const outcome = outcomes.get(result.tool);
-    return outcome ? { ...result, outcome: options.fix ? outcome : asOffer(outcome) } : result;
+    return outcome ? withOutcome(result, options.fix ? outcome : asOffer(outcome)) : result;
   });
   // A file with an error in it is reported as far as it can be, and never written.
   const barred = patches.filter(({ changes }) => changes.some(({ file }) => faulty.has(file)));
@@ -112,10 +112,20 @@ async function prescribe(
   const excused = findings.filter((one) => !due.includes(one)).map(({ header }) => header);
   const wanted = options.wanted?.filter(({ name }) => !excused.includes(name));
   const listed = due.some(({ rule }) => rule === 'list-rejected');
-  const planned = plan(tool.schema, { ...options, ...own, wanted, listed }, tool.host, analysis);
+  const planned = plan(
+    tool.schema,
+    Object.assign({}, options, own, { wanted, listed }),
+    tool.host,
+    analysis,
+  );
   if (planned.kind === 'fix') await applier.add({ tool, fix: planned }, own !== undefined);
   if (planned.kind !== 'refused' || !own) return undefined;
   return { kind: 'refused', refusals: planned.refusals.map((each) => placed(tool, each)) };
+}
+
+function withOutcome(result: ToolResult, outcome: Outcome): ToolResult {
+  const { tool, verdict, findings, headers, outOfScope } = result;
+  return { tool, verdict, findings, headers, outOfScope, outcome };
 }
 
 function asOffer(outcome: Outcome): Outcome {

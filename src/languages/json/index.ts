@@ -1,3 +1,4 @@
+import { concatenate } from '../../collections.js';
 import { InputError, type Input, type Language, type Reading } from '../language.js';
 import { mayHoldAnnotation } from '../mention.js';
 import { readFile } from './read.js';
@@ -30,7 +31,7 @@ export const json: Language = {
       }
     }
     return {
-      tools: readings.flatMap(({ tools }) => tools),
+      tools: concatenate(readings.map(({ tools }) => tools)),
       errors: readings.flatMap(({ errors }) => errors),
       ledger: readings.flatMap(({ ledger = [] }) => ledger),
       passedOver,

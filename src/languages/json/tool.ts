@@ -20,6 +20,12 @@ const SYNTAX: Syntax = {
   comment: /\/\/[^\r\n]*|\/\*[^]*?\*\//g,
 };
 
+function countIn(text: string, part: string): number {
+  let count = 0;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) count++;
+  return count;
+}
+
 /** A class, because a catalogue makes a hundred thousand and asks almost nothing of most. */
 export class JsonTool implements ReadTool {
   readonly kind = 'read';
@@ -65,7 +71,7 @@ export class JsonTool implements ReadTool {
 
   get lost(): LostAnnotation[] {
     if (this.plain) return [];
-    const written = this.document.outline.text(this.input).split(QUOTED).length - 1;
+    const written = countIn(this.document.outline.text(this.input), QUOTED);
     return written > countAnnotationKeys(this.schema) ? findShadowed(this.root()) : [];
   }
 

@@ -3,6 +3,7 @@ import { appendPointer } from '../../analyze/pointer.js';
 import { hasIntegerKey, own, sameJson, type Schema } from '../../analyze/schema.js';
 import { entriesOf, type Container } from './layout.js';
 import { indexOfKey } from './locate.js';
+import type { Member } from './tree.js';
 import { Unspellable, type Wanted, type Writer, type Written } from './writer.js';
 
 /** The entries `[from, to)` of a container make way for `added`. Either side may be empty. */
@@ -95,7 +96,9 @@ function replacementsOf(kept: readonly boolean[], added: readonly Wanted[][]): R
 /** Declines an object that has a key twice, since an edit would have to choose between them. */
 export function checkKeys(container: Container): void {
   if (container.kind === 'array') return;
-  const lasts = new Map(container.members.map((member) => [member.key, member]));
+  const lasts = new Map<string | undefined, Member>();
+  for (const member of container.members) lasts.set(member.key, member);
+  if (lasts.size === container.members.length) return;
   const twice = container.members.find(
     (member) => member.key !== undefined && lasts.get(member.key) !== member,
   );

@@ -84,9 +84,9 @@ function editContainer(
   const { syntax } = writer;
   const layout = layoutOf(container, outer);
   const { file } = container.source;
-  const edits = alignment.changed.flatMap((change) =>
-    editEntry(writer, change.written, change.value, layout),
-  );
+  const edits: Edit[] = [];
+  for (const change of alignment.changed)
+    for (const edit of editEntry(writer, change.written, change.value, layout)) edits.push(edit);
   for (const { from, to, added: members } of alignment.replacements) {
     const added = members.map((member) =>
       printEntry(writer, member, container.kind, layout, container),
@@ -94,8 +94,13 @@ function editContainer(
     if (layout.line === undefined && added.some(needsOwnLine)) return undefined;
     const comments = commentsOfRun(container, from, to, syntax);
     const orphans = orphansOf(writer, comments, entriesOf(container)[from]?.start ?? 0);
-    for (const splice of spliceRun(container, { from, to, added, orphans }, layout, syntax))
-      edits.push({ file, ...splice });
+    for (const { start, end, text } of spliceRun(
+      container,
+      { from, to, added, orphans },
+      layout,
+      syntax,
+    ))
+      edits.push({ file, start, end, text });
   }
   return edits;
 }
