@@ -27,8 +27,6 @@ import { decisiveDoubt, expandedSize, peersOf, schemasBelow } from './survey.js'
 import { traceOf } from './trace.js';
 import { findUnrepresentable, type Unrepresentable } from './unrepresentable.js';
 
-export { conversionOf, type Conversion } from './conversions.js';
-
 /** The most schemas that one input may have when every use is written out. */
 const MAX_EXPANDED = 50_000;
 

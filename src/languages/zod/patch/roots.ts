@@ -1,6 +1,6 @@
 import { append } from '../../../collections.js';
 import { sameJson } from '../../../analyze/schema.js';
-import { conversionOf } from '../builders/convert.js';
+import { conversionOf } from '../builders/conversions.js';
 import { edgesOf, factsOf, isZod, type Zod } from '../builders/model.js';
 import type { Machine } from '../evaluate/machine.js';
 import { containerOf, force, isRecord, Unknown, type Value } from '../evaluate/values.js';

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import type { Fix } from '../../../rewrite/types.js';
 import type { Edit, EditScope, Spelling } from '../../language.js';
-import type { Conversion } from '../builders/convert.js';
+import type { Conversion } from '../builders/conversions.js';
 import { factsOf } from '../builders/model.js';
 import { isAnnotated } from '../builders/survey.js';
 import { bare, excerpt, fileOf, placeOf, ts, type TS } from '../syntax.js';
