@@ -138,6 +138,70 @@ describe('a declaration with a required nullable argument', () => {
     expect(files['server.ts']!.match(/\.default\(null\)/g)).toHaveLength(1);
   });
 
+  describe('that a route parses with too', () => {
+    const SCHEMA = "z.object({ a: z.string().nullable().meta({ H: 'A' }) })";
+    const OTHER = 'z.object({ b: z.int() })';
+    const REGISTER = 'server.registerTool(name, { inputSchema: schema }, handle);';
+    const route = (schema: string) => `app.post('/', (req) => save(${schema}.parse(req.body)));`;
+    const wrapped = (more: string, input = SCHEMA) =>
+      `function expose(name, schema) { ${REGISTER} ${more} }\nexpose('t', ${input});\nexpose('u', ${input[0] === '{' ? '{ b: z.int() }' : OTHER});`;
+    const listed = (more: string, input = SCHEMA) =>
+      `const tools = [{ name: 't', inputSchema: ${input} }, { name: 'u', inputSchema: ${OTHER} }];
+      for (const { name, inputSchema: schema } of tools) { ${REGISTER} }\n${more}`;
+    const found = 'tools.find(({ name }) => name === req.params.name).inputSchema';
+
+    test.each([
+      ['a wrapper', wrapped(route('schema'))],
+      [
+        'a wrapper that is given a constant',
+        `const In = ${SCHEMA};${wrapped(route('schema'), 'In')}`,
+      ],
+      ['a wrapper that makes it strict', wrapped(route('schema.strict()'))],
+      ['a wrapper of shapes', wrapped(route('z.object(schema)'), SCHEMA.slice(9, -1))],
+      ['a function of zod', wrapped("app.post('/', (req) => z.parse(schema, req.body));")],
+      ['any name', wrapped("app.post('/', ({ body: input }) => schema.parse(input));")],
+      [
+        'a validator',
+        `import { zValidator } from '@hono/zod-validator';${wrapped("zValidator('json', schema);")}`,
+      ],
+      ['a loop over the tools', listed(`for (const one of tools) ${route('one.inputSchema')}`)],
+      ['a search of the tools', listed(route(found))],
+      ['a table of constants', `const In = ${SCHEMA};${listed(route(found), 'In')}`],
+      ['a lookup', listed(route('tools[req.params.at].inputSchema'))],
+      [
+        'the table of a server that lists by itself',
+        `const tools = [{ name: 't', schema: ${SCHEMA} }];
+        server.setRequestHandler('tools/list', () => ({ tools: tools.map(({ name, schema }) => ({ name, inputSchema: z.toJSONSchema(schema) })) }));
+        for (const one of tools) ${route('one.schema')}`,
+      ],
+    ])('gets no default through %s', async (_, source) => {
+      const { changes, tools } = await run({ ...RAW, 'a.ts': Z + source });
+      expect(changes).toEqual([]);
+      expect(tools.find(({ tool }) => tool.name === 't')!.outcome).toMatchObject({
+        kind: 'refused',
+      });
+    });
+
+    test('gets a variant where the registration serves no other tool', async () => {
+      const source = `const tools = [{ name: 't', inputSchema: ${SCHEMA} }];
+        for (const { name, inputSchema: schema } of tools) { ${REGISTER} ${route('schema')} }`;
+      const { files } = await run({ ...RAW, 'a.ts': Z + source });
+      expect(files['a.ts']!.match(/[\w.]*\.default\(null\)/g)).toEqual([
+        'schema.shape.a.default(null)',
+      ]);
+    });
+
+    test.each([
+      ['a dispatcher', listed('export const call = (args) => tools[0].inputSchema.parse(args);')],
+      ['its handler', wrapped('').replace('handle)', '(raw) => handle(schema.parse(raw)))')],
+      ['a route that names the constant', `const In = ${SCHEMA};${listed(route('In'), 'In')}`],
+    ])('gets the default, or a variant with it, beside %s', async (_, source) => {
+      const { files } = await run({ ...RAW, 'a.ts': Z + source });
+      expect(files['a.ts']).toContain('.default(null)');
+      expect(files['a.ts']).not.toMatch(/const In = [^;]*default/);
+    });
+  });
+
   test('gets no default where it is the only schema, and parses rows', async () => {
     expect(
       await fixed({ 'in.ts': `${declaration}export const load = (row) => In.parse(row);` }),

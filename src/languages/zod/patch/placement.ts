@@ -71,7 +71,7 @@ export function place(root: Root, changes: readonly Change[], request: Request):
 
 function objectionTo(placing: Placing & EditScope, placement: Placement): Objection | undefined {
   const { change, stop } = placement;
-  const { holders, project } = placing.surroundings;
+  const { holders, project, findRouteParser } = placing.surroundings;
   const file = fileOf(stop.node);
   const isOffLimits = project.isInstalled(file) || placing.forbids(file) !== undefined;
   if (isOffLimits || !isEditable(placing, placement) || takesFromConstant(placing, placement))
@@ -83,7 +83,7 @@ function objectionTo(placing: Placing & EditScope, placement: Placement): Object
   if (change.kind === 'absent') {
     const isV3 = factsOf(stop.value).library.style === 'v3';
     if (rejectsDefault(stop.node, isV3) || (holder && placing.reach === 'additive')) return UNFIT;
-    const parser = findTableParser(holders, stop.node);
+    const parser = findTableParser(holders, stop.node) ?? findRouteParser(stop);
     if (parser) return { kind: 'user', user: parser };
   }
   const objector = findObjector(placing, placement);

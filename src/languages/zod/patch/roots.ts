@@ -11,6 +11,7 @@ import { keyOf, ts } from '../syntax.js';
 import { collectParts, nodeOf, shapeNodesOf } from '../tools/parts.js';
 import { findTools, type Found, type Program } from '../tools/find.js';
 import { findHolders, type Holders } from './holders.js';
+import { routeParsersIn, type RouteParsers } from './routes.js';
 import { ANSWERING } from './strangers.js';
 import { mapUsage, type Root, type Usage } from './uses.js';
 
@@ -20,6 +21,7 @@ export interface Surroundings {
   readonly machine: Machine;
   readonly usage: Usage;
   readonly holders: Holders;
+  readonly findRouteParser: RouteParsers;
   /** Whether the code answers calls by itself and parses nothing, with any schema at all. */
   readonly takesRawCalls: boolean;
   /** Whether some code takes schemas from zod's registry by their ids. */
@@ -67,7 +69,8 @@ export const surroundingsOf = memoizeWeakly((program: Program): Surroundings => 
   const readsIds = project.inputs.some(({ file }) => BY_ID.test(project.workspace.peek(file)));
   const usage = mapUsage(roots, project.every);
   const holders = findHolders(project, wide, usage);
-  return { project, machine, usage, holders, takesRawCalls, readsIds, rootOf };
+  const findRouteParser = routeParsersIn(project, wide, usage);
+  return { project, machine, usage, holders, findRouteParser, takesRawCalls, readsIds, rootOf };
 });
 
 function siteOf({ name, registration }: Found): string {

@@ -8,7 +8,7 @@ import type { Holders } from './holders.js';
 import { identifiersNamed } from './names.js';
 import { referencesTo } from './references.js';
 
-const ARGUMENTS = /arg|param|input/i;
+export const ARGUMENTS = /arg|param|input/i;
 
 /**
  * A schema that is kept in a table or an instance has no name of its own to be looked for. This finds

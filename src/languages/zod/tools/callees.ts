@@ -22,9 +22,11 @@ const SERVES = /^(?:(?:register|add)?(?:Prompt|Resource)\w*|prompt|elicit\w*|cre
 const VALIDATES = /^(?:compile|validate|getValidator|Validator)$/;
 const LOGS = /^(?:log|trace|debug|info|notice|warn|warning|error|fatal|inspect|stringify)$/;
 const LOOKS = /^(?:has|includes|indexOf|test|isFrozen|isDeepStrictEqual|getOwnProperty\w+)$/;
-/** Modules that assert or log, and those that validate a route's or a form's input. */
+/** Modules that assert, log or check a value. */
 const CHECKERS =
-  /^(?:(?:node:)?(?:assert|test|console)\b|vitest|@jest\/|chai$|bun:test|@trpc\/|@hookform\/|(?:@sinclair\/)?typebox\/(?:value|compile|errors)|@hono\/[\w-]+-validator)/;
+  /^(?:(?:node:)?(?:assert|test|console)\b|vitest|@jest\/|chai$|bun:test|(?:@sinclair\/)?typebox\/(?:value|compile|errors))/;
+/** Modules that validate a route's or a form's input. */
+export const ROUTE_VALIDATORS = /^(?:@trpc\/|@hookform\/|@hono\/[\w-]+-validator)/;
 const CHECKING_GLOBALS = /^(?:console|expect|assert|Error|TypeError)$/;
 
 export function effectOf(callee: Unknown, call: Call): Effect | undefined {
@@ -34,7 +36,7 @@ export function effectOf(callee: Unknown, call: Call): Effect | undefined {
   const isChecker =
     cause.from === undefined
       ? ts.isIdentifier(cause.node) && CHECKING_GLOBALS.test(cause.node.text)
-      : CHECKERS.test(cause.from);
+      : CHECKERS.test(cause.from) || ROUTE_VALIDATORS.test(cause.from);
   if (isChecker || [VALIDATES, LOGS, LOOKS, PARSERS].some((names) => names.test(name)))
     return 'reads';
   const isBuilding = METHODS.has(name) && name !== 'register' && callee.owner !== undefined;

@@ -14,7 +14,7 @@ import { findExposed, type Exposed } from './exposure.js';
 import { nameOf, whereNamed, withoutEarlierForms, withoutStripped } from './identity.js';
 import { inferRegistrations, otherPurposes } from './inferred.js';
 import { account, type Entry } from './ledger.js';
-import { newSeen, observe, type Seen } from './observer.js';
+import { newSeen, observe, type Seen, type SeenCall } from './observer.js';
 import type { Registration } from './registration.js';
 import { dialectAt, findRegistrations } from './registrations.js';
 import { byPlace, withoutRepeats } from './repeats.js';
@@ -36,6 +36,8 @@ export interface Program {
   readonly tools: readonly Found[];
   /** Every registration that was seen, those that repeat one of `tools` included. */
   readonly registrations: readonly Registration[];
+  /** The calls of functions that are out of sight. */
+  readonly calls: readonly SeenCall[];
   readonly ledger: readonly Entry[];
   readonly errors: readonly InputError[];
 }
@@ -78,6 +80,7 @@ export function findTools(project: Project): Program {
     otherPurposes: otherPurposes(seen),
     tools: tools.toSorted(byPlace),
     registrations: all.map(({ registration }) => registration),
+    calls: [...seen.calls.values()],
     ledger,
     errors: [...machine.modules.values()].flatMap((module) =>
       module instanceof InputError && project.entries.has(module.file) ? module : [],

@@ -46,7 +46,7 @@ export function findRegistrations(machine: Machine, seen: Seen): Registration[] 
 }
 
 /** The values that one may be, a table's entries included. */
-function alternativesOf(given: Value): Value[] {
+export function alternativesOf(given: Value): Value[] {
   const inner = (value: Value): Value[] => {
     const isLookup = value instanceof Unknown && value.cause.kind === 'lookup' && value.behind;
     return choicesOf(isLookup ? look(value) : value)
