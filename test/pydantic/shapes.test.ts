@@ -350,3 +350,35 @@ test('a type that only a type checker sees keeps the server from starting', asyn
   expect(await checked(guarded)).toBe('t list-rejected');
   expect(await checked(`${guarded}\nelse:\n    from kinds import Good`)).toBe('t conforms');
 });
+
+describe('an annotated parameter of a dependency', () => {
+  const depending = (parameter: string, use = 'Depends(get)', more = '', own = '') =>
+    server(
+      `${FAST}from fastmcp.dependencies import Depends, CallArgument\ndef get(${parameter}): ...\n${more}\n@mcp.tool\ndef t(${own}c=${use}): ...\n`,
+    );
+  const ZONE = 'zone: Good = "a"';
+  const LOST = 't conforms, unaccounted';
+  table([
+    ['sends no header', depending(ZONE), LOST],
+    [
+      'nor behind another',
+      depending(ZONE, 'Depends(outer)', 'def outer(c=Depends(get)): ...'),
+      LOST,
+    ],
+    [
+      'nor if another tool has its type',
+      depending(ZONE, undefined, '@mcp.tool\ndef u(a: Good): ...'),
+      't conforms, u conforms, unaccounted',
+    ],
+    ["may repeat the tool's own", depending(ZONE, undefined, '', 'zone: Good, '), 't conforms'],
+    ['may be bound', depending(ZONE, 'Depends(get, zone="b")'), 't conforms'],
+    ['may be an argument', depending('zone: Good = CallArgument()'), 't conforms'],
+    ['may be injected', depending('site: Site = Depends(dict)'), 't conforms'],
+    [
+      'may serve a route',
+      depending(ZONE, undefined, 'import fastapi\nfastapi.FastAPI().get("/")(get)'),
+      't conforms',
+    ],
+    ['may serve a tool', depending(ZONE, undefined, 'mcp.tool(get)'), 'get conforms, t conforms'],
+  ]);
+});

@@ -17,8 +17,10 @@ import { textOf, type Span } from '../python/ast.js';
 import { writesInData } from '../schema/lost.js';
 import { entriesOf, reachableNodes } from '../schema/node.js';
 import type { Survey } from '../survey.js';
+import { annotatedDependencies, DEPENDS } from './dependencies.js';
 import type { Described } from './describe.js';
 import type { Orphan } from './discover.js';
+import { registrationsOf } from './distinct.js';
 import { breaksSchema, destinationOf, passesOn, writesKey, type Destination } from './escapes.js';
 import { holdingsOf, inspect, ownWrites, type Holding } from './holdings.js';
 import type { Reach } from './reach.js';
@@ -68,8 +70,15 @@ const STORED = 'puts an annotation into something that is only known at run time
  */
 export function settleAccounts(books: Books): { open: Open[]; unused: UserFunction[] } {
   const exits = books.seen.escapes.map((escape) => toExit(books, escape));
-  for (const exit of exits) serve(books, exit);
+  const injections = exits.filter(({ escape }) => DEPENDS.test(nameOf(escape.into)));
+  for (const exit of exits) if (!injections.includes(exit)) serve(books, exit);
+  // By now the tally has every function that also serves as something other than a dependency.
+  const injected = injections.some(({ holdings }) => holdings.length > 0)
+    ? openDependencies(books)
+    : [];
+  for (const exit of injections) serve(books, exit);
   const open = [
+    ...injected,
     ...exits.flatMap((exit) => openAtExit(books, exit) ?? []),
     ...openResults(books),
     ...openSubclasses(books),
@@ -163,6 +172,18 @@ function serve({ machine, reach, tally }: Books, { escape, to, holdings }: Exit)
     if (!is(value, 'function') || !reach.files.has(value.span.source.file)) continue;
     for (const each of outputSchemaOf(machine, value).generator.classes) tally.add(each);
   }
+}
+
+function openDependencies(books: Books): Open[] {
+  const { machine, seen } = books;
+  const why = 'has an annotated parameter, which sends no header: it belongs on the tool itself';
+  return registrationsOf(seen)
+    .flatMap((tool) =>
+      tool.kind === 'function'
+        ? machine.ration(() => annotatedDependencies(machine, tool.handler))
+        : [],
+    )
+    .flatMap(({ factory, span }) => escapeOf(books, looseIn(books, [factory]), span, why) ?? []);
 }
 
 function openAtExit(books: Books, { escape, to, holdings }: Exit): Open | undefined {

@@ -199,7 +199,7 @@ function hasNoSchema(machine: Machine, { type, assigned }: Field): boolean {
 }
 
 /** A context or a dependency, which the server supplies. */
-function isInjected(machine: Machine, { type, assigned }: Field): boolean {
+export function isInjected(machine: Machine, { type, assigned }: Field): boolean {
   const isDependency = (value: Value | undefined): value is Instance =>
     /^(fastmcp|docket|uncalled_for)\b.*\.(Depends|Current\w+|Progress|TokenClaim|Shared)$|^mcp\b.*\.Resolve$/.test(
       nameOf(value),
