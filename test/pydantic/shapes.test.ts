@@ -382,3 +382,17 @@ describe('an annotated parameter of a dependency', () => {
     ['may serve a tool', depending(ZONE, undefined, 'mcp.tool(get)'), 'get conforms, t conforms'],
   ]);
 });
+
+describe('options that cannot be read, and may turn dereference_schemas off,', () => {
+  const served = (type: string, stated = '', more = '') =>
+    server(
+      `${FAST}mcp = FastMCP("s", ${stated}**json.loads(os.environ["OPTIONS"]))\n${tool(type)}${more}`,
+    );
+  table([
+    ['decide on a nested annotation', served('Site'), 't unknown'],
+    ['do not on a plain one', served('Good'), 't conforms'],
+    ['do not on one that is dropped anyway', served('list[Site]'), 't dropped'],
+    ['yield to the keyword', served('Site', 'dereference_schemas=True, '), 't conforms'],
+    ['yield to a parent that inlines', served('Site', '', 'FastMCP("p").mount(mcp)'), 't conforms'],
+  ]);
+});

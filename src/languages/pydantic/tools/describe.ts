@@ -1,3 +1,4 @@
+import { analyze } from '../../../analyze/analyze.js';
 import { ANNOTATION } from '../../../analyze/schema.js';
 import { append, closure } from '../../../collections.js';
 import type { Stack } from '../../language.js';
@@ -15,6 +16,7 @@ import {
 import { textOf, type Span } from '../python/ast.js';
 import { isBelow } from '../python/versions.js';
 import { dereference } from '../schema/dereference.js';
+import { toJson } from '../schema/json.js';
 import { writesInData } from '../schema/lost.js';
 import {
   reachableNodes,
@@ -27,7 +29,15 @@ import type { Survey } from '../survey.js';
 import { writesIn } from './holdings.js';
 import { lostInRebuilding } from './rebuilt.js';
 import type { FunctionRegistration, Observations, Registration } from './registration.js';
-import { describeServer, listingsOf, stackOf, isProvider, type Server } from './servers.js';
+import {
+  describeServer,
+  inEither,
+  listingsOf,
+  stackOf,
+  isProvider,
+  type Inlining,
+  type Server,
+} from './servers.js';
 import { inputSchemaOf, outputSchemaOf, wrapNullDefaults } from './signature.js';
 
 /** How a tool's schema comes about, which decides how it is patched. */
@@ -78,7 +88,7 @@ export type Described = Common &
 interface Listed {
   readonly common: Common;
   /** Whether its references are inlined on the way from its `own` server to clients. */
-  readonly inlines: (own: Server | undefined) => boolean;
+  readonly inlines: (own: Server | undefined) => Inlining;
 }
 
 /** Gives a registration's schema, once for each server that lists it. */
@@ -129,14 +139,16 @@ export function createDescriber(
       isFastMcp &&
       isBelow(environment.python(), '3.11') &&
       isBelow(environment.versionOf('fastmcp'), '4.0.11');
-    const schema = wraps ? wrapNullDefaults(machine, generated) : generated;
+    const whole = wraps ? wrapNullDefaults(machine, generated) : generated;
+    const schema = asListed(machine, whole, listed.inlines(server));
+    if (is(schema, 'unknown')) return { ...common, kind: 'unknown', cause: schema };
     const message =
       "Clients ignore an annotation in a tool's own metadata: it belongs on a parameter.";
     const misplaced = tool.options.flatMap(writesInData).map((at) => ({ message, span: at }));
     return {
       ...common,
       kind: 'read',
-      schema: listed.inlines(server) ? dereference(schema) : schema,
+      schema,
       output: tool.output ?? output,
       origin: { kind: 'parameters', handler, generated, isOrdered, isFastMcp },
       lost: [...lost, ...misplaced],
@@ -164,11 +176,13 @@ export function createDescriber(
       : lostInRebuilding(schema, seen.generated).filter((lost) => !listedWrites().has(lost.span));
     const server = tool.server === undefined ? undefined : describeServer(tool.server, false);
     const isFastMcp = server?.isFastMcp ?? false;
+    const shown = asListed(machine, schema, listed.inlines(server));
+    if (is(shown, 'unknown')) return { ...listed.common, kind: 'unknown', cause: shown };
     return {
       ...listed.common,
       kind: 'read',
       stack: stackOf(modules.environmentOf(registeredIn), isFastMcp ? server : undefined),
-      schema: listed.inlines(server) ? dereference(schema) : schema,
+      schema: shown,
       output,
       origin,
       lost: [...[...made.keys()].flatMap((each) => each.lost), ...dropped],
@@ -187,7 +201,7 @@ export function createDescriber(
         const defers = top !== tool.server && isProvider(tool.server);
         const listed: Listed = {
           common,
-          inlines: (own) => inlines || (!defers && own?.inlines === true),
+          inlines: (own) => inEither(inlines, !defers && (own?.inlines ?? false)),
         };
         return machine.ration(() =>
           tool.kind === 'function'
@@ -197,6 +211,17 @@ export function createDescriber(
       }),
     );
   };
+}
+
+/** Where it is not known whether references are inlined, that only matters if it decides the verdict. */
+function asListed(machine: Interpreter, schema: Node, inlines: Inlining): Node | Unknown {
+  if (typeof inlines === 'boolean') return inlines ? dereference(schema) : schema;
+  const inlined = dereference(schema);
+  if (inlined === schema) return schema;
+  const verdictOf = (form: Node): string => analyze(toJson(machine, form).schema).verdict;
+  // A fix of the form with references holds for both.
+  if (verdictOf(inlined) === verdictOf(schema)) return schema;
+  return unknown(inlines.span, 'code', 'may turn dereference_schemas off');
 }
 
 /** The `model_json_schema()` calls behind a schema, and whether each gave it an annotation. */

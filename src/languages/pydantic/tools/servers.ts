@@ -1,13 +1,16 @@
 import type { Stack } from '../../language.js';
 import { outsideBases } from '../evaluate/classes.js';
-import { is, isCompound, nameOf, type Value } from '../evaluate/values.js';
+import { is, isCompound, nameOf, type Unknown, type Value } from '../evaluate/values.js';
 import type { Environment } from '../python/environment.js';
 import { isAtLeast, isBelow } from '../python/versions.js';
 import type { Observations, Registration } from './registration.js';
 
+/** Whether references are inlined, or else the `**options` that decide it and could not be read. */
+export type Inlining = boolean | Unknown;
+
 export interface Server {
   readonly isFastMcp: boolean;
-  readonly inlines: boolean;
+  readonly inlines: Inlining;
   readonly validates: boolean;
   /** It is `mcp.server.fastmcp.FastMCP`, which only mcp 1.x has. */
   readonly isOld: boolean;
@@ -17,7 +20,7 @@ export interface Server {
 export interface Listing {
   readonly top: Value | undefined;
   readonly tool: Registration;
-  readonly inlines: boolean;
+  readonly inlines: Inlining;
 }
 
 const SERVER =
@@ -41,10 +44,11 @@ export function describeServer(server: Value | undefined, assumeFastMcp: boolean
   const library = libraryNames(server).find((name) => /^(mcp|fastmcp)\b/.test(name));
   const isFastMcp = library ? library.startsWith('fastmcp') : assumeFastMcp;
   const setting = (name: string): Value | undefined => made?.keywords.get(name)?.value;
+  const inlines = setting('dereference_schemas');
   return {
     isFastMcp,
     // A setting that is only known at run time is taken in the way that asks more of a fix.
-    inlines: isFastMcp && (setting('dereference_schemas') ?? true) === true,
+    inlines: isFastMcp && (inlines === undefined ? (made?.open ?? true) : inlines === true),
     validates: isFastMcp && (setting('strict_input_validation') ?? false) !== false,
     isOld: /^mcp\b.*FastMCP/.test(library ?? ''),
   };
@@ -70,10 +74,18 @@ export function listingsOf(
     .flatMap(({ parent, rename }) =>
       listingsOf({ ...tool, name: rename(tool.name) }, parent, others).map((listing) => ({
         ...listing,
-        inlines: listing.inlines || (!isProvider(parent) && describeServer(parent, true).inlines),
+        inlines: inEither(
+          listing.inlines,
+          !isProvider(parent) && describeServer(parent, true).inlines,
+        ),
       })),
     );
   return above.length > 0 ? above : [{ top: server, tool, inlines: false }];
+}
+
+/** Of two servers on a tool's way, one is enough to inline its references. */
+export function inEither(a: Inlining, b: Inlining): Inlining {
+  return b === true || a || b;
 }
 
 /** A provider holds tools, and leaves their references to the server that it is added to. */
