@@ -210,6 +210,8 @@ test.each([
   ['a.e2e.ts', "import { test } from '@playwright/test';", true],
   ['tests/a.ts', "describe('it', () => {});", true],
   ['tests/a.ts', "const help = `\ntest('it', run)`;", false],
+  ['a.ts', "import { test } from 'vitest';\nif (import.meta.vitest) test('it', run);", false],
+  ['a.ts', "import { test } from 'vitest';\n// if (import.meta.vitest)\ntest('it', run);", true],
   ['a.ts', "// Tests take their helpers from 'vitest'.", false],
   ['a.ts', "const template = `\nimport { test } from 'vitest';\n`;", false],
 ])('%s with %j is a test: %s', (file, text, isTest) => {

@@ -16,6 +16,7 @@ export interface Roles {
 const RUNNER = /^(?:vitest|@jest\/globals|bun:test|@playwright\/test|ava)$/;
 const TEST_CALL = /^[ \t]*(?:await |void |Deno\.)?(?:describe|suite|test|it)(?:\.\w+)*\(/m;
 const TEST_STATEMENT = /^(?:await |void |Deno\.)?(?:describe|suite|test|it)(?:\.\w+)*\([^]*[,(]/;
+const IN_SOURCE = /^if\s*\(\s*import\.meta\.vitest\b/m;
 const TEST_FILE = /[._-](?:test|spec)\.\w+$/;
 const TEST_FOLDER = /[\\/](?:__tests__|tests?)[\\/]/;
 const SERVER_LIBRARY = /^(?:npm:)?(?:zod|fastmcp|@modelcontextprotocol)\b/;
@@ -32,11 +33,12 @@ export function rolesIn(graph: ImportGraph): Roles {
   const has = (file: string, pattern: RegExp): boolean => pattern.test(graph.textOf(file));
 
   // A name is no proof, and nor is an import or a call, which may stand in a prompt's text. A server
-  // may also hold tests of its own behind `await import('vitest')`.
+  // may also hold tests of its own, behind `await import('vitest')` or `import.meta.vitest`.
   function isTest(file: string): boolean {
     const runner = graph.importsIn(file).find(({ specifier }) => RUNNER.test(specifier));
     if (TEST_FILE.test(file)) return runner !== undefined || has(file, TEST_CALL);
     const text = graph.textOf(file);
+    if (runner && has(file, IN_SOURCE) && hasStatement(text, IN_SOURCE)) return false;
     if (runner && hasStatement(text, new RegExp(`^import\\b[^('"]*from\\s*.${runner.specifier}`)))
       return true;
     const isAmongTests = TEST_FOLDER.test(file) || imports(file, /^(?:node:test|mocha)$/);
