@@ -556,3 +556,25 @@ test('a tool that a package describes, and the project does not take, is none of
   const server = `import { Zone } from 'kit';${tool('{ zone: Zone }')}`;
   expect(await outline({ 'server.ts': server, ...installed('kit', kit) })).toEqual(['t conforms']);
 });
+
+describe("a package's server that is only passed on", () => {
+  const BODY = `${SERVER.replace(SDK, '')}${tool(`{ zone: ${ZONE}.nullish() }`)}`;
+  const passing = (line: string, code: string) => ({
+    'server.ts': line,
+    ...installed('kit', Z + SDK + code, { dependencies: { '@modelcontextprotocol/server': '2' } }),
+  });
+
+  test.each([
+    ["export { default } from 'kit';", `export default { fetch() { ${BODY} } };`],
+    ["export { default } from 'kit';", `${BODY}export default server;`],
+    ["export { serve as default } from 'kit';", `export function serve() { ${BODY} }`],
+    ["import app from 'kit';\nexport default app;", `export default { fetch() { ${BODY} } };`],
+  ])('is read: %s %#', async (line, code) =>
+    expect(await outline(passing(line, code))).toEqual(['t dropped']),
+  );
+
+  test('is not one of its other functions', async () => {
+    const code = `export default { fetch() {} };\nexport function demo() { ${BODY} }`;
+    expect(await outline(passing("export { default } from 'kit';", code))).toEqual([]);
+  });
+});

@@ -1,5 +1,6 @@
 import { closure } from '../../../collections.js';
 import { InputError } from '../../language.js';
+import type { Project } from '../project/project.js';
 import { plainSpecifier } from '../project/resolve.js';
 import { fileOf, parseFile, ts, type TS } from '../syntax.js';
 import { keysOf, partOf, recordOf } from './containers.js';
@@ -142,6 +143,10 @@ function nodeModule(machine: Machine, outside: Unknown): Namespace {
 
 function isWanted({ project }: Machine, file: string): boolean {
   return project.isRelevant(file) || project.entries.has(file);
+}
+
+export function isImportedBy(project: Project, file: string, files: ReadonlySet<string>): boolean {
+  return [...project.dependentsOf(file)].some((other) => other !== file && files.has(other));
 }
 
 /** The values of a module's own top-level names. */

@@ -3,13 +3,14 @@ import type { Project } from '../project/project.js';
 import { call } from './calls.js';
 import { evaluate } from './expressions.js';
 import { newBudget } from './limits.js';
-import type { Machine } from './machine.js';
+import type { Machine, Module } from './machine.js';
 import { member } from './members.js';
 import { runMissed } from './missed.js';
-import { importNamespace, loadModule } from './modules.js';
+import { importNamespace, isImportedBy, loadModule } from './modules.js';
 import type { Observer } from './observer.js';
 import { newProber } from './probes.js';
 import { execute } from './statements.js';
+import { Closure, isRecord } from './values.js';
 
 /**
  * Evaluates files as far as their text allows: their top levels, then the functions that nothing was
@@ -19,9 +20,25 @@ export function evaluateFiles(machine: Machine, files: ReadonlySet<string>): voi
   const modules = [...files]
     .map((file) => loadModule(machine, file))
     .flatMap((module) => (module instanceof InputError ? [] : module));
+  for (const module of modules) handOverDefault(machine, module, files);
   const probeAll = newProber(machine);
   do probeAll(files);
   while (modules.filter((module) => runMissed(machine, module)).length > 0);
+}
+
+/**
+ * A host calls what a module that nothing imports gives as its default, even if a package wrote it.
+ *
+ *     export { default } from 'a-server'; // { fetch(request) { … } }
+ */
+function handOverDefault(machine: Machine, module: Module, files: ReadonlySet<string>): void {
+  const read = module.exports.get('default');
+  if (!read || isImportedBy(machine.project, module.file, files)) return;
+  const value = read();
+  for (const one of isRecord(value) ? Object.values(value) : [value]) {
+    if (one instanceof Closure && machine.project.isInstalled(one.scope.module.file))
+      one.isHandedOver = true;
+  }
 }
 
 export function createMachine(project: Project, observe: (machine: Machine) => Observer): Machine {

@@ -1,7 +1,7 @@
 import { append } from '../../../collections.js';
 import { InputError } from '../../language.js';
 import { isCurrent, probesAround, type Machine, type Probe } from '../evaluate/machine.js';
-import { exportsOf } from '../evaluate/modules.js';
+import { exportsOf, isImportedBy } from '../evaluate/modules.js';
 import { contentsOf } from '../evaluate/reach.js';
 import { Closure, containerOf, isPrimitive, Unknown, type Value } from '../evaluate/values.js';
 import { hasKey } from '../builders/contents.js';
@@ -90,10 +90,7 @@ function findExits(machine: Machine, seen: Seen, files: ReadonlySet<string>): Ex
     exits.push({ kind: 'store', node: at, values: [value], probe });
   for (const file of files) {
     const module = machine.modules.get(file)!;
-    const isImported = [...machine.project.dependentsOf(file)].some(
-      (other) => other !== file && files.has(other),
-    );
-    if (module instanceof InputError || isImported) continue;
+    if (module instanceof InputError || isImportedBy(machine.project, file, files)) continue;
     const values = exportsOf(machine, module);
     exits.push({ kind: 'export', node: module.source, values, probe: undefined });
   }
