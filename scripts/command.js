@@ -27,6 +27,10 @@ export async function buildCommand(common) {
     const isShared = basename(path).startsWith('chunk-');
     const { code } = await transform(withPlainRequires(isShared ? withPlainExports(text) : text), {
       format: 'cjs',
+      // Names stay, for the stack trace in a bug report.
+      minifyWhitespace: true,
+      minifySyntax: true,
+      lineLimit: 200,
       supported: { 'dynamic-import': false },
       define: { 'import.meta.url': 'importMetaUrl' },
       banner: `'use strict';${url}`,

@@ -1,13 +1,7 @@
 import type { Subschema } from './compositions.js';
 import { appendPointer, pointerKeys, valueAt } from './pointer.js';
 import { isSite, Position } from './positions.js';
-import {
-  hasMentions,
-  indexResources,
-  mentionsAt,
-  type Mention,
-  type Resources,
-} from './references.js';
+import { indexResources, mayLink, mentionsAt, type Mention, type Resources } from './references.js';
 import { isObject, type Pointer, type Schema } from './schema.js';
 import { isDefinitionsKeyword, positionsFrom } from './walk.js';
 
@@ -57,9 +51,9 @@ export function catalogOf(rootSchema: Schema, seeds: readonly Pointer[]): Catalo
   };
   const link = (position: Position): void => {
     if (isDefinitionsKeyword(position.keyword)) definitions.add(position);
+    if (resources.isPlain() && !mayLink(position.schema)) return;
     resources.add(position);
-    if (hasMentions(position.schema))
-      for (const mention of mentionsAt(position)) mentions.push(mention);
+    for (const mention of mentionsAt(position)) mentions.push(mention);
   };
   /** A reference can make a schema of an object under any keyword, such as `components`. */
   const schemaAt = (pointer: Pointer): Subschema => {

@@ -28,8 +28,11 @@ export interface Resources {
 /** Relative `$id`s need some base. Nothing is ever fetched from it. */
 const DOCUMENT = 'schema://document/';
 
-export function hasMentions({ $ref, $dynamicRef, $recursiveRef, discriminator }: Schema): boolean {
-  return ($ref ?? $dynamicRef ?? $recursiveRef ?? discriminator) !== undefined;
+/** Whether a schema may name another, or have a name. Few do, and a look at their keys is quick. */
+export function mayLink(schema: Schema): boolean {
+  for (const key in schema)
+    if (key[0] === '$' || key === 'id' || key === 'discriminator') return true;
+  return false;
 }
 
 export function mentionsAt(from: Position): Mention[] {

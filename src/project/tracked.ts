@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { delimiter, dirname, join, parse } from 'node:path';
 
 /** The files that git tracks in the repository at `top`, and the folders that lead to them. */
@@ -7,6 +6,8 @@ export function trackedIn(top: string): ReadonlySet<string> {
   // safe to read one that another user owns, as the checkout in a CI container often is.
   const settings = ['-c', 'core.fsmonitor=false', '-c', 'safe.directory=*'];
   const folders = (process.env.PATH ?? '').split(delimiter);
+  // Few runs come here, and this module brings all of Node's networking with it.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { stdout } = spawnSync('git', [...settings, '-C', top, 'ls-files', '-z'], {
     // Windows looks for a program in the working folder, and npx puts the checkout's on the PATH.
     cwd: parse(top).root,

@@ -69,6 +69,7 @@ function argumentOf(decision: Decision): Argument | undefined {
 function sitesByHeader(graph: Graph): [unknown, Position[]][] {
   const groups = new Map<unknown, Position[]>();
   for (const site of graph.sites) append(groups, headerKey(site), site);
+  if (groups.size < 2) return [...groups];
   return [...groups].sort(([, a], [, b]) => Number(b.some(isSettled)) - Number(a.some(isSettled)));
 }
 

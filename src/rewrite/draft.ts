@@ -35,11 +35,12 @@ interface Provenance {
 
 export function createDraft(schema: Schema): Draft {
   const owned = new Map<unknown, Provenance>();
-  const copy = (value: unknown, origin: Pointer | undefined): Schema => {
-    const container = Array.isArray(value) ? [...value] : { ...(value as Schema) };
+  const adopt = (container: object, origin: Pointer | undefined): Schema => {
     owned.set(container, { origin, moved: undefined });
     return container as Schema;
   };
+  const copy = (value: unknown, origin: Pointer | undefined): Schema =>
+    adopt(Array.isArray(value) ? [...value] : { ...(value as Schema) }, origin);
   const originIn = ({ value, origin }: Sourced, key: string): Pointer | undefined => {
     const moved = owned.get(value)?.moved;
     if (moved?.has(key)) return moved.get(key);
@@ -62,9 +63,9 @@ export function createDraft(schema: Schema): Draft {
     copy,
     of: (container) => owned.get(container)?.origin,
     ofMember: (container, key) => originIn({ value: container, origin: draft.of(container) }, key),
-    object: (members, origin) => fill(copy({}, origin), members),
+    object: (members, origin) => fill(adopt({}, origin), members),
     array: (items, origin) =>
-      fill(copy([], origin), new Map(Object.entries(items))) as unknown as unknown[],
+      fill(adopt([], origin), new Map(Object.entries(items))) as unknown as unknown[],
     membersOf(container) {
       const members = new Map<string, Sourced>();
       const object = container.value as Schema;

@@ -1,7 +1,6 @@
 import { quote } from '../analyze/finding.js';
 import { enclosing } from '../analyze/catalog.js';
 import type { Graph } from '../analyze/graph.js';
-import { closure } from '../collections.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { headerKey, keyOfName } from '../analyze/rules/unique.js';
@@ -64,11 +63,14 @@ export function removeLeftovers(
 
 /** What `roots` use, and what has to stay because it is written around that. */
 function needed(graph: Graph, roots: readonly Position[]): Set<Position> {
-  return closure(roots, (position) => [
-    ...(graph.skeleton.get(position) ?? []).map(({ to }) => to),
-    ...(position.parent ? [position.parent] : []),
-    ...holdersOfBooleans(graph, position),
-  ]);
+  const found = new Set(roots);
+  for (const position of found) {
+    for (const { to } of graph.skeleton.get(position) ?? []) found.add(to);
+    if (position.parent) found.add(position.parent);
+    const holder = holderOfBoolean(graph, position);
+    if (holder) found.add(holder);
+  }
+  return found;
 }
 
 /** The schemas that a `$ref` under an extension keyword names. Its readers will look for them. */
@@ -89,10 +91,11 @@ function namedByExtensions({ positions, resources }: Graph): Position[] {
 }
 
 /** A boolean schema has no position, so a reference to one keeps the schema around it. */
-function holdersOfBooleans(graph: Graph, { pointer }: Position): Position[] {
-  const reference = graph.references.get(`${pointer}/$ref`);
-  if (typeof reference?.target !== 'boolean') return [];
-  return [enclosing(graph.positions, reference.targetPointer ?? '') ?? graph.root];
+function holderOfBoolean(graph: Graph, position: Position): Position | undefined {
+  if (position.schema.$ref === undefined) return undefined;
+  const reference = graph.references.get(`${position.pointer}/$ref`);
+  if (typeof reference?.target !== 'boolean') return undefined;
+  return enclosing(graph.positions, reference.targetPointer ?? '') ?? graph.root;
 }
 
 function removal(site: Position, { header, chosen }: Target): Step {

@@ -66,8 +66,8 @@ export function merge(
   keyword: string,
   inner: Members,
 ): Map<string, Sourced> | undefined {
-  const rest = new Map(outer);
-  rest.delete(keyword);
+  const rest = new Map<string, Sourced>();
+  for (const key of outer.keys()) if (key !== keyword) rest.set(key, outer.get(key)!);
   // An outer `unevaluated…` already sees the inner keywords, unless they go on to evaluate all.
   const sees = (reader: string): boolean => reader.startsWith('unevaluated');
   if (disturbs(rest, inner, () => false) || disturbs(inner, rest, sees)) return undefined;
@@ -90,9 +90,9 @@ export function merge(
 
 /** Whether the keywords of `added` would change what those of `host` mean. */
 function disturbs(added: Members, host: Members, sees: (reader: string) => boolean): boolean {
-  for (const [reader, { value }] of host) {
+  for (const reader of host.keys()) {
     if (!Object.hasOwn(READS, reader) || sees(reader)) continue;
-    if (reader.endsWith('Properties') && !isClosing(value)) continue;
+    if (reader.endsWith('Properties') && !isClosing(host.get(reader)?.value)) continue;
     if (READS[reader]?.some((key) => addsTo(key, added.get(key), host.get(key)))) return true;
   }
   if (!added.has('minimum') && !added.has('maximum')) return false;

@@ -71,7 +71,8 @@ export function findTools(outline: Outline, root: number): Found {
     if (container === root && !isTool && memberValue(outline, root, 'type') === 'object') return;
     if (isAnnotated && !isData && !hasNames) strays.push(container);
 
-    for (const [key, member] of members) {
+    for (const key of members.keys()) {
+      const member = members.get(key);
       if (isTool && isInputKey(key)) {
         tools.push({
           name: name ?? label ?? `tool ${tools.length + 1}`,

@@ -14,17 +14,13 @@ import type { FoundTool } from './find.js';
 import { findShadowed, QUOTED } from './shadowed.js';
 import { literalOf } from './tree.js';
 
+const WRITTEN = new RegExp(QUOTED, 'g');
+
 const SYNTAX: Syntax = {
   key: (name) => JSON.stringify(name),
   scalar: (value) => JSON.stringify(value),
   comment: /\/\/[^\r\n]*|\/\*[^]*?\*\//g,
 };
-
-function countIn(text: string, part: string): number {
-  let count = 0;
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) count++;
-  return count;
-}
 
 /** A class, because a catalogue makes a hundred thousand and asks almost nothing of most. */
 export class JsonTool implements ReadTool {
@@ -71,7 +67,7 @@ export class JsonTool implements ReadTool {
 
   get lost(): LostAnnotation[] {
     if (this.plain) return [];
-    const written = countIn(this.document.outline.text(this.input), QUOTED);
+    const written = this.document.outline.text(this.input).match(WRITTEN)?.length ?? 0;
     return written > countAnnotationKeys(this.schema) ? findShadowed(this.root()) : [];
   }
 

@@ -12,7 +12,10 @@ export function resolved(literal: Literal): Literal {
 export function indexOfKey(container: ObjectLiteral | ArrayLiteral, key: string): number {
   if (container.kind === 'array')
     return Object.hasOwn(container.items, key) && key !== 'length' ? Number(key) : -1;
-  return container.members.findLastIndex((member) => member.key === key);
+  const { members } = container;
+  let index = members.length - 1;
+  while (index >= 0 && members[index]?.key !== key) index--;
+  return index;
 }
 
 /** A member of an object, also one that a spread brings in, or an item as a member with no key. */
