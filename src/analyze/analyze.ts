@@ -1,5 +1,5 @@
 import { finding, verdictOf, type Finding, type Verdict } from './finding.js';
-import { buildGraph, type Graph } from './graph.js';
+import { buildGraph, type Graph, type Sites } from './graph.js';
 import { countAnnotationKeys } from './limits.js';
 import { portability } from './portability.js';
 import { directPath, type Position } from './positions.js';
@@ -50,7 +50,7 @@ export function analyze(schema: Schema, source?: Spelled): Analysis {
 }
 
 /** Gives the findings that cost a tool its verdict, for each of its sites in their order. */
-export function clauseChecker(graph: Graph, source?: Spelled): (site: Position) => Finding[] {
+export function clauseChecker(graph: Sites, source?: Spelled): (site: Position) => Finding[] {
   const firsts = new Map<unknown, Position>();
   return (site) => {
     const key = headerKey(site);
@@ -67,7 +67,7 @@ export function clauseChecker(graph: Graph, source?: Spelled): (site: Position) 
 }
 
 /** The headers of a schema that conforms. */
-export function headersOf({ sites }: Graph): Header[] {
+export function headersOf({ sites }: Sites): Header[] {
   return sites.map((site) => ({
     name: site.schema[ANNOTATION] as string,
     path: directPath(site),

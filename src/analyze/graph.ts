@@ -1,10 +1,11 @@
 import { append } from '../collections.js';
 import { catalogOf, type Catalog, type Reference } from './catalog.js';
 import { findCompositions, type Composed, type Subschema } from './compositions.js';
-import type { Position } from './positions.js';
+import { countAnnotationKeys } from './limits.js';
+import { isSite, Position } from './positions.js';
 import { mayIgnoreRefSiblings } from './references.js';
 import { findRoutes, type Routes } from './routes.js';
-import { own, type Pointer, type Schema } from './schema.js';
+import { isObject, own, type Path, type Pointer, type Schema } from './schema.js';
 
 /** One schema applies another: to the same value, or to a part of it. */
 export interface Edge {
@@ -28,6 +29,9 @@ export interface Graph extends Catalog {
   readonly compositionsOf: (position: Position) => Composed;
   readonly routes: () => Routes;
 }
+
+/** All that the clauses ask of a graph. */
+export type Sites = Pick<Graph, 'sites' | 'routes'>;
 
 const NO_EDGES: readonly Edge[] = [];
 
@@ -92,6 +96,29 @@ export function buildGraph(schema: Schema, seeds: readonly Pointer[] = []): Grap
     compositionsOf: findCompositions({ positions, references }),
     routes: () => (routes ??= findRoutes({ root, skeleton, edgesTo })),
   };
+}
+
+/**
+ * The sites of a schema that is expected to have them at `paths`. If they are there, and it has the
+ * annotation's key nowhere else, no graph is built to look for more.
+ */
+export function findSites(schema: Schema, paths: readonly Path[]): Sites {
+  if (countAnnotationKeys(schema) !== paths.length) return buildGraph(schema);
+  const root = new Position(schema);
+  const sites = new Set<Position>();
+  for (const path of paths) {
+    let at = root;
+    for (const name of path) {
+      const { properties } = at.schema;
+      const property = isObject(properties) && own(properties, name);
+      if (!isObject(property)) return buildGraph(schema);
+      at = at.child('properties', name) ?? at.addChild(property, 'properties', name);
+    }
+    if (at === root || !isSite(at) || sites.has(at)) return buildGraph(schema);
+    sites.add(at);
+  }
+  // Nothing asks for the route to a direct property.
+  return { sites: [...sites], routes: () => buildGraph(schema).routes() };
 }
 
 export function propertyOf(graph: Graph, position: Position, name: string): Subschema {

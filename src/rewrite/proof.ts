@@ -1,6 +1,6 @@
 import { clauseChecker, headersOf } from '../analyze/analyze.js';
-import { buildGraph, type Graph } from '../analyze/graph.js';
-import { countAnnotationKeys, LimitError } from '../analyze/limits.js';
+import { buildGraph, findSites, type Graph } from '../analyze/graph.js';
+import { LimitError } from '../analyze/limits.js';
 import type { Position } from '../analyze/positions.js';
 import { formatPath } from '../analyze/routes.js';
 import { keyOfName } from '../analyze/rules/unique.js';
@@ -38,15 +38,18 @@ function differenceFromPlan(
   host: Host,
 ): string | undefined {
   // A generator has its own way to say a thing. Data must come out exactly as planned.
-  if (host.generated) countAnnotationKeys(after);
-  else if (!sameJson(after, fix.schema)) return 'its schema would not be the planned one';
-  const graph = buildGraph(after);
-  const checkClauses = clauseChecker(graph);
-  for (const site of graph.sites) {
+  if (!host.generated && !sameJson(after, fix.schema))
+    return 'its schema would not be the planned one';
+  const found = findSites(
+    after,
+    fix.headers.map(({ path }) => path),
+  );
+  const checkClauses = clauseChecker(found);
+  for (const site of found.sites) {
     const error = checkClauses(site)[0];
     if (error) return `it would still not conform (${error.message})`;
   }
-  const headers = headersOf(graph);
+  const headers = headersOf(found);
   if (!sameHeaders(headers, fix.headers)) {
     return `it would send ${formatHeaders(headers)} instead of ${formatHeaders(fix.headers)}`;
   }

@@ -1,11 +1,11 @@
 import { finding, quote, type Finding } from '../finding.js';
-import type { Graph } from '../graph.js';
+import type { Sites } from '../graph.js';
 import type { Position } from '../positions.js';
 import { breakIn, formatEdge, formatRoute, type Routes } from '../routes.js';
 import { ANNOTATION } from '../schema.js';
 
 /** Clause 7. Clients find an argument by its name alone: they resolve and evaluate nothing. */
-export function checkReachable(site: Position, { routes }: Graph): Finding | undefined {
+export function checkReachable(site: Position, { routes }: Sites): Finding | undefined {
   if (site.direct && site.parent) return undefined;
   const message = `${quote(site.schema[ANNOTATION])} is ${whereIs(site, routes())}`;
   return finding('unreachable', message, site.pointer, ANNOTATION);
