@@ -35,7 +35,3 @@ export function isMarkerFile(text: string): boolean {
   const found = markerIn(text);
   return found === 'current' || found === 'earlier';
 }
-
-export function isEditedMarker(text: string): boolean {
-  return markerIn(text) === 'edited';
-}
